@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Collection, Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from typing import TypeVar
 
@@ -74,11 +74,19 @@ def listing(names: Iterable[object], most: int = 6) -> str:
     return ", ".join(quoted[:most]) + more
 
 
+def no_such(what: str, name: object, choices: Iterable[str]) -> InputError:
+    """The error for a name that is not among the choices. A long list of them is cut short."""
+    choices = list(choices)
+    offer = f" The choices are {listing(choices, most=30)}" if choices else ""
+    return InputError(f"there is no {what} '{name}'.{did_you_mean(str(name), choices)}{offer}")
+
+
+def check_choice(what: str, name: str, choices: Collection[str]) -> None:
+    if name not in choices:
+        raise no_such(what, name, choices)
+
+
 def chosen(what: str, name: str, choices: Mapping[str, T]) -> T:
     """What a name that the user gave stands for."""
-    if name not in choices:
-        raise InputError(
-            f"there is no {what} '{name}'.{did_you_mean(name, choices)} "
-            f"The choices are: {', '.join(choices)}"
-        )
+    check_choice(what, name, choices)
     return choices[name]

@@ -75,6 +75,16 @@ def json_bytes(value: object) -> bytes:
     return text.encode(errors="backslashreplace")  # file names may hold lone surrogates
 
 
+def suffix_of(path: StrPath) -> str:
+    """The ending that tells a file's format, in lower case: '.nex' for 'A.NEX.gz'."""
+    return Path(Path(path).name.lower().removesuffix(".gz")).suffix
+
+
+def as_input(path: StrPath) -> Path:
+    """The path of a user's file that is about to be read. The command will not write over it."""
+    return Path(path)
+
+
 def write_atomically(path: StrPath, data: bytes) -> None:
     """Write `data` so that `path` holds either all of it or what it held before."""
     target = Path(path)

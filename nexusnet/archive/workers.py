@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import gc
 import multiprocessing
 import os
 import queue
@@ -14,9 +13,9 @@ from contextlib import contextmanager, suppress
 from functools import partial
 from typing import Any
 
-from nexusnet import jit
 from nexusnet.archive.entry import Outcome, Settings
 from nexusnet.errors import InputError, needs_extra
+from nexusnet.runtime import process
 
 Submit = Callable[[str, bytes], "Future[Outcome]"]
 
@@ -27,12 +26,8 @@ def _work(path: str, data: bytes, settings: Settings) -> Outcome:
     return rerun_file(path, data, settings)
 
 
-def _start_worker(on_compile: Callable[[str], object] | None) -> None:
-    jit.on_compile, jit.short_lived = on_compile, True
-    # Files already fill the cores. These are read when numpy is first imported.
-    for library in ("OPENBLAS", "OMP", "MKL"):
-        os.environ[f"{library}_NUM_THREADS"] = "1"
-    gc.set_threshold(200_000)  # imports and parsing make many objects and little garbage
+def _start_worker(setup: Callable[[], None]) -> None:
+    setup()
     threading.Thread(target=_exit_with_parent, daemon=True).start()
 
 
@@ -64,7 +59,9 @@ def local_workers(settings: Settings, jobs: int, seconds: float) -> Iterator[tup
         return pool.schedule(_work, [path, data, settings], timeout=seconds)
 
     spawn = multiprocessing.get_context("spawn")
-    pool = ProcessPool(jobs, initializer=_start_worker, initargs=[jit.on_compile], context=spawn)
+    pool = ProcessPool(
+        jobs, initializer=_start_worker, initargs=[process.worker_setup()], context=spawn
+    )
     try:
         with _deaf_to_ctrl_c():
             _ = pool.active  # asking starts the workers

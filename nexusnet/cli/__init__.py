@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import sys
 from collections.abc import Sequence
 from importlib import import_module
 from typing import Any
@@ -9,9 +10,9 @@ from typing import Any
 import click
 
 from nexusnet import __version__
-from nexusnet.cli import process
 from nexusnet.errors import InputError, did_you_mean
 from nexusnet.messages import listening
+from nexusnet.runtime import process
 
 # Summaries stand here so that the overview imports no command.
 COMMANDS = {
@@ -93,11 +94,10 @@ def nexusnet() -> None:
       nexusnet distances in.nex | nexusnet cycle | nexusnet splits | nexusnet network
       nexusnet rerun archive -o out
     """
-    from nexusnet import jit
-
-    jit.on_compile, jit.short_lived = tell, True
 
 
 def main(arguments: Sequence[str] | None = None) -> None:
-    process.prepare()
+    process.prepare(tell)
+    # A console that cannot show a label gets an escape in its place.
+    sys.stdout.reconfigure(errors="backslashreplace")  # type: ignore[union-attr]
     nexusnet(arguments, prog_name="nexusnet")

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any, TypeVar
 
 import click
 
-from nexusnet.cli import process
+from nexusnet.runtime import process
 
 if TYPE_CHECKING:
     from nexusnet.formats.options import ReadOptions

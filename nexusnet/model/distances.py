@@ -69,7 +69,7 @@ class Distances(Tabular):
     @classmethod
     def of(cls, table: Distances | ArrayLike) -> Distances:
         """Distances from a square array, or from a DataFrame labelled by taxon."""
-        return table if isinstance(table, Distances) else cls._from_table(table).non_negative()
+        return table if isinstance(table, Distances) else cls._from_table(table)
 
     @classmethod
     def _from_table(cls, table: ArrayLike) -> Distances:

@@ -6,13 +6,13 @@ import math
 
 import numpy as np
 
-from nexusnet.jit import in_place_kernel, lanes
 from nexusnet.messages import progress
 from nexusnet.methods.neighbornet import ordering
 from nexusnet.methods.neighbornet.arcs import subtract_induced, sum_over_arcs
 from nexusnet.methods.neighbornet.circle import NO_ARCS, NO_WEIGHTS, Circle, variance_power
 from nexusnet.model import Cycle, Distances, DistancesLike, Splits
 from nexusnet.model.arrays import Floats, Ints
+from nexusnet.runtime.jit import in_place_kernel, lanes
 from nexusnet.splitstree4.defects import STOPPING_RULE
 
 # These are absolute: they do not follow the scale of the distances.

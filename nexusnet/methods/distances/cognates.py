@@ -7,11 +7,11 @@ from typing import Literal, get_args
 import numpy as np
 
 from nexusnet.errors import InputError
-from nexusnet.jit import kernel
 from nexusnet.methods.distances.pairs import pair_count, pairwise, quotient
 from nexusnet.methods.distances.states import presence, require_choice
 from nexusnet.model import Characters, Distances
 from nexusnet.model.arrays import Bools, Floats, Ints
+from nexusnet.runtime.jit import kernel
 
 Synonyms = Literal["any", "overlap"]
 

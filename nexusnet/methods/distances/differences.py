@@ -4,9 +4,9 @@ from __future__ import annotations
 
 import numpy as np
 
-from nexusnet.jit import kernel
 from nexusnet.methods.distances.pairs import Measure, pair_count
 from nexusnet.model.arrays import Floats
+from nexusnet.runtime.jit import kernel
 
 
 def differences(

@@ -12,9 +12,9 @@ from collections.abc import Iterable, Sequence
 import numpy as np
 from numpy.typing import NDArray
 
-from nexusnet.jit import kernel
 from nexusnet.methods.distances.pairs import pair_count
 from nexusnet.model.arrays import Bools, Floats, Ints
+from nexusnet.runtime.jit import kernel
 
 Words = NDArray[np.uint64]
 

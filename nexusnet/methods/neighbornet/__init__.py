@@ -25,7 +25,7 @@ def neighbor_net(distances: DistancesLike, *, variance: str = "ols") -> Splits:
     This is `circular_splits` on the cycle that `ordering` finds. `distances` may be a square
     array, or a DataFrame labelled by taxon.
     """
-    distances = Distances.of(distances)
+    distances = Distances.of(distances).non_negative()
     return circular_splits(distances, ordering(distances), variance=variance)
 
 
@@ -35,7 +35,7 @@ def ordering(distances: DistancesLike) -> Cycle:
     Ties are broken as in SplitsTree4, so the same distances give the same cycle in both. Time is
     O(n³) at worst and near O(n²) on most data; memory is O(n²).
     """
-    distances = Distances.of(distances)
+    distances = Distances.of(distances).non_negative()
     size = len(distances.taxa)
     if size <= 3:
         return Cycle(distances.taxa, np.arange(size))

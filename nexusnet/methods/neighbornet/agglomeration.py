@@ -12,9 +12,9 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from nexusnet.jit import counted, in_place_kernel, kernel
 from nexusnet.methods.neighbornet.circle import unit_of
 from nexusnet.model.arrays import Floats, Ints
+from nexusnet.runtime.jit import counted, in_place_kernel, kernel
 
 Nodes = NDArray[np.uint16]
 NODES, CLUSTERS = 0, 1

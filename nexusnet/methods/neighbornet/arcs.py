@@ -9,8 +9,8 @@ from __future__ import annotations
 
 import numpy as np
 
-from nexusnet.jit import counted, in_place_kernel, lanes
 from nexusnet.model.arrays import Floats, Ints
+from nexusnet.runtime.jit import counted, in_place_kernel, lanes
 
 
 @in_place_kernel

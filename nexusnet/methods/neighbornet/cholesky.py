@@ -7,8 +7,8 @@ from __future__ import annotations
 
 import numpy as np
 
-from nexusnet.jit import counted, in_place_kernel, kernel, lanes
 from nexusnet.model.arrays import Floats
+from nexusnet.runtime.jit import counted, in_place_kernel, kernel, lanes
 
 PANEL = 8
 """Pivots eliminated together. Rows are worked on in whole multiples of it, to suit vector units."""

@@ -7,10 +7,10 @@ import math
 import numpy as np
 
 from nexusnet.errors import InputError
-from nexusnet.jit import in_place_kernel, lanes
 from nexusnet.methods.neighbornet.arcs import invert, subtract_induced, sum_over_arcs
 from nexusnet.model import Cycle, Distances, Splits
 from nexusnet.model.arrays import Floats, Ints
+from nexusnet.runtime.jit import in_place_kernel, lanes
 
 NO_ARCS, NO_WEIGHTS = np.empty(0, np.int64), np.empty(0)
 POWERS = {"ols": 0, "fm1": 1, "fm2": 2}

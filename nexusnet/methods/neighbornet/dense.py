@@ -4,9 +4,9 @@ from __future__ import annotations
 
 import numpy as np
 
-from nexusnet.jit import kernel, lanes
 from nexusnet.methods.neighbornet.cholesky import eliminate, pack, substitute, workspace
 from nexusnet.model.arrays import Floats, Ints
+from nexusnet.runtime.jit import kernel, lanes
 
 
 @kernel

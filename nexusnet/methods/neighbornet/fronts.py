@@ -20,7 +20,6 @@ from typing import NamedTuple
 
 import numpy as np
 
-from nexusnet.jit import counted, in_place_kernel, kernel, lanes
 from nexusnet.methods.neighbornet.cholesky import (
     PANEL,
     eliminate,
@@ -30,6 +29,7 @@ from nexusnet.methods.neighbornet.cholesky import (
     workspace,
 )
 from nexusnet.model.arrays import Floats, Ints
+from nexusnet.runtime.jit import counted, in_place_kernel, kernel, lanes
 
 # A front is worth assembling once it has this many pivots, and one for every few other arcs.
 _FEWEST_PIVOTS, _ARCS_PER_PIVOT = 12, 6

@@ -9,10 +9,10 @@ from functools import partial
 import numpy as np
 
 from nexusnet.errors import InputError
-from nexusnet.jit import interruptible
 from nexusnet.methods.neighbornet import dense, fronts
 from nexusnet.methods.neighbornet.circle import NO_ARCS, NO_WEIGHTS, Circle
 from nexusnet.model.arrays import Bools, Floats, Ints
+from nexusnet.runtime.jit import interruptible
 
 # A distance below this share of the largest is a zero with rounding noise.
 _ZERO = 1e-10

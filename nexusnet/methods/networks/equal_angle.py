@@ -10,10 +10,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from nexusnet.jit import kernel
 from nexusnet.model import Network, Splits, View
 from nexusnet.model.arrays import Floats, Ints
 from nexusnet.model.network import taxon_labels
+from nexusnet.runtime.jit import kernel
 
 
 class Drawing(NamedTuple):

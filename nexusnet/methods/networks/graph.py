@@ -5,8 +5,8 @@ from __future__ import annotations
 import numpy as np
 from numpy.typing import NDArray
 
-from nexusnet.jit import kernel
 from nexusnet.model.arrays import Bools, Ints
+from nexusnet.runtime.jit import kernel
 
 UNREACHED = -2
 START = -1

@@ -33,7 +33,7 @@ def minimum_spanning_network(data: Characters | DistancesLike, *, epsilon: float
     if isinstance(data, Characters):
         types, weights, taxon_types = _sampled_types(data)
         return _network(data.taxa, _differences(types, weights), taxon_types, epsilon)
-    table = Distances.of(data)
+    table = Distances.of(data).non_negative()
     twins = (table.matrix <= _ROUNDING * table.matrix.max()).argmax(axis=1)
     firsts, taxon_types = np.unique(twins, return_inverse=True)
     return _network(table.taxa, table.matrix[np.ix_(firsts, firsts)], taxon_types, epsilon)

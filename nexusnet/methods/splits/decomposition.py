@@ -6,13 +6,13 @@ from dataclasses import replace
 
 import numpy as np
 
-from nexusnet.jit import kernel
 from nexusnet.messages import progress
 from nexusnet.methods.splits.compatibility import find_cycle, is_compatible
 from nexusnet.methods.splits.fit import fit, induced_distances
 from nexusnet.model import Distances, DistancesLike, Splits
 from nexusnet.model.arrays import Bools, Floats
 from nexusnet.model.splits import Compatibility
+from nexusnet.runtime.jit import kernel
 
 # Files hold distances as float32, so an index below this share of its quartet's is rounding.
 _ROUNDING = 2.0**-23
@@ -25,12 +25,12 @@ def split_decomposition(distances: DistancesLike) -> Splits:
     (max(d(a,b) + d(a',b'), d(a,b') + d(a',b)) - d(a,a') - d(b,b')) / 2.
     Taxa are added one at a time: O(n⁶) at worst, and near O(n³) when few splits survive.
     """
-    return _decompose(Distances.of(distances), "Split decomposition", strict=False)
+    return _decompose(Distances.of(distances).non_negative(), "Split decomposition", strict=False)
 
 
 def buneman_tree(distances: DistancesLike) -> Splits:
     """The compatible splits with a positive Buneman index: the isolation index with min for max."""
-    return _decompose(Distances.of(distances), "Buneman tree", strict=True)
+    return _decompose(Distances.of(distances).non_negative(), "Buneman tree", strict=True)
 
 
 def split_prime_residue(distances: DistancesLike) -> Floats:

@@ -6,10 +6,10 @@ from dataclasses import replace
 
 import numpy as np
 
-from nexusnet.jit import kernel
 from nexusnet.methods.trees.clustering import Clustering, Dendrogram
 from nexusnet.model import Distances, DistancesLike, Tree
 from nexusnet.model.arrays import Floats, Ints
+from nexusnet.runtime.jit import kernel
 
 # Shares of the largest distance.
 _BOUND_ROUNDING = 1e-10

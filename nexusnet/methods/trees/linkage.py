@@ -4,10 +4,10 @@ from __future__ import annotations
 
 import numpy as np
 
-from nexusnet.jit import kernel
 from nexusnet.methods.trees.clustering import Clustering, Dendrogram
 from nexusnet.model import Distances, DistancesLike, Tree
 from nexusnet.model.arrays import Floats, Ints
+from nexusnet.runtime.jit import kernel
 
 
 def upgma(distances: DistancesLike) -> Tree:
@@ -16,7 +16,7 @@ def upgma(distances: DistancesLike) -> Tree:
     The two clusters with the least mean distance d are joined at height d/2. Ties go as in
     SplitsTree4. About O(n²) time on typical data.
     """
-    table = Distances.of(distances)
+    table = Distances.of(distances).non_negative()
     clustering = Upgma(table.matrix)
     dendrogram = Dendrogram(table, clustering, "UPGMA")
     return dendrogram.rooted(clustering.lengths(0, 1) if len(table.taxa) > 1 else [0])

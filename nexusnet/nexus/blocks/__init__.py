@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from importlib import import_module
 from typing import TYPE_CHECKING, Protocol, cast
 
+from nexusnet.errors import chosen
 from nexusnet.model import (
     Assumptions,
     Bootstrap,
@@ -49,6 +50,16 @@ KINDS: dict[str, Kind] = {name.lower(): kind for kind, name in NAMES.items()} | 
     "st_splits": Splits,
     "st_graph": Network,
 }
+
+
+def name_of(model: type) -> str:
+    """What messages and reports call the block of a model class, such as 'ST_BOOTSTRAP'."""
+    return NAMES[model].upper()
+
+
+def block_named(name: str) -> type:
+    """The model class of the block that a user named, in any letter case."""
+    return chosen("block", name.upper(), {name_of(model): model for model in NAMES})
 
 
 class BlockModule(Protocol):

@@ -1,6 +1,6 @@
 import pytest
 
-from nexusnet.jit import Kernel
+from nexusnet.runtime.jit import Kernel
 
 
 @pytest.fixture(params=["interpreted", "compiled"])

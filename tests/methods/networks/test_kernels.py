@@ -1,9 +1,9 @@
 import numpy as np
 
-from nexusnet.jit import Kernel
 from nexusnet.methods.networks.layout import layout
 from nexusnet.methods.splits.decomposition import split_decomposition
 from nexusnet.methods.trees import neighbor_joining, upgma
+from nexusnet.runtime.jit import Kernel
 from tests.methods.splits.samples import any_splits, tied_distances
 
 

@@ -6,20 +6,20 @@ import sys
 import numpy as np
 import pytest
 
-from nexusnet import jit
 from nexusnet.methods.neighbornet import neighbor_net
+from nexusnet.runtime import jit
 from nexusnet.splitstree4 import solver
 from tests.methods.neighbornet.cases import KINDS
 from tests.paths import ROOT
 
 CALLEE = """
-from nexusnet.jit import kernel
+from nexusnet.runtime.jit import kernel
 @kernel
 def step(): return {}
 """
 CALLER = """
 import sys
-from nexusnet import jit
+from nexusnet.runtime import jit
 from callee import step
 @jit.kernel
 def total(count): return count * step()

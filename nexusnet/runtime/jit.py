@@ -71,7 +71,7 @@ class Kernel(Generic[P, R]):
 
     @property
     def compiled(self) -> Callable[P, R]:
-        from nexusnet.compiler import entry_point
+        from nexusnet.runtime.compiler import entry_point
 
         with _compiling:
             self._compiled = self._compiled or entry_point(self.interpreted, self._allocates)

@@ -17,7 +17,7 @@ import numpy as np
 from numba.core.caching import FunctionCache
 from numba.core.runtime import rtsys
 
-from nexusnet import jit
+from nexusnet.runtime import jit
 
 F = TypeVar("F", bound=Callable[..., Any])
 

@@ -1,0 +1,1 @@
+"""Compiling, threads and process tuning. No other package touches these."""
