@@ -1,6 +1,9 @@
 """What the usual symbols and words for states mean, in any format."""
 
-from nexusnet.model.characters import ALPHABETS
+from collections.abc import Iterable
+
+from nexusnet.errors import InputError
+from nexusnet.model.characters import ALPHABETS, FIRST_AMBIGUITY, MISSING
 
 MAX_STATES = 32_000
 """Of one character, and also the most sets of states in one matrix."""
@@ -39,3 +42,18 @@ ABSENCE = {
     "あり": "なし",
 }
 """The word for absence that goes with each word for presence, in lower case."""
+
+
+class Ambiguities(dict[tuple[int, ...], int]):
+    """Numbers the sets of states in a matrix. `tuple(self)` is `Characters.ambiguities`."""
+
+    def cell(self, states: Iterable[int]) -> int:
+        """The cell value that means 'one of these states'. A single state stands for itself."""
+        members = tuple(sorted(set(states)))
+        if len(members) == 1:
+            return members[0]
+        if members[0] < 0:  # a cell that may be a gap or a base tells us nothing
+            return MISSING
+        if members not in self and len(self) >= MAX_STATES:
+            raise InputError(f"there are more than the limit of {MAX_STATES:,} sets of states")
+        return FIRST_AMBIGUITY - self.setdefault(members, len(self))

@@ -17,7 +17,7 @@ ABC = Taxa("abc")
         (lambda: Taxa.numbered(30_001), "the limit is 30,000"),
         (lambda: Distances.of([[0, 1], [2, 0]]), "'t1' to 't2' is 1 but the reverse is 2"),
         (lambda: Distances.of([[0, np.nan], [np.nan, 0]]), "finite"),
-        (lambda: Distances.of([[0, -1], [-1, 0]]), "cannot be negative"),
+        (lambda: Distances.of([[0, -1], [-1, 0]]).non_negative(), "cannot be negative"),
         (lambda: Distances.of([[1, 0.5], [0.5, 1]]), "diagonal must be 0"),
         (lambda: Distances.of([[0, 1, 2]]), "square"),
         (lambda: Cycle(ABC, [0, 1, 1]), "lacks taxon 3"),
