@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import bz2
 import lzma
-import os
 import zlib
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
@@ -12,9 +11,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from nexusnet.errors import chosen
+from nexusnet.errors import check_choice, chosen
 from nexusnet.messages import note, progress
 from nexusnet.model import Distances, Taxa
+from nexusnet.runtime.process import core_count
 from nexusnet.text.corpus import XML_FORMS, Corpus, read_corpus
 
 _LZMA_MEMORY = 64 << 20
@@ -56,7 +56,7 @@ def compression_distances(
     "text" or "canonical". n texts take n^2 compressions, on `jobs` threads.
     """
     compress, memory = chosen("compressor", compressor, COMPRESSORS)
-    chosen("XML form", xml, XML_FORMS)
+    check_choice("XML form", xml, XML_FORMS)
     texts = read_corpus(folder, encoding=encoding, xml=xml)
     taxa = Taxa(texts)
     documents = [text.encode() for text in texts.values()]
@@ -72,7 +72,7 @@ def compression_distances(
 
     size = len(taxa)
     lengths = np.empty((size, size))
-    with ThreadPoolExecutor(jobs or os.cpu_count()) as pool, progress("texts", size) as advance:
+    with ThreadPoolExecutor(core_count(jobs)) as pool, progress("texts", size) as advance:
         for row in range(size):
             lengths[row] = list(pool.map(length, ((row, column) for column in range(size))))
             advance(1)

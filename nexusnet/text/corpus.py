@@ -10,7 +10,7 @@ from collections.abc import Callable, Mapping
 from pathlib import Path
 
 from nexusnet.errors import InputError, listing, located
-from nexusnet.files import StrPath, decode
+from nexusnet.files import StrPath, as_input, decode
 from nexusnet.messages import note
 from nexusnet.text.markup import canonical_xml, without_aozora, xml_text
 
@@ -48,7 +48,7 @@ def _tidied(text: str, without_markup: Callable[[str], str] = without_aozora) ->
 
 
 def read_text(path: StrPath, encoding: str | None = None, xml: str = "text") -> str:
-    return clean_text(Path(path).read_bytes(), os.fspath(path), encoding, xml)
+    return clean_text(as_input(path).read_bytes(), os.fspath(path), encoding, xml)
 
 
 def read_corpus(
