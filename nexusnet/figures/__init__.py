@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING, Any, get_args
 
-from nexusnet.figures.options import FigureOptions, Format, check_choice, format_of
+from nexusnet.figures.options import FIGURE_FORMATS, FigureOptions, Format, check_choice, format_of
 from nexusnet.files import StrPath, write_atomically
 
 if TYPE_CHECKING:
@@ -13,7 +13,7 @@ if TYPE_CHECKING:
 
     from nexusnet.figures.subject import Subject
 
-__all__ = ["FigureOptions", "format_of", "plot", "render", "svg_preview"]
+__all__ = ["FIGURE_FORMATS", "FigureOptions", "format_of", "plot", "render", "svg_preview"]
 
 
 def plot(

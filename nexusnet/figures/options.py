@@ -17,6 +17,7 @@ Format = Literal["svg", "pdf", "png", "html"]
 Mode = Literal["network", "outline", "phylogram", "dendrogram"]
 Labels = Literal["auto", "horizontal", "radial", "none"]
 
+FIGURE_FORMATS: tuple[str, ...] = get_args(Format)
 DEFAULT_SUPPORT = 70
 _RANGES = {
     "support": (0, 100),

@@ -4,16 +4,14 @@ from __future__ import annotations
 
 import base64
 import io
-import logging
 import math
 import re
 import warnings
 from collections import defaultdict
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
 from typing import Any
 
-import matplotlib.style
 from fontTools import subset, ttLib  # type: ignore[import-untyped]
 from matplotlib.artist import Artist
 from matplotlib.axis import Axis
@@ -21,19 +19,11 @@ from matplotlib.figure import Figure
 from matplotlib.text import Text
 
 from nexusnet.errors import InputError, listing
-from nexusnet.figures.text import JAPANESE, SANS, family_holding, font_file
+from nexusnet.figures.rendering.style import figure_style
+from nexusnet.figures.text import family_holding, font_file
 from nexusnet.files import decode
 from nexusnet.messages import note
 
-_SETTINGS = {
-    "font.family": [SANS, JAPANESE],
-    "font.size": 9,
-    "text.parse_math": False,
-    "text.hinting": "no_hinting",
-    "svg.fonttype": "none",
-    "svg.hashsalt": "nexusnet",
-    "pdf.fonttype": 42,
-}
 _NO_DATE_OR_VERSION = {
     "svg": dict.fromkeys(["Creator", "Date", "Format", "Type"]),
     "pdf": dict.fromkeys(["Creator", "Producer", "CreationDate"]),
@@ -60,18 +50,16 @@ def inline_svg(svg: bytes) -> str:
 
 
 @contextmanager
-def figure_style() -> Iterator[None]:
-    """Our settings in place of the user's, for as long as a figure is being built."""
-    # A fallback font with no bold face is nothing to report, and to_bytes names missing glyphs.
-    font_log = logging.getLogger("matplotlib.font_manager")
-    level = font_log.level
-    font_log.setLevel(logging.ERROR)
-    try:
-        with matplotlib.style.context(["default", _SETTINGS]), warnings.catch_warnings():
+def missing_glyphs_ignored(artist: Artist) -> Iterator[None]:
+    """Silence matplotlib's warning about each glyph that no font has; `to_bytes` names them once.
+
+    All threads share the warning filters, so they are left alone unless a glyph is missing.
+    """
+    with ExitStack() as stack:
+        if _glyphs_used(artist)[1]:
+            stack.enter_context(warnings.catch_warnings())
             warnings.filterwarnings("ignore", "Glyph .* missing")
-            yield
-    finally:
-        font_log.setLevel(level)
+        yield
 
 
 def to_bytes(figure: Figure, format: str, *, dpi: float = 300) -> bytes:
@@ -82,10 +70,12 @@ def to_bytes(figure: Figure, format: str, *, dpi: float = 300) -> bytes:
     if format == "png":
         settings = {"dpi": _resolution(figure, dpi), "pil_kwargs": {"compress_level": 1}}
     buffer = io.BytesIO()
-    with figure_style():
+    with figure_style(), missing_glyphs_ignored(figure):
         figure.savefig(buffer, format=format, metadata=_NO_DATE_OR_VERSION[format], **settings)
-        glyphs = _glyphs_used(figure)
-        return _with_fonts(buffer.getvalue(), glyphs) if format == "svg" else buffer.getvalue()
+        glyphs, missing = _glyphs_used(figure)
+    if missing:
+        note(f"no installed font has {listing(sorted(missing))}; install a TrueType font that does")
+    return _with_fonts(buffer.getvalue(), glyphs) if format == "svg" else buffer.getvalue()
 
 
 def _resolution(figure: Figure, dpi: float) -> float:
@@ -109,7 +99,7 @@ def _texts_in(artist: Artist) -> Iterator[Text]:
             yield from _texts_in(child)
 
 
-def _glyphs_used(figure: Figure) -> dict[_Face, set[str]]:
+def _glyphs_used(figure: Artist) -> tuple[dict[_Face, set[str]], set[str]]:
     glyphs: dict[_Face, set[str]] = defaultdict(set)
     missing = set()
     for text in _texts_in(figure):
@@ -120,9 +110,7 @@ def _glyphs_used(figure: Figure) -> dict[_Face, set[str]]:
                 glyphs[family, *style].add(character)
             else:
                 missing.add(character)
-    if missing:
-        note(f"no installed font has {listing(sorted(missing))}; install a TrueType font that does")
-    return glyphs
+    return glyphs, missing
 
 
 def _with_fonts(svg: bytes, glyphs: dict[_Face, set[str]]) -> bytes:

@@ -11,7 +11,8 @@ from nexusnet.figures import output
 from nexusnet.figures.compose import Composition
 from nexusnet.figures.geometry import bounds
 from nexusnet.figures.options import FigureOptions
-from nexusnet.figures.page import html_page
+from nexusnet.figures.page.network import html_page
+from nexusnet.figures.rendering.style import figure_style
 from nexusnet.figures.scene import room_in
 from nexusnet.figures.subject import Subject, content_of
 from nexusnet.messages import collected_notes
@@ -23,13 +24,13 @@ class Picture:
     def __init__(self, subject: Subject, options: FigureOptions, ax: Axes | None = None) -> None:
         self._options = options
         content = content_of(subject, options)
-        with output.figure_style():
-            self._composition = Composition(content, options)
-            if ax is not None:
-                self._fit_to(room_in(ax))
+        self._composition = Composition(content, options)
+        if ax is not None:
+            self._fit_to(room_in(ax))
+            with figure_style():
                 self._composition.scene.fill(ax)
-            elif options.width:
-                self._fit_to(complex(options.width * _POINTS_PER_MM, float("inf")))
+        elif options.width:
+            self._fit_to(complex(options.width * _POINTS_PER_MM, float("inf")))
 
     @cached_property
     def figure(self) -> Figure:
@@ -38,7 +39,7 @@ class Picture:
         size = high - low
         if self._options.width:
             size *= self._options.width * _POINTS_PER_MM / size.real
-        with output.figure_style():
+        with figure_style():
             figure = output.NotebookFigure(figsize=(size.real / 72, size.imag / 72))
             self._composition.scene.fill(figure.add_axes((0, 0, 1, 1)))
         return figure

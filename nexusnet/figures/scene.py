@@ -61,7 +61,7 @@ class Scene:
     def add_marker(self, shape: str | Path, point: complex, size: complex, pen: Pen) -> None:
         """Add a matplotlib marker, or a path in the unit square, with a width and height."""
         if isinstance(shape, str):
-            style = MarkerStyle(shape)
+            style = MarkerStyle(shape, "full")
             shape = style.get_path().transformed(style.get_transform())
         vertices = np.asarray(shape.vertices) * (size.real, size.imag) + (point.real, point.imag)
         self.shapes[pen].append(Path(vertices, shape.codes))

@@ -19,9 +19,8 @@ from matplotlib.font_manager import FontProperties, findfont, fontManager, get_f
 from matplotlib.ft2font import LoadFlags
 
 from nexusnet.errors import InputError, did_you_mean
+from nexusnet.figures.rendering.style import JAPANESE, SANS, figure_style
 
-SANS = "DejaVu Sans"
-JAPANESE = "IPAexGothic"
 INK = "#1a1a1a"
 POINTS_PER_PIXEL = 0.75
 LINE_HEIGHT = 1.2
@@ -127,7 +126,8 @@ def installed_family(name: str) -> str:
 
 @cache
 def font_file(family: str, bold: bool, italic: bool) -> str:
-    return findfont(_properties((family,), Font(bold=bold, italic=italic)))
+    with figure_style():
+        return findfont(_properties((family,), Font(bold=bold, italic=italic)))
 
 
 @cache

@@ -5,7 +5,7 @@ from matplotlib.backends.backend_agg import RendererAgg
 from matplotlib.path import Path
 from matplotlib.transforms import Affine2D
 
-from nexusnet.figures.output import figure_style
+from nexusnet.figures.rendering.style import figure_style
 from nexusnet.figures.scene import Layer
 
 

@@ -17,7 +17,8 @@ from nexusnet.figures.groups import Group
 from nexusnet.figures.labels import Board
 from nexusnet.figures.legend import add_key
 from nexusnet.figures.options import format_of
-from nexusnet.figures.output import NotebookFigure, figure_style, to_bytes
+from nexusnet.figures.output import NotebookFigure, missing_glyphs_ignored, to_bytes
+from nexusnet.figures.rendering.style import figure_style
 from nexusnet.figures.scene import Scene, room_in
 from nexusnet.figures.text import Font, Text, font_properties, printable
 from nexusnet.files import StrPath, write_atomically
@@ -38,7 +39,8 @@ def chart(width: float, height: float, path: StrPath | None) -> Iterator[tuple[F
         ax = figure.add_axes((0, 0, 1, 1))
         ax.spines[["top", "right"]].set_visible(False)
         yield figure, ax
-        left, bottom, across, up = figure.get_tightbbox().padded(_MARGIN).bounds
+        with missing_glyphs_ignored(figure):
+            left, bottom, across, up = figure.get_tightbbox().padded(_MARGIN).bounds
         figure.set_size_inches(across, up)
         ax.set_position((-left / across, -bottom / up, width / across, height / up))
     if path and format:
@@ -77,7 +79,9 @@ def label_points(ax: Axes, points: Floats, texts: Sequence[Text], radius: float 
 
 def add_key_below(ax: Axes, groups: Sequence[Group]) -> None:
     """Add a key under everything drawn so far."""
-    if groups and (drawn := ax.get_tightbbox()):
+    with missing_glyphs_ignored(ax):
+        drawn = groups and ax.get_tightbbox()
+    if drawn:
         scene, depth = Scene(), drawn.y0 * 72 / ax.figure.dpi - 1.5 * _FONT.size
         add_key(scene, Text("", _FONT), groups, 1j * depth, room_in(ax).real)
         _overlay(ax, scene)

@@ -3,30 +3,22 @@
 from __future__ import annotations
 
 import base64
-import json
-import re
-from importlib.resources import files
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
 from nexusnet.figures.geometry import as_rows
 from nexusnet.figures.output import inline_svg
-from nexusnet.files import decode
+from nexusnet.figures.page import fill_template
 
 if TYPE_CHECKING:
     from nexusnet.figures.compose import Composition
 
 
 def html_page(composition: Composition, svg: bytes) -> bytes:
-    data = json.dumps(_data(composition), separators=(",", ":")).replace("<", "\\u003c")
-    parts = {"figure": inline_svg(svg), "data": data, "script": _resource("page.js")}
-    page = re.sub(r"\{\{(\w+)\}\}", lambda field: parts[field[1]], _resource("page.html"))
-    return page.encode()
-
-
-def _resource(name: str) -> str:
-    return decode(files("nexusnet.figures").joinpath(name).read_bytes(), name, "utf-8")[0]
+    return fill_template(
+        "figures/page/network.html", figure=inline_svg(svg), data=_data(composition)
+    )
 
 
 def _data(composition: Composition) -> dict[str, Any]:

@@ -1,0 +1,1 @@
+"""Drawing a scene with matplotlib, and saving the figure as SVG, PDF or PNG."""

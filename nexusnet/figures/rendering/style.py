@@ -1,0 +1,54 @@
+"""The matplotlib settings that make a figure the same on every machine and in every thread."""
+
+from __future__ import annotations
+
+import logging
+import threading
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import Any
+
+from matplotlib import rcParams, rcParamsDefault
+
+SANS = "DejaVu Sans"
+JAPANESE = "IPAexGothic"
+
+# These settings belong to the program that calls us, and change nothing in a saved figure.
+_LEFT_ALONE = ("backend", "interactive", "keymap", "timezone", "toolbar", "webagg")
+_SETTINGS: dict[Any, Any] = {
+    **{key: rcParamsDefault[key] for key in rcParamsDefault if not key.startswith(_LEFT_ALONE)},
+    "font.family": [SANS, JAPANESE],
+    "font.size": 9.0,
+    "text.parse_math": False,
+    "text.hinting": "no_hinting",
+    "svg.fonttype": "none",
+    "svg.hashsalt": "nexusnet",
+    "pdf.fonttype": 42,
+}
+_lock = threading.RLock()
+
+
+@contextmanager
+def figure_style() -> Iterator[None]:
+    """Put our settings in force while matplotlib makes artists or writes a file.
+
+    Matplotlib reads some settings only from `rcParams`, which all threads share, so one thread
+    at a time may be in here. Unlike `rc_context`, this restores only the settings that it changed,
+    so it does not undo what another thread sets meanwhile.
+    """
+    thread = threading.get_ident()
+
+    def from_other_thread(_record: logging.LogRecord) -> bool:
+        return threading.get_ident() != thread
+
+    # Matplotlib would log that the Japanese font has no bold face, which the user cannot mend.
+    font_log = logging.getLogger("matplotlib.font_manager")
+    with _lock:
+        theirs = {key: rcParams[key] for key in _SETTINGS if rcParams[key] != _SETTINGS[key]}
+        font_log.addFilter(from_other_thread)
+        try:
+            rcParams.update({key: _SETTINGS[key] for key in theirs})
+            yield
+        finally:
+            rcParams.update(theirs)
+            font_log.removeFilter(from_other_thread)
