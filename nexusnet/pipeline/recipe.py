@@ -65,6 +65,10 @@ class Recipe:
                 if record := self.assumptions.record.get(stage):
                     self._read_record(record, block)
 
+    @classmethod
+    def of(cls, document: Document) -> Recipe:
+        return cls(document)
+
     def _lacking(self, transform: Transform, source: str) -> Step:
         later = table.CHAIN[rank(source) + 1 :]
         target = next((block for block in later if holds(self.document, block)), later[0])
@@ -151,6 +155,10 @@ class Recipe:
             transforms[_STATEMENTS[step.method.source]] = transform
         assumptions = replace(self.assumptions, transforms=transforms, record=record)
         return recorded(assumptions, _STAGE_OF[step.method.target], **step.to_record(), **details)
+
+
+def stored_outgroup(document: Document) -> list[str]:
+    return Recipe(document).outgroup
 
 
 def recorded(assumptions: Assumptions, key: str, **entries: Any) -> Assumptions:

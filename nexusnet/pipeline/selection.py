@@ -14,6 +14,7 @@ from nexusnet.model import Assumptions, Characters, Sets, SiteExclusion, Taxa, T
 from nexusnet.model.arrays import Ints
 from nexusnet.model.sets import NamedSets
 from nexusnet.nexus import Document
+from nexusnet.nexus.blocks import name_of
 from nexusnet.pipeline import table
 from nexusnet.pipeline.blocks import KINDS
 from nexusnet.pipeline.recipe import Recipe, recorded
@@ -37,6 +38,11 @@ def input_of(document: Document, block: str, like: str | None = None) -> Any:
     if block == table.CHARACTERS:
         return included_characters(document, like)
     return _included_trees(document) if block == table.TREES else document.get(KINDS[block])
+
+
+def included(document: Document, model: type) -> Any:
+    """The value of a block, without what the settings exclude."""
+    return input_of(document, name_of(model))
 
 
 def included_characters(document: Document, like: str | None = None) -> Characters:

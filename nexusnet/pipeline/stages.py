@@ -7,8 +7,10 @@ not named is the one the file records, else the default. `options` are those of 
 
 from __future__ import annotations
 
+import os
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
+from pathlib import Path
 from typing import Any
 
 from nexusnet.errors import InputError, located
@@ -28,7 +30,8 @@ from nexusnet.pipeline.plan import Planner
 from nexusnet.pipeline.recipe import Recipe, Resampling, recorded
 from nexusnet.pipeline.resampling import resampled
 from nexusnet.pipeline.selection import labels_in, without_hidden_taxa
-from nexusnet.pipeline.sources import Source, as_document, read_texts
+from nexusnet.pipeline.sources import Source, as_document
+from nexusnet.pipeline.steps import Step
 from nexusnet.pipeline.table import DISTANCES, NEIGHBOR_NET, NETWORK, SPLITS, TEXTS, TREES, Method
 
 DIALECT: Dialect = "splitstree4"
@@ -190,6 +193,18 @@ def _with_outgroup(document: Document, names: Sequence[str]) -> Document:
 
 def _asked(name: str | None, methods: tuple[Method, ...]) -> tuple[Method, ...]:
     return (table.find(name, methods),) if name else ()
+
+
+def read_texts(
+    folder: Source, method: Method, options: Mapping[str, Any], jobs: int | None
+) -> Document:
+    """The distances between the files of a folder."""
+    if not (isinstance(folder, str | os.PathLike) and Path(folder).is_dir()):
+        raise InputError(f"{method.name} compares the files of a folder; name the folder")
+    step = Step.of(method, options)
+    distances = method.load()(folder, **step.options, jobs=jobs, encoding=options.get("encoding"))
+    document = Document.of(distances, source=os.fspath(folder))
+    return document.replace(Recipe(document).with_step(step))
 
 
 def _opened(
