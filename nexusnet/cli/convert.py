@@ -10,8 +10,9 @@ from nexusnet.cli import options
 from nexusnet.cli.reading import reading_options
 from nexusnet.cli.sections import Command
 from nexusnet.formats.writing import FORMATS
+from nexusnet.nexus.blocks import name_of
 from nexusnet.pipeline import convert as conversion
-from nexusnet.pipeline.table import CHAIN
+from nexusnet.pipeline.registry import CHAIN
 
 if TYPE_CHECKING:
     from nexusnet.formats.options import ReadOptions
@@ -27,7 +28,7 @@ if TYPE_CHECKING:
 )
 @click.option(
     "--block",
-    type=click.Choice(CHAIN, case_sensitive=False),
+    type=click.Choice([name_of(model) for model in CHAIN], case_sensitive=False),
     help="What to write, for a format that holds one block.  [default: the most derived]",
 )
 @options.document_option

@@ -5,10 +5,9 @@ from __future__ import annotations
 import os
 import re
 from collections import defaultdict
-from pathlib import Path
 
 from nexusnet.errors import InputError, listing, located
-from nexusnet.files import StrPath
+from nexusnet.files import StrPath, as_input
 from nexusnet.formats.cells import Row, folded, narrow, respelt, usual_spellings
 from nexusnet.formats.layout import TAXON_HEADING, note_left_out, rectangular, table_body
 from nexusnet.formats.table import read_rows
@@ -31,7 +30,7 @@ def read_metadata(
     taxon, group and colour. Names left unmatched on either side are noted.
     """
     source = os.fspath(path)
-    rows = read_rows(Path(path).read_bytes(), source, encoding, sheet=sheet)
+    rows = read_rows(as_input(path).read_bytes(), source, encoding, sheet=sheet)
     with located(source):
         body = table_body(rows)
         note_left_out(rows, body, source)

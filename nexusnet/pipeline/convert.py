@@ -10,8 +10,8 @@ from nexusnet.files import encode
 from nexusnet.formats.writing import FORMATS, export
 from nexusnet.messages import note
 from nexusnet.nexus import Dialect, Document, in_dialect
-from nexusnet.pipeline.blocks import KINDS, held
-from nexusnet.pipeline.selection import input_of
+from nexusnet.nexus.blocks import block_named, name_of
+from nexusnet.pipeline.selection import included
 
 NEXUS = "nexus"
 
@@ -26,7 +26,7 @@ def convert(
     document: Document,
     to: str = NEXUS,
     *,
-    block: str | None = None,
+    block: str | type | None = None,
     dialect: Dialect | None = None,
     encoding: str | None = None,
 ) -> bytes:
@@ -45,15 +45,17 @@ def convert(
         return encode(text.removeprefix("\ufeff"), encoding) if encoding else text.encode()
 
 
-def _chosen(document: Document, to: str, block: str | None) -> Any:
-    names = {kind: name for name, kind in KINDS.items()}
-    wanted = [block.upper()] if block else [names[kind] for kind in FORMATS[to].holds]
-    present = [name for name in wanted if name in held(document)]
+def _chosen(document: Document, to: str, block: str | type | None) -> Any:
+    wanted = (
+        [block_named(block) if isinstance(block, str) else block] if block else FORMATS[to].holds
+    )
+    present = list(filter(document.has, wanted))
     if not present:
         raise InputError(
-            f"there is no {' or '.join(wanted)} block to write as {to}; "
+            f"there is no {' or '.join(map(name_of, wanted))} block to write as {to}; "
             f"the file holds {', '.join(document.block_names)}. Run the stage that makes one first"
         )
-    if len(present) > 1:
-        note(f"wrote {present[0]}; --block chooses {' or '.join(present[1:])} instead")
-    return input_of(document, present[0])
+    first, *others = map(name_of, present)
+    if others:
+        note(f"wrote {first}; --block chooses {' or '.join(others)} instead")
+    return included(document, present[0])

@@ -3,23 +3,20 @@
 from __future__ import annotations
 
 import os
-from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
 
 from numpy.typing import ArrayLike
 
 from nexusnet import nexus
-from nexusnet.errors import InputError, located
+from nexusnet.errors import located
 from nexusnet.files import StrPath, write_atomically
 from nexusnet.formats.options import ReadOptions
 from nexusnet.model import Distances, Tree, Trees, Value
 from nexusnet.nexus import Document
-from nexusnet.pipeline.recipe import Recipe
-from nexusnet.pipeline.steps import Step
-from nexusnet.pipeline.table import Method
 
-Source = Document | StrPath | Value | Tree | ArrayLike
+DocumentLike = Document | StrPath | Value | Tree | ArrayLike
+Source = DocumentLike
 
 
 def read(path: StrPath, **options: Any) -> Document:
@@ -31,7 +28,7 @@ def read(path: StrPath, **options: Any) -> Document:
     return read_path(path, ReadOptions(**options)).validated()
 
 
-def write(document: Source, path: StrPath, *, encoding: str | None = None) -> None:
+def write(document: DocumentLike, path: StrPath, *, encoding: str | None = None) -> None:
     """Write NEXUS, atomically. What was read and not changed keeps its bytes."""
     write_atomically(path, as_document(document).to_bytes(encoding))
 
@@ -56,19 +53,7 @@ def read_bytes(data: bytes, source: str, options: ReadOptions) -> Document:
         return nexus.parse(data, source, options.encoding)
 
 
-def read_texts(
-    folder: Source, method: Method, options: Mapping[str, Any], jobs: int | None
-) -> Document:
-    """The distances between the files of a folder."""
-    if not (isinstance(folder, str | os.PathLike) and Path(folder).is_dir()):
-        raise InputError(f"{method.name} compares the files of a folder; name the folder")
-    step = Step.of(method, options)
-    distances = method.load()(folder, **step.options, jobs=jobs, encoding=options.get("encoding"))
-    document = Document.of(distances, source=os.fspath(folder))
-    return document.replace(Recipe(document).with_step(step))
-
-
-def as_document(source: Source) -> Document:
+def as_document(source: DocumentLike) -> Document:
     if isinstance(source, Document):
         return source
     if isinstance(source, str | os.PathLike):
