@@ -10,6 +10,7 @@ from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
 from nexusnet.errors import InputError, listing
+from nexusnet.model.columns import numeral
 
 _DASHES = ["-", "--", "–", "—", "―", "−"]
 MISSING_MARKS = frozenset(["", "?", "??", "NA", "N/A", "n/a", "#N/A", "NaN", "<NA>", *_DASHES])
@@ -116,11 +117,6 @@ def decimal_mark(cells: Iterable[str], separator: str, declared: str | None) -> 
                 "or --decimal comma, or, if it is a category, name its column with --nominal"
             )
     return usual
-
-
-def numeral(value: float) -> str:
-    """The shortest text that reads back as exactly this number; 12.0 is '12'."""
-    return repr(float(value) + 0.0).removesuffix(".0")
 
 
 def is_spreadsheet_error(cell: str) -> bool:

@@ -14,7 +14,7 @@ import numpy as np
 from nexusnet.errors import InputError, listing
 from nexusnet.formats.cells import MISSING_MARKS, Row, folded, number
 from nexusnet.formats.coding import code_characters
-from nexusnet.formats.columns import TOTALS_HEADING, Column, declare, given_labels
+from nexusnet.formats.columns import column_under, declare, given_labels
 from nexusnet.formats.layout import REMARK, SERIAL, TAXON_HEADING, TOTAL, rectangular
 from nexusnet.formats.options import Alphabet, ReadOptions
 from nexusnet.formats.sequences import Sequences, looks_like_nucleotides
@@ -23,6 +23,7 @@ from nexusnet.formats.vocabulary import Vocabulary
 from nexusnet.messages import note
 from nexusnet.model import Characters
 from nexusnet.model.arrays import Floats
+from nexusnet.model.columns import TOTALS_HEADING, Column
 from nexusnet.model.taxa import check_taxon_count
 
 DECLARED_CORNER = re.compile(r"taxon \[(dna|rna|protein|standard)\]")
@@ -92,11 +93,11 @@ def _columns(
     grid = [row.cells for row in rows]
     if (options.taxa_in or _orientation(grid, source)) == "rows":
         check_taxon_count(len(rows) - 1)
-        columns = [Column.under(heading, cells) for heading, *cells in zip(*grid, strict=True)]
+        columns = [column_under(heading, cells) for heading, *cells in zip(*grid, strict=True)]
         return columns, [row.line for row in rows[1:]]
     grid = _without_asides(grid, source)
     grid[0][0] = "taxon"
-    return [Column.under(heading, cells) for heading, *cells in grid], [None] * len(grid[0][1:])
+    return [column_under(heading, cells) for heading, *cells in grid], [None] * len(grid[0][1:])
 
 
 def _naming_columns(grid: list[list[str]]) -> int:

@@ -10,13 +10,14 @@ from typing import NamedTuple
 import numpy as np
 
 from nexusnet.errors import InputError, listing
-from nexusnet.formats.cells import numeral, respelt
-from nexusnet.formats.columns import Column, given_labels, guess_kinds
+from nexusnet.formats.cells import respelt
+from nexusnet.formats.columns import given_labels, guess_kinds
 from nexusnet.formats.sequences import ambiguity, digit_symbols
 from nexusnet.formats.vocabulary import ABSENCE, Amounts, Meanings, Vocabulary
 from nexusnet.messages import note
 from nexusnet.model import Characters
 from nexusnet.model.characters import GAP, MISSING, Kind, ranks
+from nexusnet.model.columns import Column, numeral
 
 _CODES = "nominal with number codes"
 

@@ -2,51 +2,21 @@
 
 from __future__ import annotations
 
-import re
 from collections.abc import Collection, Sequence
-from dataclasses import dataclass, field
 from typing import cast
 
 from nexusnet.errors import InputError
 from nexusnet.formats.cells import narrow
 from nexusnet.formats.layout import find_columns
 from nexusnet.formats.options import ReadOptions
-from nexusnet.model.characters import Kind
-
-TOTALS_HEADING = "[share of]"
-"""Heads a last column that is no character, but says what the numbers in a row are shares of."""
-
-_DECLARATION = re.compile(r"(.*?) ?\[(nominal|numeric|asymmetric|ordinal)(?:: ?(.*))?\]")
+from nexusnet.model.columns import DECLARATION, Column, Kind
 
 
-@dataclass
-class Column:
-    """The cells of one character, and whatever the user declared about it."""
-
-    label: str
-    cells: Sequence[str]
-    kind: Kind | None = None
-    levels: tuple[str, ...] = ()
-    words: list[str] = field(init=False)
-    """The distinct cells."""
-
-    def __post_init__(self) -> None:
-        self.words = list(dict.fromkeys(self.cells))
-
-    @classmethod
-    def under(cls, heading: str, cells: Sequence[str]) -> Column:
-        """A heading may declare the kind: 'houses [numeric]', 'size [ordinal: low<mid<high]'."""
-        if declared := _DECLARATION.fullmatch(heading):
-            return cls(declared[1], cells, cast(Kind, declared[2]), _levels(declared[3] or ""))
-        return cls(heading, cells)
-
-    @property
-    def heading(self) -> str:
-        """The reverse of `under`, for a table whose undeclared columns are nominal."""
-        if self.kind in (None, "nominal") and not _DECLARATION.fullmatch(self.label):
-            return self.label
-        levels = f": {'<'.join(self.levels)}" if self.levels else ""
-        return f"{self.label} [{self.kind or 'nominal'}{levels}]"
+def column_under(heading: str, cells: Sequence[str]) -> Column:
+    """A column with the kind that its heading declares, if any."""
+    if declared := DECLARATION.fullmatch(heading):
+        return Column(declared[1], cells, cast(Kind, declared[2]), _levels(declared[3] or ""))
+    return Column(heading, cells)
 
 
 def given_labels(columns: list[Column]) -> tuple[str, ...] | None:

@@ -4,17 +4,13 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING, Any
 
-import numpy as np
-
-from nexusnet.errors import InputError, located, needs_extra
-from nexusnet.formats.cells import Row, numeral, tidy
-from nexusnet.formats.character_export import character_columns, declared_headings
-from nexusnet.formats.columns import Column
+from nexusnet.errors import InputError, located
+from nexusnet.formats.cells import Row, tidy
 from nexusnet.formats.options import ReadOptions
 from nexusnet.formats.reading import read_table
-from nexusnet.formats.split_table import split_rows
 from nexusnet.formats.table import Table
 from nexusnet.model import Characters, Distances, Splits, Traits
+from nexusnet.model.columns import numeral
 
 if TYPE_CHECKING:
     from pandas import DataFrame
@@ -23,41 +19,8 @@ _SOURCE = "DataFrame"
 
 
 def to_frame(value: Characters | Distances | Splits | Traits) -> DataFrame:
-    """A labelled table: a row for each taxon, or for each split as in CSV.
-
-    Numeric characters are floats, 0/1 characters nullable integers, and the others categories,
-    ordered if the character is ordinal.
-    """
-    with needs_extra("frames", "making a DataFrame"):
-        import pandas as pd
-
-    if isinstance(value, Splits):
-        headings, *rows = split_rows(value)
-        return pd.DataFrame(
-            [row[1:] for row in rows], pd.RangeIndex(1, len(rows) + 1, name="split"), headings[1:]
-        )
-    index = pd.Index(list(value.taxa), name="taxon")
-    if isinstance(value, Distances):
-        return pd.DataFrame(value.matrix.copy(), index, list(value.taxa))
-    if isinstance(value, Traits):
-        return pd.DataFrame(dict(value.values), index)
-    columns = character_columns(value)
-    frame = pd.DataFrame(dict(enumerate(map(_series, columns))), index)
-    frame.columns = pd.Index([column.label for column in columns])
-    names = ["", *frame.columns]
-    frame.attrs["headings"] = dict(zip(names, declared_headings(value, columns), strict=True))
-    return frame
-
-
-def _series(column: Column) -> Any:
-    import pandas as pd
-
-    if column.kind == "numeric":
-        return np.array([cell or "nan" for cell in column.cells], float)
-    if column.kind != "ordinal" and set(column.words) <= {"0", "1", ""}:
-        return pd.array([int(cell) if cell else None for cell in column.cells], "Int8")
-    levels = column.levels or sorted(filter(None, column.words))
-    return pd.Categorical([cell or None for cell in column.cells], levels, bool(column.levels))
+    """A labelled table: a row for each taxon, or for each split as in CSV."""
+    return value.to_frame()
 
 
 def from_frame(frame: DataFrame, **options: Any) -> Characters | Distances | Splits:

@@ -13,13 +13,14 @@ from itertools import cycle
 import numpy as np
 
 from nexusnet.errors import InputError, located
-from nexusnet.formats.cells import narrow, number, numeral, tidy
+from nexusnet.formats.cells import narrow, number, tidy
 from nexusnet.formats.matrices import mirrored, to_distances
 from nexusnet.formats.names import distinct_taxa, escaped, unescaped
 from nexusnet.formats.options import ReadOptions
 from nexusnet.formats.sequences import Sequences, sequence_texts
 from nexusnet.model import Characters, Distances, Taxa
 from nexusnet.model.arrays import Floats
+from nexusnet.model.columns import numeral
 from nexusnet.model.taxa import check_taxon_count
 
 HEADER = re.compile(

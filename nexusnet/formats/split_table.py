@@ -2,32 +2,11 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
-from itertools import compress
-
-import numpy as np
-
 from nexusnet.errors import InputError
 from nexusnet.formats.cells import Row, folded, number
 from nexusnet.formats.layout import rectangular
 from nexusnet.messages import note
 from nexusnet.model import Splits, Taxa
-
-
-def split_rows(splits: Splits) -> Iterator[list[object]]:
-    """The headings, then each split. `side` lists the smaller side, whose taxa are marked 1."""
-    facts: dict[str, list[object]] = {"weight": splits.weights.tolist()}
-    if splits.confidences is not None:
-        facts["confidence"] = splits.confidences.tolist()
-    if splits.labels is not None:
-        facts["label"] = list(splits.labels)
-    yield ["split", *facts, "side", *splits.taxa]
-    sides = splits.sides
-    sides ^= 2 * sides.sum(axis=1, keepdims=True) > len(splits.taxa)
-    for index, side in enumerate(sides.view(np.uint8)):
-        marks = side.tolist()
-        members = ", ".join(compress(splits.taxa, marks))
-        yield [index + 1, *(column[index] for column in facts.values()), members, *marks]
 
 
 def holds_splits(header: Row) -> bool:
@@ -36,7 +15,7 @@ def holds_splits(header: Row) -> bool:
 
 
 def read_splits(rows: list[Row], separator: str, source: str) -> Splits:
-    """The reverse of `split_rows`."""
+    """The reverse of `Splits.rows`."""
     header, *body = rectangular(rows)
     headings = list(map(folded, header.cells[:5]))
     start = headings.index("side") + 1

@@ -13,9 +13,10 @@ from numbers import Real
 from typing import NamedTuple
 
 from nexusnet.errors import InputError, located
-from nexusnet.formats.cells import Row, cell_text, guarded, numeral
+from nexusnet.formats.cells import Row, cell_text, guarded
 from nexusnet.formats.unpacking import text_of, unpack
 from nexusnet.formats.workbook import is_workbook, workbook_rows
+from nexusnet.model.columns import numeral
 
 MAX_SIDE = 2_000_000
 """The most lines in a table, and the most cells in a row."""

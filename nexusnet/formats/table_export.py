@@ -6,7 +6,6 @@ from contextlib import suppress
 from itertools import chain
 
 from nexusnet.errors import InputError
-from nexusnet.formats.character_export import character_columns, declared_headings
 from nexusnet.formats.options import ReadOptions
 from nexusnet.formats.reading import load
 from nexusnet.formats.table import csv_text
@@ -19,19 +18,19 @@ def characters_text(characters: Characters) -> str:
     """CSV with plain headings if that reads back the same, and else with declared ones."""
     if characters.weights is not None or characters.concepts is not None:
         note("a table does not hold the weights or concepts of characters; NEXUS does")
-    columns = character_columns(characters)
+    columns = characters.text_columns()
     rows = [
         [name, *(cells if any(cells) else "?" * len(cells))]  # a name alone looks like a footnote
         for name, *cells in zip(characters.taxa, *(column.cells for column in columns), strict=True)
     ]
     plain = csv_text([["taxon", *(column.label for column in columns)], *rows])
     back = None if characters.datatype in ALPHABETS else _read_back(plain)
-    if isinstance(back, Characters) and (back.taxa, character_columns(back)) == (
+    if isinstance(back, Characters) and (back.taxa, back.text_columns()) == (
         characters.taxa,
         columns,
     ):
         return plain
-    return csv_text([declared_headings(characters, columns), *rows])
+    return csv_text([characters.declared_headings(columns), *rows])
 
 
 def distances_text(distances: Distances) -> str:

@@ -8,12 +8,12 @@ from collections.abc import Sequence
 
 from nexusnet.errors import InputError, listing
 from nexusnet.formats.cells import MISSING_MARKS, folded, number
-from nexusnet.formats.columns import Column
 from nexusnet.formats.layout import REMARK, SERIAL, TAXON_HEADING, TOTAL, find_columns
 from nexusnet.formats.names import distinct_taxa
 from nexusnet.formats.options import ReadOptions
 from nexusnet.messages import note
 from nexusnet.model import Taxa
+from nexusnet.model.columns import Column
 
 _YEAR = re.compile(r"(survey )?year|(調査)?年度?")
 _COORDINATE = re.compile(r"latitude|longitude|lat|long?|緯度|経度")

@@ -8,9 +8,9 @@ from collections.abc import Sequence
 
 from nexusnet.errors import InputError
 from nexusnet.formats import cells
-from nexusnet.formats.columns import Column
 from nexusnet.formats.options import ReadOptions
 from nexusnet.model import Taxa, alphabets
+from nexusnet.model.columns import Column
 
 ABSENCE = {
     case(present): case(absent)

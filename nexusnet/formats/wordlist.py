@@ -16,13 +16,13 @@ from nexusnet.formats.cells import (
     is_spreadsheet_error,
     narrow,
     number,
-    numeral,
 )
 from nexusnet.formats.layout import named, note_left_out, table_body
 from nexusnet.formats.options import ReadOptions
 from nexusnet.messages import note
 from nexusnet.model import Characters, Taxa
 from nexusnet.model.characters import MISSING
+from nexusnet.model.columns import numeral
 
 MAX_CELLS = 500_000_000
 

@@ -9,7 +9,6 @@ from nexusnet.errors import InputError, did_you_mean, listing
 from nexusnet.formats.fasta import fasta_text
 from nexusnet.formats.graphs import graphml_text
 from nexusnet.formats.phylip import phylip_text
-from nexusnet.formats.split_table import split_rows
 from nexusnet.formats.table import csv_text
 from nexusnet.formats.table_export import characters_text, distances_text
 from nexusnet.model import Characters, Distances, Network, Splits, Tree, Trees, Value
@@ -39,7 +38,7 @@ def export(value: Value | Tree, format: str) -> str:
 
 def _table_text(value: Splits | Distances | Characters) -> str:
     if isinstance(value, Splits):
-        return csv_text(split_rows(value))
+        return csv_text(value.rows())
     return characters_text(value) if isinstance(value, Characters) else distances_text(value)
 
 

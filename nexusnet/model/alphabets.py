@@ -3,7 +3,13 @@
 from collections.abc import Iterable
 
 from nexusnet.errors import InputError
-from nexusnet.model.characters import ALPHABETS, FIRST_AMBIGUITY, MISSING
+
+MISSING = -1
+GAP = -2
+FIRST_AMBIGUITY = -3
+
+# In SplitsTree4's order, which decides the last bit of a distance.
+ALPHABETS: dict[str, str] = {"dna": "atgc", "rna": "augc", "protein": "arndcqeghilkmfpstwyvz"}
 
 MAX_STATES = 32_000
 """Of one character, and also the most sets of states in one matrix."""
@@ -42,6 +48,13 @@ ABSENCE = {
     "あり": "なし",
 }
 """The word for absence that goes with each word for presence, in lower case."""
+
+
+def code_for(datatype: str, symbols: Iterable[str]) -> str:
+    """The capital letter that stands for this set of bases or amino acids, or ''."""
+    wanted = set("".join(symbols).lower())
+    codes = CODES.get(datatype, {}).items()
+    return next((code.upper() for code, members in codes if set(members) == wanted), "")
 
 
 class Ambiguities(dict[tuple[int, ...], int]):

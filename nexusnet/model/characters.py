@@ -2,33 +2,33 @@
 
 from __future__ import annotations
 
+import math
 from dataclasses import dataclass, replace
-from typing import Literal, TypeVar
+from typing import Any, Literal, TypeVar
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from nexusnet.errors import InputError
+from nexusnet.model.alphabets import ALPHABETS as ALPHABETS
+from nexusnet.model.alphabets import FIRST_AMBIGUITY as FIRST_AMBIGUITY
+from nexusnet.model.alphabets import GAP as GAP
+from nexusnet.model.alphabets import MISSING as MISSING
+from nexusnet.model.alphabets import code_for
 from nexusnet.model.arrays import Floats, Ints, freeze
-from nexusnet.model.shortcuts import Tabular
+from nexusnet.model.columns import TOTALS_HEADING, Column, numeral, taxon_frame
+from nexusnet.model.columns import Kind as Kind
 from nexusnet.model.taxa import Taxa
 
-MISSING = -1
-GAP = -2
-FIRST_AMBIGUITY = -3
 MAX_CHARACTERS = 20_000_000
 
 Datatype = Literal["standard", "dna", "rna", "protein", "continuous"]
-Kind = Literal["nominal", "ordinal", "numeric", "asymmetric"]
-
-# In SplitsTree4's order, which decides the last bit of a distance.
-ALPHABETS: dict[str, str] = {"dna": "atgc", "rna": "augc", "protein": "arndcqeghilkmfpstwyvz"}
 
 T = TypeVar("T")
 
 
 @dataclass(frozen=True, eq=False)
-class Characters(Tabular):
+class Characters:
     """The state of each character in each taxon.
 
     A cell of `states` is a state number from 0 up, MISSING, GAP, or `FIRST_AMBIGUITY - i` for
@@ -131,6 +131,60 @@ class Characters(Tabular):
             kinds=pick(self.kinds),
             concepts=pick(self.concepts),
         )
+
+    def text_columns(self) -> list[Column]:
+        """Each character as text, followed by the totals if there are any."""
+        columns = list(map(self._column, range(self.count)))
+        if self.totals is not None:
+            columns.append(Column(TOTALS_HEADING, [*map(numeral, self.totals.tolist())], "numeric"))
+        return columns
+
+    def _column(self, place: int) -> Column:
+        kind: Kind = self.kinds[place] if self.kinds else "nominal"
+        if kind == "numeric" and self.values is not None:
+            numbers = self.values[:, place].tolist()
+            cells = ["" if math.isnan(value) else numeral(value) for value in numbers]
+            return Column(self.label(place), cells, kind)
+        states = self.states[:, place].tolist()
+        texts = {state: self._cell(place, state) for state in set(states)}
+        column = Column(self.label(place), list(map(texts.__getitem__, states)), kind)
+        if kind == "ordinal":
+            count = max(len(self.state_labels[place] if self.state_labels else ()), max(texts) + 1)
+            column.levels = tuple(self._cell(place, state) for state in range(count))
+        return column
+
+    def _cell(self, place: int, state: int) -> str:
+        """A blank is missing, '-' a gap, and {a|b} a set of states. Sequences use their codes."""
+        molecular = self.datatype in ALPHABETS
+        if state in (MISSING, GAP):
+            return "?" * molecular if state == MISSING else "-"
+        if state < 0:
+            members = [self._cell(place, one) for one in self.ambiguities[FIRST_AMBIGUITY - state]]
+            return code_for(self.datatype, members) or f"{{{'|'.join(members)}}}"
+        if molecular:
+            return self.symbols[state].upper()
+        names = self.state_labels[place] if self.state_labels else ()
+        if state < len(names) and names[state] not in ("", "?") and names.count(names[state]) == 1:
+            return names[state]
+        return self.symbols[state] if state < len(self.symbols) else str(state)
+
+    def declared_headings(self, columns: list[Column]) -> list[str]:
+        """Headings that leave no room for doubt: 'taxon [standard]', 'roof', 'houses [numeric]'."""
+        datatype = self.datatype if self.datatype in ALPHABETS else "standard"
+        return [f"taxon [{datatype}]", *(column.heading for column in columns)]
+
+    def to_frame(self) -> Any:
+        """A pandas DataFrame with a row for each taxon.
+
+        Numeric characters are floats, 0/1 characters nullable integers, and the others categories,
+        which are ordered if the character is ordinal.
+        """
+        columns = self.text_columns()
+        labels = [column.label for column in columns]
+        frame = taxon_frame(self.taxa, dict(enumerate(map(Column.to_array, columns))), labels)
+        headings = self.declared_headings(columns)
+        frame.attrs["headings"] = dict(zip(["", *labels], headings, strict=True))
+        return frame
 
 
 def ranks(values: Floats) -> NDArray[np.int16]:

@@ -10,7 +10,7 @@ from numpy.typing import ArrayLike, DTypeLike, NDArray
 
 from nexusnet.errors import InputError
 from nexusnet.model.arrays import Floats, Ints, freeze
-from nexusnet.model.shortcuts import Tabular
+from nexusnet.model.columns import taxon_frame
 from nexusnet.model.taxa import Taxa
 
 # Triangles that differ by less than this share of the largest distance differ by rounding.
@@ -18,7 +18,7 @@ _ROUNDING = 1e-6
 
 
 @dataclass(frozen=True, eq=False)
-class Distances(Tabular):
+class Distances:
     """A symmetric, finite matrix with a zero diagonal. It need not be a metric.
 
     Estimates such as Fst can be negative. They are read and kept, but most methods refuse them.
@@ -90,6 +90,10 @@ class Distances(Tabular):
 
     def take_taxa(self, rows: Ints) -> Distances:
         return Distances(self.taxa.take(rows), self.matrix[np.ix_(rows, rows)])
+
+    def to_frame(self) -> Any:
+        """A square pandas DataFrame, labelled by taxon."""
+        return taxon_frame(self.taxa, self.matrix.copy(), self.taxa)
 
     def __getitem__(self, pair: tuple[str, str]) -> float:
         """The distance between two taxa, by label."""

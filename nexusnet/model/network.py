@@ -4,14 +4,17 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
-from typing import NamedTuple, TypeVar
+from typing import TYPE_CHECKING, NamedTuple, TypeVar
 
 import numpy as np
 
 from nexusnet.errors import InputError
 from nexusnet.model.arrays import Floats, Ints, freeze
-from nexusnet.model.shortcuts import Drawable
 from nexusnet.model.taxa import Taxa
+from nexusnet.notebook import Drawable
+
+if TYPE_CHECKING:
+    from networkx import Graph
 
 T = TypeVar("T")
 
@@ -98,6 +101,23 @@ class Network(Drawable):
     def taxa_at(self) -> dict[int, list[str]]:
         """The taxa on each vertex that has any."""
         return taxa_by_vertex(self.taxa, self.taxon_vertices)
+
+    def to_networkx(self) -> Graph:
+        """A graph whose nodes have `taxa`, `label`, `x` and `y` (upwards).
+
+        Edges have `weight` and `split`, and `label` where the network has one.
+        """
+        from networkx import Graph
+
+        graph, taxa_at = Graph(), self.taxa_at
+        for vertex, (x, y) in enumerate(self.coordinates.tolist()):
+            taxa = tuple(taxa_at.get(vertex, ()))
+            graph.add_node(vertex, taxa=taxa, label=", ".join(taxa), x=x, y=0.0 - y)
+        columns = (self.edges.tolist(), self.edge_weights.tolist(), self.edge_splits.tolist())
+        for edge, (ends, weight, split) in enumerate(zip(*columns, strict=True)):
+            label = {"label": self.edge_labels[edge].text} if edge in self.edge_labels else {}
+            graph.add_edge(*ends, weight=weight, split=split, **label)
+        return graph
 
 
 def taxa_by_vertex(taxa: Iterable[T], taxon_vertices: Ints) -> dict[int, list[T]]:

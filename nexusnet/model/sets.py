@@ -4,7 +4,9 @@ from __future__ import annotations
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
+from typing import Any
 
+from nexusnet.model.columns import taxon_frame
 from nexusnet.model.taxa import Taxa
 
 NamedSets = Mapping[str, tuple[int, ...]]
@@ -27,3 +29,7 @@ class Traits:
 
     taxa: Taxa
     values: Mapping[str, tuple[str | None, ...]]
+
+    def to_frame(self) -> Any:
+        """A pandas DataFrame with a row for each taxon."""
+        return taxon_frame(self.taxa, dict(self.values), list(self.values))

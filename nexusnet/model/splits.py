@@ -2,17 +2,23 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from functools import cached_property
-from typing import Any, Literal
+from itertools import compress
+from typing import TYPE_CHECKING, Any, Literal
 
 import numpy as np
 from numpy.typing import ArrayLike
 
 from nexusnet.errors import InputError
 from nexusnet.model.arrays import Bools, Bytes, Floats, Ints, freeze, frozen
-from nexusnet.model.shortcuts import Drawable, Tabular
+from nexusnet.model.columns import pandas
 from nexusnet.model.taxa import Taxa
+from nexusnet.notebook import Drawable
+
+if TYPE_CHECKING:
+    from networkx import Graph
 
 Compatibility = Literal["compatible", "cyclic", "weakly compatible", "non compatible"]
 
@@ -53,7 +59,7 @@ class Cycle:
 
 
 @dataclass(frozen=True, eq=False)
-class Splits(Drawable, Tabular):
+class Splits(Drawable):
     """Bipartitions of the taxa, each with a weight.
 
     Row i of `bits` is `np.packbits` of the side of split i that lacks the first taxon, so equal
@@ -176,6 +182,43 @@ class Splits(Drawable, Tabular):
             fit=None,
             compatibility=None,
         )
+
+    def rows(self) -> Iterator[list[object]]:
+        """Headings, then each split. `side` lists its smaller side, whose taxa are marked 1."""
+        facts: dict[str, list[object]] = {"weight": self.weights.tolist()}
+        if self.confidences is not None:
+            facts["confidence"] = self.confidences.tolist()
+        if self.labels is not None:
+            facts["label"] = list(self.labels)
+        yield ["split", *facts, "side", *self.taxa]
+        sides = self.sides
+        sides ^= 2 * sides.sum(axis=1, keepdims=True) > len(self.taxa)
+        for index, side in enumerate(sides.view(np.uint8)):
+            marks = side.tolist()
+            members = ", ".join(compress(self.taxa, marks))
+            yield [index + 1, *(column[index] for column in facts.values()), members, *marks]
+
+    def to_frame(self) -> Any:
+        """A pandas DataFrame of `rows`."""
+        headings, *rows = self.rows()
+        index = pandas().RangeIndex(1, len(self) + 1, name="split")
+        return pandas().DataFrame([row[1:] for row in rows], index, headings[1:])
+
+    def to_networkx(self) -> Graph:
+        """A graph that joins every two splits that cannot be in one tree.
+
+        Each node has the `weight` of its split and the `taxa` of the smaller side.
+        """
+        from networkx import Graph
+
+        graph = Graph()
+        for index, (side, weight) in enumerate(zip(self.bits, self.weights.tolist(), strict=True)):
+            graph.add_node(index, taxa=tuple(self.members(index)), weight=weight)
+            others = self.bits[:index]
+            parts = [part.any(axis=1) for part in (side & others, side & ~others, ~side & others)]
+            crossing = np.flatnonzero(np.all(parts, axis=0))
+            graph.add_edges_from((other, index) for other in crossing.tolist())
+        return graph
 
 
 @dataclass(frozen=True, eq=False)

@@ -2,14 +2,19 @@
 
 from __future__ import annotations
 
+import math
 from dataclasses import dataclass
+from typing import TYPE_CHECKING
 
 import numpy as np
 
 from nexusnet.errors import InputError
 from nexusnet.model.arrays import Floats, Ints, freeze
-from nexusnet.model.shortcuts import Drawable
 from nexusnet.model.taxa import Taxa
+from nexusnet.notebook import Drawable
+
+if TYPE_CHECKING:
+    from networkx import Graph
 
 
 @dataclass(frozen=True, eq=False)
@@ -43,6 +48,20 @@ class Tree(Drawable):
                 "give each leaf its own label"
             )
 
+    def to_networkx(self) -> Graph:
+        """A graph whose nodes have `taxa` and `label`, and whose edges have `weight`."""
+        from networkx import Graph
+
+        graph = Graph(name=self.name, root=len(self.parents) - 1)
+        for node, taxon in enumerate(self.node_taxa.tolist()):
+            taxa = (self.taxa[taxon],) if taxon >= 0 else ()
+            text = self.node_labels[node] if self.node_labels else ""
+            graph.add_node(node, taxa=taxa, label=taxa[0] if taxa else text)
+        for node, parent in enumerate(self.parents[:-1].tolist()):
+            length = float(self.lengths[node])
+            graph.add_edge(node, parent, **({} if math.isnan(length) else {"weight": length}))
+        return graph
+
 
 @dataclass(frozen=True, eq=False)
 class Trees(Drawable):
@@ -55,3 +74,9 @@ class Trees(Drawable):
     def is_partial(self) -> bool:
         """Whether any tree lacks some of the taxa."""
         return any((tree.node_taxa >= 0).sum() < len(self.taxa) for tree in self.trees)
+
+    def to_networkx(self) -> Graph:
+        """The graph of the only tree."""
+        if len(self.trees) != 1:
+            raise InputError(f"a graph holds one tree, not {len(self.trees)}; write Newick")
+        return self.trees[0].to_networkx()

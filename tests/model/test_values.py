@@ -55,3 +55,8 @@ def test_arcs_and_sides_describe_the_same_split(order, start, length):
     assert from_arc.keys == from_other_side.keys
     assert from_other_side.arcs.tolist() == [[start, stop]]
     assert from_arc.sizes[0] == len(from_arc.members(0)) == min(side.sum(), 11 - side.sum())
+
+
+def test_a_notebook_shows_a_value_as_it_is_plotted():
+    splits = Splits.from_sides(ABC, np.eye(3), [1, 2, 3])
+    assert splits._repr_svg_().startswith("<svg")
