@@ -15,10 +15,9 @@ import atheris
 with atheris.instrument_imports(include=["nexusnet"]):
     from nexusnet.errors import InputError
     from nexusnet.formats.options import ReadOptions
-    from nexusnet.formats.reading import load
     from nexusnet.formats.writing import export
     from nexusnet.messages import collected_notes
-    from nexusnet.model import Characters, Distances
+    from nexusnet.pipeline.sources import read_bytes
 
 FIXTURES = Path(__file__).parents[1] / "fixtures" / "formats"
 OPTIONS = [
@@ -58,12 +57,14 @@ def try_one(data: bytes) -> None:
     content = as_workbook(data[2:]) if data.startswith(b"<worksheet", 2) else data[2:]
     with collected_notes():
         try:
-            value = load(content, "fuzz", ReadOptions(encoding="utf-8", **fields))[-1]
+            document = read_bytes(content, "fuzz", ReadOptions(encoding="utf-8", **fields))
+            value = document.characters or document.distances
         except InputError:
             return
-        if isinstance(value, Characters | Distances):
-            back = load(export(value, "csv").encode(), "back", ReadOptions(encoding="utf-8"))[-1]
-            assert (type(back), back.taxa) == (type(value), value.taxa)
+        if value:
+            back = read_bytes(export(value, "csv").encode(), "back", ReadOptions(encoding="utf-8"))
+            assert back.has(type(value))
+            assert back.taxa == value.taxa
 
 
 def main() -> None:

@@ -9,9 +9,9 @@ import click
 from nexusnet.cli import options
 from nexusnet.cli.reading import reading_options
 from nexusnet.cli.sections import Command
-from nexusnet.formats.writing import FORMATS
+from nexusnet.formats.registry import WRITABLE, output_format
 from nexusnet.nexus.blocks import name_of
-from nexusnet.pipeline import convert as conversion
+from nexusnet.pipeline.convert import output_bytes
 from nexusnet.pipeline.registry import CHAIN
 
 if TYPE_CHECKING:
@@ -23,7 +23,7 @@ if TYPE_CHECKING:
 @options.input_argument
 @click.option(
     "--to",
-    type=click.Choice([conversion.NEXUS, *FORMATS], case_sensitive=False),
+    type=click.Choice(list(WRITABLE), case_sensitive=False),
     help="[default: by the name of OUT, else nexus]",
 )
 @click.option(
@@ -52,6 +52,15 @@ def convert(
       nexusnet convert villages.nex --to csv --block distances
       nexusnet convert mesquite.nex --dialect splitstree4 -o for-splitstree.nex
     """
-    document, to = options.load(source, reading), to or conversion.format_for(output)
-    data = conversion.convert(document, to, block=block, dialect=dialect, encoding=output_encoding)
+    holds_one_block = bool(output_format(output, to).holds)
+    if block and not holds_one_block:
+        raise click.UsageError("NEXUS holds every block; use --block with --to csv or phylip.")
+    if dialect and holds_one_block:
+        raise click.UsageError("--dialect applies only to NEXUS; leave it out.")
+    document = options.load(source, reading)
+    if not holds_one_block:
+        document.validated()
+    data = output_bytes(
+        document, output, to=to, block=block, dialect=dialect, encoding=output_encoding
+    )
     options.emit(data, output)

@@ -59,15 +59,14 @@ _FLAGS: dict[str, tuple[str, dict[str, Any]]] = {
 
 
 def reading_options(command: Callable[..., T]) -> Callable[..., T]:
-    """Add a flag for each field of ReadOptions, and pass them to the command as `reading`."""
+    """Add the flags of ReadOptions, and pass them to the command as `reading`."""
 
     @wraps(command)
     def gathered(*arguments: object, **flags: Any) -> T:
-        reading = ReadOptions(*(flags.pop(field) for field in ReadOptions._fields))
+        reading = ReadOptions(**{field: flags.pop(field) for field in _FLAGS})
         return command(*arguments, reading=reading, **flags)
 
-    for field in reversed(ReadOptions._fields):
-        text, settings = _FLAGS[field]
+    for field, (text, settings) in reversed(_FLAGS.items()):
         flag, shared = f"--{field.replace('_', '-')}", {"section": "Reading the input", **settings}
         click.option(flag, cls=SharedOption, help=text, **shared)(gathered)
     return gathered

@@ -1,1 +1,1 @@
-"""Every format but NEXUS: tables, word lists, PHYLIP, FASTA, Newick, GraphML and DataFrames."""
+"""Reading and writing files. `registry` lists the formats; start from `reading` and `writing`."""

@@ -3,54 +3,71 @@
 from __future__ import annotations
 
 import json
+import os
 import warnings
 from collections import Counter, defaultdict
 from collections.abc import Iterator
+from functools import partial
 from pathlib import Path
 from typing import Any
 
-from nexusnet.errors import InputError, listing, needs_extra
+from nexusnet.errors import InputError, listing, located, needs_extra
+from nexusnet.files import as_input
 from nexusnet.formats.cells import tidy
-from nexusnet.formats.wordlist import Word, cognate_characters
-from nexusnet.model import Characters
+from nexusnet.formats.inputs import InputFile
+from nexusnet.formats.options import ReadOptions
+from nexusnet.formats.tables.wordlist import Word, cognate_characters
+from nexusnet.nexus import Document
 
 
-def find_metadata(folder: Path) -> Path:
+def read(file: InputFile, options: ReadOptions) -> Document:
+    """The cognate classes of a dataset, given as its folder or as its metadata file."""
+    if file.path and file.is_folder:
+        file = InputFile(_find_metadata(file.path))
+    with located(file.name):
+        characters = cognate_characters(_read_words(file), file.name, absent=options.absent)
+    return Document.of(characters, source=file.name)
+
+
+def _find_metadata(folder: Path) -> Path:
     """The metadata file of the one CLDF dataset in a folder, or in its 'cldf' subfolder."""
     paths = sorted([*folder.glob("*metadata.json"), *folder.glob("cldf/*metadata.json")])
-    found = [path for path in paths if b"cldf.clld.org" in path.read_bytes()]
+    found = [path for path in paths if b"cldf.clld.org" in InputFile(path).content]
     if len(found) != 1:
         what = listing(path.name for path in found) or "no CLDF metadata (*metadata.json)"
         raise InputError(f"this folder holds {what}; name the file to read")
     return found[0]
 
 
-def read_cldf(text: str, source: str, *, absent: bool) -> Characters:
-    """The cognate classes of the dataset whose metadata file is `source` and holds `text`."""
-    if "cldf.clld.org" not in text:
+def _read_words(metadata: InputFile) -> list[Word]:
+    if b"cldf.clld.org" not in metadata.content:
         raise InputError("this is JSON but not CLDF metadata; give a table, or the CLDF folder")
-    if not Path(source).is_file():
+    if metadata.path is None:
         raise InputError("CLDF metadata refers to the files beside it; give its path, not a pipe")
     with needs_extra("cldf", "reading CLDF"):
         from pycldf import Dataset
     try:
-        json.loads(text, object_hook=_refuse_addresses)
+        json.loads(metadata.content, object_hook=partial(_check_references, metadata.path.parent))
         with warnings.catch_warnings(action="ignore"):
-            words = list(_words(Dataset.from_metadata(Path(source).resolve())))
+            return list(_words(Dataset.from_metadata(metadata.path.resolve())))
     except InputError:
         raise
     except Exception as error:  # pycldf and csvw have no error class of their own
         raise InputError(
             f"cannot read this CLDF dataset ({error}); 'cldf validate' lists its faults"
         ) from None
-    return cognate_characters(words, source, absent=absent)
 
 
-def _refuse_addresses(entry: dict[str, object]) -> dict[str, object]:
-    """csvw would download these."""
+def _check_references(folder: Path, entry: dict[str, object]) -> dict[str, object]:
+    """pycldf opens the files that the metadata names, and would download an address."""
     for key in ("url", "tableSchema", "dialect", "dc:source", "@base"):
-        if isinstance(value := entry.get(key), str) and "://" in value:
-            raise InputError(f"'{key}' is the address {value}; download it and name the local file")
+        if isinstance(value := entry.get(key), str):
+            if "://" in value:
+                raise InputError(
+                    f"'{key}' is the address {value}; download it and name the local file"
+                )
+            for path in filter(os.path.isfile, (folder / value, folder / f"{value}.zip")):
+                as_input(path)
     return entry
 
 

@@ -7,8 +7,8 @@ from typing import TYPE_CHECKING, Any
 from nexusnet.errors import InputError, located
 from nexusnet.formats.cells import Row, tidy
 from nexusnet.formats.options import ReadOptions
-from nexusnet.formats.reading import read_table
-from nexusnet.formats.table import Table
+from nexusnet.formats.tables.delimited import Table
+from nexusnet.formats.tables.reading import read_table
 from nexusnet.model import Characters, Distances, Splits, Traits
 from nexusnet.model.columns import numeral
 
@@ -29,20 +29,24 @@ def from_frame(frame: DataFrame, **options: Any) -> Characters | Distances | Spl
     The index names the taxa, unless it is 0, 1, 2, ... Categorical columns are nominal, or
     ordinal if they are ordered. In messages, line 1 is the headings.
     """
+    return read_frame(frame, ReadOptions.of(options))
+
+
+def read_frame(frame: DataFrame, options: ReadOptions) -> Characters | Distances | Splits:
     with located(_SOURCE):
         if frame.empty:
             raise InputError("the frame is empty; give it a row for each taxon")
         declared = frame.attrs.get("headings", {})
         if not declared.keys() >= set(frame.columns):
             declared = {}  # pandas hands `attrs` on to whatever is computed from a frame
-        if not (options or declared) and _is_plain_distances(frame):
+        if not (options.given or declared) and _is_plain_distances(frame):
             return Distances.of(frame)
         columns = [_column(str(name), series, declared) for name, series in frame.items()]
         if list(frame.index) != list(range(len(frame))):
             corner = declared.get("") or frame.index.name or "taxon"
             columns.insert(0, [str(corner), *map(str, frame.index)])
         rows = [Row(line, list(cells)) for line, cells in enumerate(zip(*columns, strict=True), 1)]
-        reading = ReadOptions(**{"header_line": 1, **options})
+        reading = options._replace(header_line=1) if options.header_line is None else options
         return read_table(Table([row for row in rows if row.filled]), _SOURCE, reading)
 
 

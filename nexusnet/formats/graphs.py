@@ -18,11 +18,11 @@ def to_networkx(value: Network | Tree | Trees | Splits) -> Graph:
     return value.to_networkx()
 
 
-def graphml_text(value: Network | Trees) -> str:
+def write(value: Network | Trees) -> str:
     """GraphML has no lists, so `taxa` holds one name a line."""
     from networkx import write_graphml_xml
 
-    graph = to_networkx(value)
+    graph = value.to_networkx()
     for _, facts in graph.nodes(data=True):
         facts["taxa"] = "\n".join(facts["taxa"])
         if re.search(r"[\x00-\x08\x0a-\x1f\ufffe\uffff]", facts["label"]):

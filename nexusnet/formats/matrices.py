@@ -12,6 +12,7 @@ from nexusnet.formats.options import ReadOptions
 from nexusnet.messages import note
 from nexusnet.model import Distances, Taxa
 from nexusnet.model.arrays import Bools, Floats
+from nexusnet.model.triangles import Shape
 
 # What a diagonal holds in a table of distances, of similarities and of percentages.
 _SELF_VALUES = (0, 1, 100)
@@ -25,14 +26,10 @@ def is_diagonal(values: Floats, top: float | None) -> bool:
 
 def mirrored(rows: Sequence[Floats], *, diagonal: bool) -> Floats:
     """The square matrix of a lower or upper triangle. Without `diagonal`, that is NaN."""
-    size = max(map(len, rows)) + (not diagonal)
-    matrix = np.full((size, size), np.nan)
-    upper = len(rows[0]) > len(rows[-1])
-    for row in rows:
-        taxon = size - len(row) - (not diagonal) if upper else len(row) - diagonal
-        span = slice(size - len(row), size) if upper else slice(len(row))
-        matrix[taxon, span] = matrix[span, taxon] = row
-    return matrix
+    upper, empty = len(rows[0]) > len(rows[-1]), [np.empty(0)] * (not diagonal)
+    filled = [row for row in rows if len(row)]
+    every = filled + empty if upper else empty + filled
+    return Shape("upper" if upper else "lower", diagonal).square(every, np.nan)
 
 
 def to_distances(

@@ -7,10 +7,11 @@ import re
 from collections import defaultdict
 
 from nexusnet.errors import InputError, listing, located
-from nexusnet.files import StrPath, as_input
+from nexusnet.files import StrPath
 from nexusnet.formats.cells import Row, folded, narrow, respelt, usual_spellings
-from nexusnet.formats.layout import TAXON_HEADING, note_left_out, rectangular, table_body
-from nexusnet.formats.table import read_rows
+from nexusnet.formats.inputs import InputFile
+from nexusnet.formats.tables.delimited import read_rows
+from nexusnet.formats.tables.layout import TAXON_HEADING, note_left_out, rectangular, table_body
 from nexusnet.messages import note
 from nexusnet.model import Taxa, Traits
 
@@ -30,8 +31,8 @@ def read_metadata(
     taxon, group and colour. Names left unmatched on either side are noted.
     """
     source = os.fspath(path)
-    rows = read_rows(as_input(path).read_bytes(), source, encoding, sheet=sheet)
     with located(source):
+        rows = read_rows(InputFile(path), encoding, sheet)
         body = table_body(rows)
         note_left_out(rows, body, source)
         index = _Index(taxa)

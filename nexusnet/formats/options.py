@@ -2,7 +2,10 @@
 
 from __future__ import annotations
 
-from typing import Literal, NamedTuple
+from collections.abc import Mapping
+from typing import Any, Literal, NamedTuple
+
+from nexusnet.errors import check_choice
 
 ReadAs = Literal["characters", "distances", "wordlist", "interleaved", "sequential"]
 Alphabet = Literal["dna", "rna", "protein", "standard"]
@@ -43,3 +46,28 @@ class ReadOptions(NamedTuple):
     """Turn similarities into -ln(s/top) instead of 1 - s/top."""
     wordlist_columns: tuple[str, ...] = ()
     """The columns of a word list that hold the language, the concept and the cognate class."""
+    distance_named: bool = False
+    """The job names its distance, and so says what a table of whole numbers holds. Not a flag."""
+    shared: bool = False
+    """The options serve several files, so they need not all apply to this one. Not a flag."""
+
+    @property
+    def given(self) -> list[str]:
+        """The fields that the user set, but for the encoding, which applies to any file."""
+        fields = self._fields[1 : self._fields.index("distance_named")]
+        return [name for name in fields if getattr(self, name) != self._field_defaults[name]]
+
+    @classmethod
+    def of(cls, keywords: Mapping[str, Any]) -> ReadOptions:
+        """From a Python call, in which one column or mark need not be put in a tuple."""
+        lists = {name for name, default in cls._field_defaults.items() if default == ()}
+        fields = dict(keywords)
+        for name, value in keywords.items():
+            check_choice("reading option", name, cls._fields)
+            if name in lists:
+                fields[name] = tuple(map(str, [value] if isinstance(value, str | int) else value))
+        return cls(**fields)
+
+
+SEQUENCE_OPTIONS = ("datatype",)
+SIMILARITY_OPTIONS = ("similarity", "log_similarity")

@@ -14,7 +14,8 @@ import numpy as np
 
 from nexusnet.errors import InputError, located
 from nexusnet.formats.cells import narrow, number, tidy
-from nexusnet.formats.matrices import mirrored, to_distances
+from nexusnet.formats.inputs import InputFile
+from nexusnet.formats.matrices import to_distances
 from nexusnet.formats.names import distinct_taxa, escaped, unescaped
 from nexusnet.formats.options import ReadOptions
 from nexusnet.formats.sequences import Sequences, sequence_texts
@@ -22,8 +23,10 @@ from nexusnet.model import Characters, Distances, Taxa
 from nexusnet.model.arrays import Floats
 from nexusnet.model.columns import numeral
 from nexusnet.model.taxa import check_taxon_count
+from nexusnet.model.triangles import SHAPES, nearest_shape
+from nexusnet.nexus import Document
 
-HEADER = re.compile(
+_HEADER = re.compile(
     r"\s*(0*[1-9]\d{0,17})(?:[ \t]+(\d{1,18})((?:[ \t]+[IS])?))?[ \t]*(?:\n|$)", re.ASCII
 )
 
@@ -47,8 +50,15 @@ def _cut_strictly(line: str) -> tuple[str, str]:
 _CUTS = (_cut_at(r"[ \t]+"), _cut_strictly, _cut_at(r"\t\s*|\s{2,}"))
 
 
-def read_phylip(header: re.Match[str], source: str, options: ReadOptions) -> Characters | Distances:
-    """The file whose first line HEADER matched: sequences if that has two counts."""
+def read(file: InputFile, options: ReadOptions) -> Document:
+    header = _HEADER.match(file.text(options.encoding))
+    if header is None:
+        raise InputError("expected the counts of PHYLIP, and nothing else, on the first line")
+    return Document.of(_value(header, file.name, options), source=file.name)
+
+
+def _value(header: re.Match[str], source: str, options: ReadOptions) -> Characters | Distances:
+    """Sequences if the first line has two counts, and else distances."""
     count = int(header[1])
     with located(source, 1):
         check_taxon_count(count)
@@ -169,25 +179,20 @@ def _unwrapped(lines: list[_Line]) -> list[_Line]:
 
 
 def _matrix(records: list[_Line], cut: _Cut) -> tuple[list[str], Floats]:
-    size = len(records)
     names, rows = [], []
     for place, line in records:
         name, rest = cut(line)
         names.append(_name(name))
         rows.append(_numbers(name, rest, place))
-    steps = np.arange(size)
-    shapes = [np.full(size, size), steps, steps + 1, steps[::-1], steps[::-1] + 1]
-    counts = np.array([len(row) for row in rows])
-    expected = min(shapes, key=lambda shape: np.count_nonzero(shape != counts))
-    for row in np.flatnonzero(expected != counts)[:1]:
+    counts = [len(row) for row in rows]
+    shape = nearest_shape(counts, (shape for shape in SHAPES if shape != ("both", False)))
+    for row in shape.misfits(counts):
         raise InputError(
-            f"'{names[row]}' has {counts[row]} distances, not {expected[row]}; complete the row, "
-            "and put two spaces or a tab after a name that holds a space",
+            f"'{names[row]}' has {counts[row]} distances, not {shape.lengths(len(rows))[row]}; "
+            "complete the row, and put two spaces or a tab after a name that holds a space",
             line=records[row][0],
         )
-    if expected is shapes[0]:
-        return names, np.array(rows)
-    return names, mirrored(rows, diagonal=bool(counts.min()))
+    return names, shape.square(rows, np.nan)
 
 
 def _numbers(name: str, text: str, line: int) -> Floats:
@@ -200,7 +205,7 @@ def _numbers(name: str, text: str, line: int) -> Floats:
         ) from None
 
 
-def phylip_text(value: Characters | Distances) -> str:
+def write(value: Characters | Distances) -> str:
     """Relaxed, sequential PHYLIP. If no name is over ten characters, it is strict PHYLIP too."""
     if isinstance(value, Distances):
         rows = [" ".join(map(numeral, row.tolist())) for row in value.matrix]

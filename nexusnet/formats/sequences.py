@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -14,7 +14,7 @@ from nexusnet.formats.names import distinct_taxa
 from nexusnet.formats.options import Alphabet
 from nexusnet.messages import note
 from nexusnet.model import Characters
-from nexusnet.model.alphabets import CODES, MAX_STATES
+from nexusnet.model.alphabets import CODES, Ambiguities, code_for
 from nexusnet.model.arrays import Bytes
 from nexusnet.model.characters import ALPHABETS, FIRST_AMBIGUITY, GAP, MISSING
 
@@ -106,21 +106,11 @@ def _coding(
     codes |= {symbol: state for state, symbol in enumerate(alphabet)}
     if datatype != "protein":
         codes["t"] = codes["u"] = 1
-    sets: dict[tuple[int, ...], int] = {}
+    sets = Ambiguities()
     for letter, states in CODES[datatype].items():
         if letter in used:
-            codes[letter] = ambiguity(map(alphabet.index, states), sets)
+            codes[letter] = sets.cell(map(alphabet.index, states))
     return tuple(alphabet), tuple(sets), codes
-
-
-def ambiguity(states: Iterable[int], sets: dict[tuple[int, ...], int]) -> int:
-    """The cell value for one of these states. `sets` numbers the sets met so far."""
-    members = tuple(sorted(set(states)))
-    if len(sets) > MAX_STATES:
-        raise InputError(f"there are more than the limit of {MAX_STATES:,} sets of states")
-    return (
-        members[0] if len(members) == 1 else FIRST_AMBIGUITY - sets.setdefault(members, len(sets))
-    )
 
 
 def digit_symbols(used: str) -> tuple[str, ...]:
@@ -141,10 +131,9 @@ def sequence_texts(characters: Characters) -> list[str]:
     letters = np.zeros(2**16, np.uint8)  # indexed by cell value, the negative ones from the end
     letters[: len(symbols)] = list(map(ord, symbols))
     letters[[MISSING, GAP]] = list(b"?-")
-    codes = {frozenset(v): k for k, v in reversed(CODES.get(characters.datatype, {}).items())}
     for place, states in enumerate(characters.ambiguities):
-        members = frozenset(chr(letters[state]).lower() for state in states)
-        letters[FIRST_AMBIGUITY - place] = ord(codes.get(members, "\0").upper())
+        code = code_for(characters.datatype, (chr(letters[state]) for state in states))
+        letters[FIRST_AMBIGUITY - place] = ord(code or "\0")
     cells = letters[characters.states]
     for row, column in np.argwhere(cells == 0)[:1]:
         raise InputError(

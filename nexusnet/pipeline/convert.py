@@ -1,14 +1,19 @@
-"""A document as the bytes of a file, in NEXUS or another program's format."""
+"""A document as the bytes of a file, in the format that the file's name promises."""
 
 from __future__ import annotations
 
-from pathlib import Path
+from dataclasses import replace
 from typing import Any
 
-from nexusnet.errors import InputError, did_you_mean, located
-from nexusnet.files import encode
-from nexusnet.formats.writing import FORMATS, export
+import numpy as np
+
+from nexusnet import model
+from nexusnet.errors import InputError, located
+from nexusnet.files import StrPath, encode
+from nexusnet.formats.registry import Format, output_format
+from nexusnet.formats.writing import export
 from nexusnet.messages import note
+from nexusnet.model import Characters, Label, Network, Sets, Splits, Traits, Tree, Trees
 from nexusnet.nexus import Dialect, Document, in_dialect
 from nexusnet.nexus.blocks import block_named, name_of
 from nexusnet.pipeline.selection import included
@@ -17,45 +22,96 @@ NEXUS = "nexus"
 
 
 def format_for(path: str) -> str:
-    """The format that a file's name asks for; NEXUS unless it is clearly another."""
-    suffix = Path(path).suffix.lower()
-    return next((name for name, known in FORMATS.items() if suffix in known.suffixes), NEXUS)
+    return output_format(path).name
 
 
-def convert(
+def convert(document: Document, to: str, *, block: Any = None, encoding: Any = None) -> bytes:
+    return output_bytes(document, "", to=to, block=block, encoding=encoding)
+
+
+def output_bytes(
     document: Document,
-    to: str = NEXUS,
+    name: StrPath,
     *,
+    to: str | None = None,
     block: str | type | None = None,
     dialect: Dialect | None = None,
     encoding: str | None = None,
 ) -> bytes:
-    """NEXUS holds every block, and with no option keeps its bytes. Other formats hold one block:
-    `block`, or else the most derived that fits. Excluded characters are left out of those."""
+    """The content, not yet gzipped, of a file called `name`, or of one in the format `to`.
+
+    NEXUS holds every block, and keeps its bytes unless a `dialect` or `encoding` is given. The
+    other formats hold one block: `block`, or else the most derived that fits.
+    """
+    row = output_format(name, to)
     with located(document.source):
-        if to == NEXUS:
-            if block:
-                raise InputError("NEXUS holds every block; use --block with --to csv or phylip")
-            document = document.validated()
+        if not row.writer:
             return (in_dialect(document, dialect) if dialect else document).to_bytes(encoding)
-        if to not in FORMATS:
-            raise InputError(f"there is no format '{to}'.{did_you_mean(to, [NEXUS, *FORMATS])}")
-        text = export(_chosen(document, to, block), to)
-        # Excel needs a byte-order mark to know UTF-8, but one that was asked for adds its own.
+        text = export(_value_to_write(document, _chosen_block(document, row, block)), row.name)
+        # Excel needs a byte-order mark to know UTF-8, but an encoding that is named adds its own.
         return encode(text.removeprefix("\ufeff"), encoding) if encoding else text.encode()
 
 
-def _chosen(document: Document, to: str, block: str | type | None) -> Any:
-    wanted = (
-        [block_named(block) if isinstance(block, str) else block] if block else FORMATS[to].holds
-    )
+def _chosen_block(document: Document, row: Format, block: str | type | None) -> type:
+    block = block_named(block) if isinstance(block, str) else block
+    wanted: list[type] = [block] if block else [getattr(model, name) for name in row.holds]
     present = list(filter(document.has, wanted))
     if not present:
         raise InputError(
-            f"there is no {' or '.join(map(name_of, wanted))} block to write as {to}; "
+            f"there is no {' or '.join(map(name_of, wanted))} block to write as {row.name}; "
             f"the file holds {', '.join(document.block_names)}. Run the stage that makes one first"
         )
     first, *others = map(name_of, present)
     if others:
-        note(f"wrote {first}; --block chooses {' or '.join(others)} instead")
-    return included(document, present[0])
+        note(f"wrote {first}; `convert --block` chooses {' or '.join(others)} instead")
+    if facts := [name_of(kind) for kind in (Sets, Traits) if document.has(kind)]:
+        note(f"{row.name} does not hold the {' or '.join(facts)} block; NEXUS does")
+    return present[0]
+
+
+def _value_to_write(document: Document, block: type) -> Any:
+    """The value without what the settings exclude, and with the support that SPLITS holds."""
+    value = included(document, block)
+    if isinstance(value, Characters) and document.characters:
+        if excluded := document.characters.count - value.count:
+            note(f"left out {excluded} excluded characters")
+        return value
+    splits = document.splits if isinstance(value, Trees | Network) else None
+    if splits is None or splits.confidences is None:
+        return value
+    if isinstance(value, Network):
+        return _network_with_support(value, splits)
+    tree = _tree_with_support(value.trees[0], splits) if len(value.trees) == 1 else None
+    if tree is None:
+        note("the support in SPLITS is not that of one tree, so it was left out; CSV holds it")
+    return replace(value, trees=(tree,)) if tree else value
+
+
+def _per_cent(support: float) -> str:
+    return f"{round(100 * support, 8):.10g}"
+
+
+def _network_with_support(network: Network, splits: Splits) -> Network:
+    """Each edge that has no label gets the support of its split."""
+    texts = dict(enumerate(map(_per_cent, np.asarray(splits.confidences).tolist())))
+    edges = enumerate(network.edge_splits.tolist())
+    labels = {edge: Label(texts[split]) for edge, split in edges if split in texts}
+    return replace(network, edge_labels={**labels, **network.edge_labels})
+
+
+def _tree_with_support(tree: Tree, splits: Splits) -> Tree | None:
+    """Each inner node that has no label gets its support. None if the splits are another's."""
+    below = tree.node_taxa[:, None] == np.arange(len(tree.taxa))
+    for node, parent in enumerate(tree.parents[:-1].tolist()):
+        below[parent] |= below[node]
+    counts = below.sum(axis=1)
+    inner = np.flatnonzero((counts > 1) & (counts < len(tree.taxa) - 1))
+    keys = Splits.from_sides(tree.taxa, below[inner], np.zeros(len(inner))).keys
+    support = splits.take(np.flatnonzero(splits.sizes > 1)).support
+    if not support.keys() <= set(keys):
+        return None
+    labels = list(tree.node_labels or [""] * len(below))
+    for node, key in zip(inner.tolist(), keys, strict=True):
+        if key in support and not labels[node]:
+            labels[node] = _per_cent(support[key])
+    return replace(tree, node_labels=tuple(labels))

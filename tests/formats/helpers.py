@@ -6,9 +6,9 @@ import pytest
 
 from nexusnet.errors import InputError
 from nexusnet.formats.options import ReadOptions
-from nexusnet.formats.reading import load
 from nexusnet.messages import collected_notes
 from nexusnet.model.characters import FIRST_AMBIGUITY, GAP, MISSING
+from nexusnet.pipeline.sources import read_bytes
 from tests.paths import FIXTURES
 
 
@@ -18,7 +18,8 @@ def sample(name):
 
 def read(content, source="<stdin>", **options):
     data = content.encode() if isinstance(content, str) else content
-    return load(data, source, ReadOptions(**options))[-1]
+    document = read_bytes(data, source, ReadOptions.of(options))
+    return document.characters or document.distances or document.trees or document.splits
 
 
 def notes_of(content, **options):

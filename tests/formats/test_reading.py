@@ -13,11 +13,11 @@ from click.testing import CliRunner
 from hypothesis import given
 from hypothesis import strategies as st
 
+import nexusnet
 from nexusnet.cli.reading import reading_options
 from nexusnet.errors import InputError
-from nexusnet.formats import unpacking
+from nexusnet.formats import inputs
 from nexusnet.formats.options import ReadOptions
-from nexusnet.formats.reading import load_folder
 from nexusnet.formats.sequences import sequence_texts
 from tests.formats.helpers import read, refusal, workbook
 from tests.paths import CORPUS, FIXTURES, needs_shared
@@ -46,15 +46,16 @@ def test_refusals(data, message):
 
 
 def test_unpacked_size_is_limited(monkeypatch):
-    monkeypatch.setattr(unpacking, "MAX_UNPACKED", 2**20)
+    monkeypatch.setattr(inputs, "MAX_UNPACKED", 2**20)
     assert "more than 1 MiB" in refusal(gzip.compress(b"0" * 2**21))
 
 
-def test_a_far_cell_in_a_workbook_is_refused(tmp_path):
+@pytest.mark.parametrize("cell", ["XFD1048576", "T1048576"])
+def test_a_far_cell_in_a_workbook_is_refused(tmp_path, cell):
     book = openpyxl.Workbook()
-    book.active["A1"] = book.active["XFD1048576"] = "x"
+    book.active["A1"] = book.active[cell] = "x"
     book.save(tmp_path / "far.xlsx")
-    assert "1,048,576 rows by 16,384 columns" in refusal((tmp_path / "far.xlsx").read_bytes())
+    assert "stray cells" in refusal((tmp_path / "far.xlsx").read_bytes())
 
 
 def test_content_decides_over_the_extension():
@@ -80,8 +81,8 @@ def test_flags_become_read_options():
     assert seen == [ReadOptions(), declared]
 
 
-def test_the_options_need_no_numpy():
-    code = "import sys, nexusnet.formats.options; sys.exit('numpy' in sys.modules)"
+def test_the_registry_needs_no_numpy():
+    code = "import sys, nexusnet.formats.registry; sys.exit('numpy' in sys.modules)"
     assert subprocess.run([sys.executable, "-c", code]).returncode == 0
 
 
@@ -131,7 +132,7 @@ def test_real_word_lists():
         language = tables["languages"][form["Language_ID"]]["Name"]
         concept = tables["parameters"][form["Parameter_ID"]]["Name"]
         expected.add((language, f"{concept}:{cognate['Cognateset_ID']}"))
-    assert present(load_folder(str(folder), ReadOptions())[-1]) == expected
+    assert present(nexusnet.read(folder).characters) == expected
 
 
 def test_a_small_file_cannot_unpack_to_fill_the_memory():

@@ -3,9 +3,8 @@ import json
 import pytest
 from pycldf import Wordlist
 
+import nexusnet
 from nexusnet.errors import InputError
-from nexusnet.formats.options import ReadOptions
-from nexusnet.formats.reading import load_folder
 from tests.formats.helpers import notes_of, read, refusal, sample
 
 LONG = sample("cognates.csv")
@@ -92,9 +91,9 @@ def cldf(tmp_path):
 
 
 def test_cldf_by_folder_or_metadata(cldf):
-    by_folder = load_folder(str(cldf.parents[1]), ReadOptions())[-1]
+    by_folder = nexusnet.read(cldf.parents[1]).characters
     assert by_folder.taxa == ("Portuguese", "French", "Italian", "Spanish")
-    by_file = read(cldf.read_bytes(), str(cldf))
+    by_file = nexusnet.read(cldf).characters
     assert by_folder.states.tolist() == by_file.states.tolist() == WITH_MISSING
 
 
@@ -102,15 +101,15 @@ def test_cldf_refusals(cldf, tmp_path):
     assert "give its path" in refusal(cldf.read_bytes())
     (cldf.parent / "forms.csv").unlink()
     with pytest.raises(InputError, match=r"forms\.csv"):
-        load_folder(str(tmp_path), ReadOptions())
+        nexusnet.read(tmp_path)
     metadata = json.loads(cldf.read_bytes())
     metadata["tables"][0]["url"] = (tmp_path / "forms.csv").as_uri()
     cldf.write_text(json.dumps(metadata))
     with pytest.raises(InputError, match="download it"):
-        load_folder(str(tmp_path), ReadOptions())
+        nexusnet.read(tmp_path)
     cldf.unlink()
     with pytest.raises(InputError, match="no CLDF metadata"):
-        load_folder(str(tmp_path), ReadOptions())
+        nexusnet.read(tmp_path)
 
 
 def test_lingpy_may_put_other_data_before_the_words():

@@ -12,7 +12,7 @@ from hypothesis import strategies as st
 from nexusnet.errors import InputError
 from nexusnet.formats.frames import from_frame, to_frame
 from nexusnet.formats.graphs import to_networkx
-from nexusnet.formats.table import csv_text, read_rows
+from nexusnet.formats.tables.delimited import csv_text, split_table
 from nexusnet.formats.writing import export
 from nexusnet.messages import collected_notes
 from nexusnet.model import Characters, Distances, Network, Splits, Taxa
@@ -69,7 +69,7 @@ def characters(draw):
     return Characters(names, states, (), **fields)
 
 
-@given(distances(), st.sampled_from(["csv", "phylip"]))
+@given(distances(), st.sampled_from(["csv", "tsv", "phylip"]))
 def test_distances_read_back_exactly(value, format):
     back = read(export(value, format))
     assert back.taxa == value.taxa
@@ -78,7 +78,11 @@ def test_distances_read_back_exactly(value, format):
 
 @given(characters())
 def test_characters_read_back_from_csv_and_frames(value):
-    for back in [read(export(value, "csv")), from_frame(to_frame(value))]:
+    for back in [
+        read(export(value, "csv")),
+        read(export(value, "tsv")),
+        from_frame(to_frame(value)),
+    ]:
         assert back.taxa == value.taxa
         assert cells(back) == cells(value)
 
@@ -130,7 +134,7 @@ def test_text_is_no_formula_and_numbers_stay_numbers():
     text = csv_text([["=A1", "+x", "-x", "@x", " =x", "a;=b", -1.5, np.int64(3), np.nan, None]])
     written = next(csv.reader(io.StringIO(text)))
     assert written == ["'=A1", "'+x", "'-x", "'@x", " '=x", "a;'=b", "-1.5", "3", "", ""]
-    assert read_rows(csv_text([AWKWARD, AWKWARD]).encode(), "x")[1].cells == AWKWARD
+    assert split_table(csv_text([AWKWARD, AWKWARD])).rows[1].cells == AWKWARD
 
 
 def test_excel_gets_a_byte_order_mark_when_it_needs_one():

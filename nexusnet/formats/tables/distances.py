@@ -9,12 +9,12 @@ import numpy as np
 
 from nexusnet.errors import InputError, listing
 from nexusnet.formats.cells import Row, folded
-from nexusnet.formats.grids import Grid, grids, large_square, picked_by_name, value_of
-from nexusnet.formats.layout import note_left_out, without_empty_columns
 from nexusnet.formats.matrices import is_diagonal, may_be_similarities, to_distances
 from nexusnet.formats.names import distinct_taxa
 from nexusnet.formats.options import ReadOptions
-from nexusnet.formats.table import Table
+from nexusnet.formats.tables.delimited import Table
+from nexusnet.formats.tables.grids import Grid, grids, large_square, picked_by_name, value_of
+from nexusnet.formats.tables.layout import note_left_out, without_empty_columns
 from nexusnet.messages import note
 from nexusnet.model import Distances, Taxa
 from nexusnet.model.arrays import Floats

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from nexusnet.errors import InputError
 from nexusnet.formats.cells import Row, folded, number
-from nexusnet.formats.layout import rectangular
+from nexusnet.formats.tables.layout import rectangular
 from nexusnet.messages import note
 from nexusnet.model import Splits, Taxa
 

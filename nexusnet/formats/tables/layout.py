@@ -6,7 +6,7 @@ import re
 from collections.abc import Sequence
 from itertools import compress, count
 
-from nexusnet.errors import InputError, did_you_mean, listing
+from nexusnet.errors import InputError, listing, no_such
 from nexusnet.formats.cells import MISSING_MARKS, Row, folded, number
 from nexusnet.messages import note
 
@@ -98,8 +98,7 @@ def find_columns(headings: Sequence[str], wanted: str) -> list[int]:
     first, _, last = wanted.partition(":")
     if (start := named(headings, first)) and (end := named(headings, last)):
         return list(range(min(start[0], end[0]), max(start[0], end[0]) + 1))
-    hint = did_you_mean(wanted, headings) or f" The columns are {listing(headings)}."
-    raise InputError(f"there is no column '{wanted}'.{hint}")
+    raise no_such("column", wanted, headings)
 
 
 def named(headings: Sequence[str], name: str) -> list[int]:

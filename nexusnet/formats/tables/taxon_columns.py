@@ -8,9 +8,9 @@ from collections.abc import Sequence
 
 from nexusnet.errors import InputError, listing
 from nexusnet.formats.cells import MISSING_MARKS, folded, number
-from nexusnet.formats.layout import REMARK, SERIAL, TAXON_HEADING, TOTAL, find_columns
 from nexusnet.formats.names import distinct_taxa
 from nexusnet.formats.options import ReadOptions
+from nexusnet.formats.tables.layout import REMARK, SERIAL, TAXON_HEADING, TOTAL, find_columns
 from nexusnet.messages import note
 from nexusnet.model import Taxa
 from nexusnet.model.columns import Column

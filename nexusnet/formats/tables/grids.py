@@ -12,7 +12,7 @@ import numpy as np
 from nexusnet.formats.cells import MISSING_MARKS, Row, decimal_mark, folded, narrow, number
 from nexusnet.formats.matrices import is_diagonal, mirrored
 from nexusnet.formats.options import ReadOptions
-from nexusnet.formats.table import find_separator, split_table
+from nexusnet.formats.tables.delimited import find_separator, split_table
 from nexusnet.model.arrays import Floats
 
 _BLANKS = MISSING_MARKS | {"*", "x", "X", "\\", "/", "."}

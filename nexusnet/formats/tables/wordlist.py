@@ -17,8 +17,8 @@ from nexusnet.formats.cells import (
     narrow,
     number,
 )
-from nexusnet.formats.layout import named, note_left_out, table_body
 from nexusnet.formats.options import ReadOptions
+from nexusnet.formats.tables.layout import named, note_left_out, table_body
 from nexusnet.messages import note
 from nexusnet.model import Characters, Taxa
 from nexusnet.model.characters import MISSING

@@ -7,8 +7,8 @@ from typing import cast
 
 from nexusnet.errors import InputError
 from nexusnet.formats.cells import narrow
-from nexusnet.formats.layout import find_columns
 from nexusnet.formats.options import ReadOptions
+from nexusnet.formats.tables.layout import find_columns
 from nexusnet.model.columns import DECLARATION, Column, Kind
 
 

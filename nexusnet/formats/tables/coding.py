@@ -11,11 +11,12 @@ import numpy as np
 
 from nexusnet.errors import InputError, listing
 from nexusnet.formats.cells import respelt
-from nexusnet.formats.columns import given_labels, guess_kinds
-from nexusnet.formats.sequences import ambiguity, digit_symbols
-from nexusnet.formats.vocabulary import ABSENCE, Amounts, Meanings, Vocabulary
+from nexusnet.formats.sequences import digit_symbols
+from nexusnet.formats.tables.columns import given_labels, guess_kinds
+from nexusnet.formats.tables.vocabulary import ABSENCE, Amounts, Meanings, Vocabulary
 from nexusnet.messages import note
 from nexusnet.model import Characters
+from nexusnet.model.alphabets import Ambiguities
 from nexusnet.model.characters import GAP, MISSING, Kind, ranks
 from nexusnet.model.columns import Column, numeral
 
@@ -87,7 +88,7 @@ def _assemble(coded: list[_Coded], vocabulary: Vocabulary) -> Characters:
     symbols = _symbols(coded)
     states = np.empty((len(coded), len(vocabulary.taxa)), np.int16)
     values = np.full(states.shape, np.nan) if "numeric" in kinds else None
-    sets: dict[tuple[int, ...], int] = {}
+    sets = Ambiguities()
     for place, (column, kind, amounts, names, meanings) in enumerate(coded):
         if values is not None and kind == "numeric":
             values[place] = list(map((amounts or {}).get, column.cells, repeat(np.nan)))
@@ -95,7 +96,7 @@ def _assemble(coded: list[_Coded], vocabulary: Vocabulary) -> Characters:
         index = {name: state for state, name in enumerate(symbols or names)}
         codes = {word: GAP if word == vocabulary.gap else MISSING for word in column.words}
         for word, meaning in meanings.items():
-            codes[word] = ambiguity(map(index.__getitem__, meaning), sets)
+            codes[word] = sets.cell(map(index.__getitem__, meaning))
         states[place] = np.fromiter(map(codes.__getitem__, column.cells), np.int16)
     if values is not None:
         numeric = np.equal(kinds, "numeric")

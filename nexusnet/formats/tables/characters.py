@@ -13,13 +13,13 @@ import numpy as np
 
 from nexusnet.errors import InputError, listing
 from nexusnet.formats.cells import MISSING_MARKS, Row, folded, number
-from nexusnet.formats.coding import code_characters
-from nexusnet.formats.columns import column_under, declare, given_labels
-from nexusnet.formats.layout import REMARK, SERIAL, TAXON_HEADING, TOTAL, rectangular
 from nexusnet.formats.options import Alphabet, ReadOptions
 from nexusnet.formats.sequences import Sequences, looks_like_nucleotides
-from nexusnet.formats.taxon_columns import take_taxa
-from nexusnet.formats.vocabulary import Vocabulary
+from nexusnet.formats.tables.coding import code_characters
+from nexusnet.formats.tables.columns import column_under, declare, given_labels
+from nexusnet.formats.tables.layout import REMARK, SERIAL, TAXON_HEADING, TOTAL, rectangular
+from nexusnet.formats.tables.taxon_columns import take_taxa
+from nexusnet.formats.tables.vocabulary import Vocabulary
 from nexusnet.messages import note
 from nexusnet.model import Characters
 from nexusnet.model.arrays import Floats

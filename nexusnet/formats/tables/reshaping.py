@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from nexusnet.errors import InputError
 from nexusnet.formats.cells import Row, number
-from nexusnet.formats.layout import table_body
+from nexusnet.formats.tables.layout import table_body
 from nexusnet.messages import note
 
 

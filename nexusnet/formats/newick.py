@@ -1,0 +1,17 @@
+"""Newick files. The syntax is that of the trees in NEXUS."""
+
+from __future__ import annotations
+
+from nexusnet.formats.inputs import InputFile
+from nexusnet.formats.options import ReadOptions
+from nexusnet.model import Trees
+from nexusnet.nexus import Document
+from nexusnet.nexus.newick import format_newick, parse_newick
+
+
+def read(file: InputFile, options: ReadOptions) -> Document:
+    return Document.of(parse_newick(file.text(options.encoding), file.name), source=file.name)
+
+
+def write(trees: Trees) -> str:
+    return "".join(f"{format_newick(tree)}\n" for tree in trees.trees)

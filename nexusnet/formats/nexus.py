@@ -1,0 +1,11 @@
+"""NEXUS as one of the formats. The package `nexusnet.nexus` does the work."""
+
+from __future__ import annotations
+
+from nexusnet.formats.inputs import InputFile
+from nexusnet.formats.options import ReadOptions
+from nexusnet.nexus import Document, parse
+
+
+def read(file: InputFile, options: ReadOptions) -> Document:
+    return parse(file.content, file.name, options.encoding)

@@ -1,0 +1,1 @@
+"""Spreadsheets: CSV, TSV and workbooks of characters, distances, words or splits."""
