@@ -12,6 +12,7 @@ from nexusnet.formats.options import ReadOptions
 from nexusnet.messages import collected_notes, note
 from nexusnet.model import Network
 from nexusnet.nexus import Document
+from nexusnet.nexus.blocks import block_named
 from nexusnet.pipeline.sources import read_bytes
 
 
@@ -23,9 +24,10 @@ def rerun_file(path: str, data: bytes, settings: Settings) -> Outcome:
             verdict = verify(stored)
         except InputError as error:
             return Outcome(Entry.failure(path, _about(path, str(error))), {})
+    start = block_named(settings.start) if settings.start else None
     with collected_notes() as changes:
         try:
-            fresh = regenerate(stored, verdict, settings.like, settings.start)
+            fresh = regenerate(verdict, settings.like, start)
             output = fresh.to_bytes()
         except InputError as error:
             if verdict.status == "computed":

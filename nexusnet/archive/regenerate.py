@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from dataclasses import replace
+from functools import partial
 
 from nexusnet.archive.diff.matrices import compare_distances
 from nexusnet.archive.diff.result import Tolerance, counted
@@ -10,75 +11,73 @@ from nexusnet.archive.diff.splits import weights_by_key
 from nexusnet.archive.verify import Verdict
 from nexusnet.messages import note
 from nexusnet.methods.networks.restyle import carry_styles
-from nexusnet.model import Cycle, Splits
+from nexusnet.model import Bootstrap, Cycle, Network, Splits
 from nexusnet.nexus import Document
-from nexusnet.pipeline.blocks import held, holds
-from nexusnet.pipeline.compute import ordering
-from nexusnet.pipeline.execute import execute, finished, given_cycle
-from nexusnet.pipeline.plan import Planner
-from nexusnet.pipeline.recipe import Recipe, Resampling
+from nexusnet.pipeline.planner import Planner
+from nexusnet.pipeline.recipe import BootstrapPlan, Recipe
+from nexusnet.pipeline.recording import DIALECT, after_steps, finished, stored_cycle
+from nexusnet.pipeline.registry import CHAIN
 from nexusnet.pipeline.resampling import resampled
 from nexusnet.pipeline.selection import without_hidden_taxa
-from nexusnet.pipeline.stages import DIALECT
 from nexusnet.pipeline.steps import Step
-from nexusnet.pipeline.table import BOOTSTRAP, CHAIN, NEIGHBOR_NET, NETWORK, SPLITS
 
 
-def regenerate(stored: Document, verdict: Verdict, like: str | None, start: str | None) -> Document:
+def regenerate(verdict: Verdict, like: str | None, start: type | None) -> Document:
     """The document computed again from block `start`, or from its data. Notes say what changed."""
-    steps = _steps(stored, verdict, start)
-    if not steps or _is_current(stored, verdict, steps, like):
+    stored, steps = verdict.document, _steps(verdict, like, start)
+    if not steps or _is_current(verdict, steps, like):
         return stored
-    document = without_hidden_taxa(stored) if verdict.status == "computed" else stored
-    for step in steps:
-        cycle = _cycle(stored, document, verdict, like) if step.method is NEIGHBOR_NET else None
-        document = execute(document, step, like, cycle)
-        if step.method.target == SPLITS:
-            document = _with_support(stored, document, like)
-    if stored.network and document.network and stored.taxa == document.taxa:
-        styled = carry_styles(stored.network, document.network, stored.splits, document.splits)
-        document = document.replace(styled)
-    if stored.taxa == document.taxa:
-        _tell_changes(stored, document)
-    return finished(stored, document, DIALECT)
+    fresh = without_hidden_taxa(stored) if verdict.status == "computed" else stored
+    analysis = [step for step in steps if step.method.output is not Network]
+    fresh = after_steps(fresh, analysis, partial(_choose_cycle, verdict, like))
+    if analysis and analysis[-1].method.output is Splits:
+        fresh = _with_support(stored, fresh, like)
+    fresh = after_steps(fresh, steps[len(analysis) :])
+    if stored.taxa == fresh.taxa:
+        if stored.network and fresh.network:
+            styled = carry_styles(stored.network, fresh.network, stored.splits, fresh.splits)
+            fresh = fresh.replace(styled)
+        _tell_changes(stored, fresh)
+    return finished(stored, fresh, DIALECT)
 
 
-def _steps(stored: Document, verdict: Verdict, start: str | None) -> list[Step]:
+def _steps(verdict: Verdict, like: str | None, start: type | None) -> list[Step]:
     """Blocks that cannot be checked are carried over, and so is all that they came from."""
-    present = [block for block in held(stored) if block in CHAIN]
+    present = list(filter(verdict.document.has, CHAIN))
     if not present:
         return []
-    goal = NETWORK if verdict.status == "computed" or start else present[-1]
-    kept = [*verdict.unverified, *([start] if start in present else [])]
-    return Planner(stored).route(goal, afresh=True, keeping=kept)
+    goal = Network if verdict.status == "computed" or start else present[-1]
+    kept = [*verdict.unverified, *([start] if start and start in present else [])]
+    return Planner(verdict.document, like=like).route(goal, afresh=True, keeping=kept)
 
 
-def _is_current(stored: Document, verdict: Verdict, steps: list[Step], like: str | None) -> bool:
-    """Whether checking has just shown that computing these steps gives what is stored."""
-    plan = verdict.recipe.resampling
-    if holds(stored, BOOTSTRAP) and (not plan or plan.foreign or plan.like != like):
+def _is_current(verdict: Verdict, steps: list[Step], like: str | None) -> bool:
+    """Whether checking has just shown that taking these steps gives what is stored."""
+    recipe, plan = verdict.recipe, verdict.recipe.bootstrap
+    if verdict.document.has(Bootstrap) and (not plan or plan.foreign or plan.like != like):
         return False
-    return not verdict.differing and all(
-        step.method.target in verdict.followed and step.record and step.record.get("like") == like
-        for step in steps
-    )
+    # The check lets a filter pass in either of its forms, so it may not be in the wanted one.
+    if verdict.differing or any(step.ours and step.method.variant for step in recipe.all_filters):
+        return False
+    current = {model for model, step in recipe.steps.items() if step.ours and step.like == like}
+    saved = {step.method.output for step in steps} - {Cycle}  # SPLITS holds the cycle
+    return saved <= current & set(verdict.followed)
 
 
-def _cycle(stored: Document, fresh: Document, verdict: Verdict, like: str | None) -> Cycle | None:
+def _choose_cycle(verdict: Verdict, like: str | None, fresh: Document, computed: Cycle) -> Cycle:
     """The stored ordering, unless the splits or the distances behind it were wrong."""
-    if stored.taxa != fresh.taxa or not fresh.distances:
-        return None
+    stored = verdict.document
+    if stored.taxa != fresh.taxa:
+        return computed
     if not stored.splits:
-        return given_cycle(stored)
-    if SPLITS in verdict.followed and stored.distances:
-        corrected = any(compare_distances(stored.distances, fresh.distances, Tolerance(1e-5), 0))
-        if not corrected and (like or not stored.splits.is_circular):
-            return verdict.ordering or stored.splits.cycle
-        if not corrected:
-            return stored.splits.cycle
+        return stored_cycle(stored) or computed
+    old, new, cycle = stored.distances, fresh.distances, stored.splits.cycle
+    sound = Splits in verdict.followed
+    if sound and old and new and not any(compare_distances(old, new, Tolerance(1e-5), 0)):
+        recovered = verdict.ordering if like or not stored.splits.is_circular else None
+        return recovered or cycle or computed
     # A new ordering that runs the same way round is easier to compare with the old picture.
-    own = ordering(fresh.distances)
-    return own.facing(stored.splits.cycle) if stored.splits.cycle and not like else own
+    return computed.facing(cycle) if cycle and not like else computed
 
 
 def _with_support(stored: Document, fresh: Document, like: str | None) -> Document:
@@ -94,9 +93,9 @@ def _with_support(stored: Document, fresh: Document, like: str | None) -> Docume
         note("dropped the confidence intervals, which belonged to the old weights")
     if stored.bootstrap and stored.characters:
         replicates, seed = stored.bootstrap.replicates, stored.bootstrap.seed or 1
-        plan = Recipe(stored).resampling or Resampling(replicates, seed)
+        plan = Recipe.of(stored).bootstrap or BootstrapPlan(replicates, seed)
         note(f"measured the support again, with {plan.replicates} replicates and seed {plan.seed}")
-        return resampled(fresh, plan._replace(like=like, foreign=False), 1)
+        return resampled(fresh, plan.imitating(like), 1)
     if old.confidences is None or new.confidences is not None:
         return fresh
     unknown = len(set(new.keys) - set(old.keys))

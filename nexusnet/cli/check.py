@@ -9,10 +9,11 @@ import click
 from nexusnet.cli import options
 from nexusnet.cli.reading import reading_options
 from nexusnet.cli.sections import Command
-from nexusnet.errors import InputError
+from nexusnet.errors import InputError, located
 
 if TYPE_CHECKING:
     from nexusnet.formats.options import ReadOptions
+    from nexusnet.nexus import Document
 
 
 @click.command(cls=Command)
@@ -43,15 +44,27 @@ def check(ctx: click.Context, sources: tuple[str, ...], reading: ReadOptions) ->
 
 def _problems(path: str, reading: ReadOptions) -> list[str]:
     from nexusnet.nexus import problems
-    from nexusnet.pipeline.execute import usable_distances
 
     try:
         document = options.load(path, reading)
         found = problems(document)
-        if not found and document.distances and not document.trees:
-            usable_distances(document)  # negative ones are in order beside their tree
+        if not found:
+            _check_signs(document)
         return [str(problem) for problem in found]
     except InputError as error:
         return [str(error)]
     except OSError as error:
         return [f"{path}: {error.strerror}"]
+
+
+def _check_signs(document: Document) -> None:
+    """Negative distances are a problem, unless the file has a tree or its method takes them."""
+    from nexusnet.model import Distances
+    from nexusnet.pipeline.method import Trait
+    from nexusnet.pipeline.recipe import Recipe
+
+    steps = Recipe.of(document).steps.values()
+    accepted = document.trees or any(step.has(Trait.ACCEPTS_NEGATIVE) for step in steps)
+    if document.distances and not accepted:
+        with located(document.source, document.line_of(Distances)):
+            document.distances.non_negative()

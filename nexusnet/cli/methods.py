@@ -1,4 +1,4 @@
-"""Command-line options and help made from the table of methods."""
+"""Command-line options and help made from the registry of methods."""
 
 from __future__ import annotations
 
@@ -12,9 +12,9 @@ from click.shell_completion import CompletionItem
 from nexusnet.cli import options
 from nexusnet.cli.sections import SharedOption
 from nexusnet.errors import InputError
-from nexusnet.pipeline import table
-from nexusnet.pipeline.options import SWITCH, Option
-from nexusnet.pipeline.table import Method
+from nexusnet.pipeline import registry
+from nexusnet.pipeline.method import Method, Texts
+from nexusnet.pipeline.method_options import SWITCH, Option
 
 if TYPE_CHECKING:
     from nexusnet.formats.options import ReadOptions
@@ -31,7 +31,7 @@ class MethodName(click.types.StringParamType):
 
     def convert(self, value: str, param: click.Parameter | None, ctx: click.Context | None) -> str:
         try:
-            return table.find(value, self.methods).name
+            return registry.find(value, self.methods).name
         except InputError as error:
             self.fail(error.message, param, ctx)
 
@@ -67,18 +67,18 @@ def method_options(methods: Sequence[Method]) -> Callable[[options.F], options.F
 
 def _flag(option: Option, help_text: str) -> Callable[[options.F], options.F]:
     flag = partial(click.option, cls=SharedOption, section="Options of methods", help=help_text)
-    if callable(option.kind):
+    if callable(option.accepts):
         return flag(option.flag, metavar="X")
-    if option.kind.keys() == SWITCH.keys():
+    if option.accepts.keys() == SWITCH.keys():
         return flag(f"{option.flag}/--no-{option.flag[2:]}", default=None)
-    return flag(option.flag, type=click.Choice(list(option.kind), case_sensitive=False))
+    return flag(option.flag, type=click.Choice(list(option.accepts), case_sensitive=False))
 
 
 def load_for(
     method: str | None, source: str, reading: ReadOptions, settings: dict[str, Any]
 ) -> Document | str:
     """The input of a method: a document, or the folder itself for a method that reads texts."""
-    if any(row.name == method and row.source == table.TEXTS for row in table.METHODS):
+    if any(row.name == method and row.source is Texts for row in registry.METHODS):
         settings["encoding"] = reading.encoding
         return source
     return options.load(source, reading)

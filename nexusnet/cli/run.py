@@ -13,16 +13,24 @@ from nexusnet.cli.reading import reading_options
 from nexusnet.cli.sections import Command
 from nexusnet.cli.tables import emit_with_figure, note_unused, plot_option
 from nexusnet.figures import format_of, render
-from nexusnet.pipeline.table import ANALYSES, DISTANCE_METHODS, METHODS
+from nexusnet.messages import collected_notes
+from nexusnet.model import Cycle, Distances
+from nexusnet.pipeline.registry import ANALYSES, METHODS, emitting
 
 if TYPE_CHECKING:
     from nexusnet.formats.options import ReadOptions
+    from nexusnet.nexus import Document
+
+_DISTANCES, _ORDERINGS, _ANALYSES = emitting(Distances), emitting(Cycle), emitting(*ANALYSES)
 
 
-@click.command(cls=Command, epilog=method_list(Distances=DISTANCE_METHODS, Methods=ANALYSES))
+@click.command(
+    cls=Command, epilog=method_list(Distances=_DISTANCES, Cycles=_ORDERINGS, Methods=_ANALYSES)
+)
 @options.input_argument
-@click.option("--distance", type=MethodName(DISTANCE_METHODS), help="How to compare the taxa.")
-@click.option("--method", type=MethodName(ANALYSES), help="How to find the splits or network.")
+@click.option("--distance", type=MethodName(_DISTANCES), help="How to compare the taxa.")
+@click.option("--cycle", type=MethodName(_ORDERINGS), help="How to order the taxa in a circle.")
+@click.option("--method", type=MethodName(_ANALYSES), help="How to find the splits or network.")
 @click.option("--bootstrap", type=click.IntRange(min=0), default=0, metavar="N", help="Replicates.")
 @options.seed_option
 @plot_option
@@ -51,15 +59,13 @@ def run(
           --plot villages.pdf --groups regions.csv -o villages.nex
     """
     if not plot:
-        note_unused("without --plot", *figure.keys() - {"outgroup"})
+        used = {"outgroup", "groups", "group_by"} if figure.get("outgroup") else set()
+        note_unused("without --plot", *figure.keys() - used)
     document = load_for(settings["distance"], source, reading, settings)
     from nexusnet.pipeline import stages
 
-    if not (
-        figure.get("groups") or figure.get("group_by")
-    ):  # else it may name a group, which only the figure knows
-        settings["outgroup"] = figure.get("outgroup", ())
     result = stages.run(document, **settings)
+    result = stages.with_outgroup(result, _outgroup_taxa(result, figure))
     unwanted = plot and options.is_terminal(output)
     data = b"" if unwanted else options.document_bytes(result, output, output_encoding)
 
@@ -67,3 +73,17 @@ def run(
         options.emit(render(result, format_of(path), **figure), path)
 
     emit_with_figure(data, output, plot, draw)
+
+
+def _outgroup_taxa(document: Document, figure: dict[str, Any]) -> list[str]:
+    """What --outgroup names: the members of a group of that name, or else taxa."""
+    name, taxa = figure.get("outgroup"), document.taxa
+    if name and name not in taxa and (figure.get("groups") or figure.get("group_by")):
+        from nexusnet.figures.groups import find_groups
+
+        with collected_notes():  # the figure gives these notes
+            grouping = find_groups(taxa, figure.get("groups"), figure.get("group_by"), document)
+        for group, counts in zip(grouping.groups, grouping.counts.T, strict=True):
+            if group.name == name:
+                return [label for label, count in zip(taxa, counts, strict=True) if count]
+    return [name] if name else []

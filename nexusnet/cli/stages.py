@@ -1,4 +1,4 @@
-"""nexusnet distances, cycle, tree, splits and network: one command for each stage of the table."""
+"""nexusnet distances, cycle, tree, splits and network: one command for each stage."""
 
 from __future__ import annotations
 
@@ -10,7 +10,8 @@ from nexusnet.cli import COMMANDS, options
 from nexusnet.cli.methods import MethodName, load_for, method_list, method_options
 from nexusnet.cli.reading import reading_options
 from nexusnet.cli.sections import Command
-from nexusnet.pipeline.table import STAGES, emitting
+from nexusnet.pipeline.method import Texts
+from nexusnet.pipeline.registry import STAGES, emitting
 
 if TYPE_CHECKING:
     from nexusnet.formats.options import ReadOptions
@@ -49,4 +50,4 @@ def stage_command(stage: str) -> click.Command:
         result = getattr(stages, stage)(document, **settings)
         options.emit(options.document_bytes(result, output, output_encoding, STAGES[stage]), output)
 
-    return options.jobs_option(command) if stage == "distances" else command
+    return options.jobs_option(command) if any(row.source is Texts for row in methods) else command

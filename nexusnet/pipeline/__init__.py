@@ -1,6 +1,5 @@
-"""The table of methods, and running them on a Document.
+"""Running methods on a Document.
 
-This file and `table` import nothing heavy, because help and shell completion read the table.
-Start from `sources` (`read`, `as_document`), `stages` (`run`, `ensure`) and `selection`
-(`included_characters`).
+`registry` lists the methods, `recipe` reads and writes the steps that a file records, `planner`
+chooses the steps that lead to a block, and `runner` takes them. `stages` has the public functions.
 """

@@ -2,32 +2,28 @@
 
 from __future__ import annotations
 
-import re
 from collections.abc import Sequence
 from dataclasses import replace
 
 from nexusnet.errors import InputError, located
 from nexusnet.messages import note
-from nexusnet.model import Network, SiteExclusion, Splits
+from nexusnet.model import Characters, Network, SiteExclusion, Splits
+from nexusnet.model.ranges import RANGE, parse_range
 from nexusnet.nexus import Dialect, Document
-from nexusnet.pipeline import compute, table
-from nexusnet.pipeline.execute import finished, without_stale
-from nexusnet.pipeline.options import Option, share
-from nexusnet.pipeline.recipe import Recipe, Resampling, with_filters, with_resampling
+from nexusnet.pipeline.method_options import Option, share
+from nexusnet.pipeline.recipe import BootstrapPlan, Recipe
+from nexusnet.pipeline.recording import DIALECT, finished, without_stale
+from nexusnet.pipeline.registry import FILTERS, find
 from nexusnet.pipeline.resampling import showing
-from nexusnet.pipeline.selection import (
-    included_characters,
-    members,
-    without_hidden_taxa,
-    without_taxa,
-)
-from nexusnet.pipeline.sources import Source, as_document
-from nexusnet.pipeline.stages import DIALECT, ensure
+from nexusnet.pipeline.runner import Workspace
+from nexusnet.pipeline.selection import included_characters, members, opened, without_taxa
+from nexusnet.pipeline.sources import DocumentLike, as_document
+from nexusnet.pipeline.stages import ensure
 from nexusnet.pipeline.steps import Step
 
 
 def filter_taxa(
-    source: Source,
+    source: DocumentLike,
     *,
     keep: Sequence[str] = (),
     drop: Sequence[str] = (),
@@ -35,8 +31,7 @@ def filter_taxa(
 ) -> Document:
     """Take taxa out of the data. A name is a label or a TAXSET; `keep` leaves only those named."""
     before = as_document(source)
-    with located(before.source):
-        document = without_hidden_taxa(before)
+    with opened(before) as document:
         gone = _named_taxa(document, drop)
         if keep:
             gone |= set(document.taxa) - _named_taxa(document, keep)
@@ -55,7 +50,7 @@ def _named_taxa(document: Document, names: Sequence[str]) -> set[str]:
 
 
 def filter_characters(
-    source: Source,
+    source: DocumentLike,
     *,
     keep: str | None = None,
     drop: str | None = None,
@@ -74,7 +69,7 @@ def filter_characters(
     before = as_document(source)
     with located(before.source):
         included_characters(before)
-        settings = Recipe(before).assumptions
+        settings = Recipe.of(before).settings
         hidden = {*settings.hidden_characters, *_named_characters(before, drop or "")}
         if keep:
             hidden |= _named_characters(before, "1-.") - _named_characters(before, keep)
@@ -89,7 +84,7 @@ def filter_characters(
             tuple(sorted({*codons, *old.codons})),
         )
         settings = replace(settings, exclusion=exclusion, hidden_characters=tuple(sorted(hidden)))
-        after = without_stale(before, table.CHARACTERS).replace(settings)
+        after = without_stale(before, Characters).replace(settings)
         total = len(_named_characters(after, "1-."))
         note(f"kept {included_characters(after).count} of {total} characters")
         return finished(before, after, dialect)
@@ -105,20 +100,15 @@ def _named_characters(document: Document, text: str) -> set[int]:
     named |= document.sets.character_sets if document.sets else {}
     columns: set[int] = set()
     for item in filter(None, map(str.strip, text.split(","))):
-        ranges = [re.fullmatch(r"(\d+)(?:-(\d+|\.)(?:[/\\]([1-9]\d*))?)?", w) for w in item.split()]
-        if not all(ranges):
+        if all(map(RANGE.fullmatch, words := item.split())):
+            columns.update(*(parse_range(word, characters.count) for word in words))
+        else:
             columns |= members(named, [item], "character or character set")
-            continue
-        for first, last, stride in (found.groups() for found in ranges if found):
-            stop = characters.count if last == "." else int(last or first)
-            if not 1 <= int(first) <= stop <= characters.count:
-                raise InputError(f"'{item}' is not within the characters 1 to {characters.count}")
-            columns.update(range(int(first) - 1, stop, int(stride or 1)))
     return columns
 
 
 def filter_splits(
-    source: Source,
+    source: DocumentLike,
     *,
     min_weight: float | None = None,
     min_confidence: float | None = None,
@@ -140,24 +130,22 @@ def filter_splits(
         ("refit", refit or None),
     ]
     steps = tuple(
-        Step.of(table.find(name, table.FILTERS), {"minimum": value, "maximum": value})
+        Step.of(find(name, FILTERS), {"minimum": value, "maximum": value}).imitating(like)
         for name, value in wanted
         if value is not None
     )
     before = as_document(source)
     with located(before.source):
         document = ensure(before, Splits, like).without(Network)
-        recipe, unfiltered = Recipe(document), document.splits
+        recipe, unfiltered = Recipe.of(document), document.splits
         assert unfiltered is not None
-        splits = compute.filtered(unfiltered, steps, document.distances, like)
+        splits = Workspace(document=document).run(steps) if steps else unfiltered
         note(f"kept {len(splits)} of {len(unfiltered)} splits")
         if support := document.bootstrap:
             document = document.replace(showing(support, splits))
-            plan = recipe.resampling or Resampling(
-                support.replicates, support.seed or 1, foreign=True
-            )
-            plan = plan._replace(filters=plan.filters + steps)
-            settings = with_resampling(recipe.assumptions, plan)
+            foreign = BootstrapPlan(support.replicates, support.seed or 1, foreign=True)
+            plan = recipe.bootstrap or foreign
+            settings = recipe.with_bootstrap(plan._replace(filters=plan.filters + steps))
         else:
-            settings = with_filters(recipe.assumptions, recipe.filters + steps)
+            settings = recipe.with_filters(recipe.filters + steps)
         return finished(before, document.replace(splits, settings), dialect)

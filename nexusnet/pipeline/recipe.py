@@ -1,41 +1,44 @@
-"""How a file says that its blocks were made: reading that from st_Assumptions, and writing it."""
+"""How a file says that its blocks were made: reading that from st_Assumptions, and writing it.
+
+SplitsTree4's statements name the methods that it knows. Our comments, the records, hold the rest.
+"""
 
 from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
-from dataclasses import replace
+from dataclasses import dataclass, replace
+from types import MappingProxyType
 from typing import Any, NamedTuple
 
 from nexusnet import __version__
-from nexusnet.errors import InputError, located
-from nexusnet.model import Assumptions, PostProcess, Transform
-from nexusnet.nexus import Document
-from nexusnet.pipeline import table
-from nexusnet.pipeline.blocks import holds, is_tree, rank
-from nexusnet.pipeline.options import whole
-from nexusnet.pipeline.steps import Step
-from nexusnet.pipeline.table import FILTERS, REFIT, Method
-
-_STATEMENTS = {
-    table.CHARACTERS: "chartransform",
-    table.DISTANCES: "disttransform",
-    table.TREES: "treestransform",
-    table.SPLITS: "splitstransform",
-}
-_STAGE_OF = {block: stage for stage, block in table.STAGES.items()}
-_RECORD_ORDER = (
-    "taxa",
-    "distances",
-    "tree",
-    "outgroup",
-    "splits",
-    "filter",
-    "bootstrap",
-    "network",
+from nexusnet.errors import InputError
+from nexusnet.model import (
+    Assumptions,
+    Characters,
+    Cycle,
+    Distances,
+    PostProcess,
+    Splits,
+    Transform,
+    Trees,
 )
+from nexusnet.nexus import Document
+from nexusnet.pipeline.method import Method, Trait, rank
+from nexusnet.pipeline.method_options import whole
+from nexusnet.pipeline.registry import CHAIN, FILTERS, STAGES, emitting, find
+from nexusnet.pipeline.steps import Step
+
+_STATEMENT_READING: dict[type, str] = {
+    Characters: "chartransform",
+    Distances: "disttransform",
+    Trees: "treestransform",
+    Splits: "splitstransform",
+}
+_STAGE_OF = {model: stage for stage, model in STAGES.items()}
+_RECORD_ORDER = "taxa distances cycle tree outgroup splits filter bootstrap network".split()  # noqa: SIM905
 
 
-class Resampling(NamedTuple):
+class BootstrapPlan(NamedTuple):
     """A bootstrap, and the filters that were applied once its support was known."""
 
     replicates: int
@@ -45,146 +48,156 @@ class Resampling(NamedTuple):
     foreign: bool = False
     """Whether another program drew the replicates, and nexusnet only filtered by them."""
 
+    def imitating(self, like: str | None) -> BootstrapPlan:
+        """The plan for measuring the support again, and then filtering again."""
+        filters = tuple(step.imitating(like) for step in self.filters)
+        return self._replace(filters=filters, like=like, foreign=False)
 
+
+@dataclass(frozen=True)
 class Recipe:
-    """The settings of a document."""
+    """The analysis that a document records. The `with_` methods give the settings to store."""
 
-    def __init__(self, document: Document) -> None:
-        self.document = document
-        self.assumptions = document.assumptions or Assumptions()
-        self.steps: dict[str, Step] = {}
-        """The step that emits each block, where the file names one."""
-        with located(document.source):
-            for source, statement in _STATEMENTS.items():
-                if transform := self.assumptions.transforms.get(statement):
-                    step = Step.from_transform(transform, source) or self._lacking(
-                        transform, source
-                    )
-                    self.steps.setdefault(step.method.target, step)
-            for stage, block in table.STAGES.items():
-                if record := self.assumptions.record.get(stage):
-                    self._read_record(record, block)
+    settings: Assumptions
+    steps: Mapping[type, Step]
+    """The step that emits each block, where the file names one."""
+    filters: tuple[Step, ...]
+    """What is done to the splits before any bootstrap, in order."""
+    bootstrap: BootstrapPlan | None
 
     @classmethod
     def of(cls, document: Document) -> Recipe:
-        return cls(document)
-
-    def _lacking(self, transform: Transform, source: str) -> Step:
-        later = table.CHAIN[rank(source) + 1 :]
-        target = next((block for block in later if holds(self.document, block)), later[0])
-        words = [transform.name, *(f"{name} = {text}" for name, text in transform.options)]
-        return Step(Method(" ".join(words), transform.name, source, target, "", ""), {})
-
-    def _read_record(self, record: Mapping[str, Any], block: str) -> None:
+        settings = document.assumptions or Assumptions()
+        steps = _named_steps(settings, document)
         try:
-            step = Step.from_record(record, table.emitting(block))
-        except InputError:
-            source = table.CHAIN[max(rank(block) - 1, 0)]
-            lacking = Method(str(record.get("method")), None, source, block, "", "")
-            self.steps.setdefault(block, Step(lacking, {}))
-            return
-        # A statement that was edited by hand overrules the record.
-        statement = _STATEMENTS.get(step.method.source, "")
-        if self.assumptions.transforms.get(statement) == step.to_transform():
-            self.steps[block] = step
+            filters, bootstrap = _filters(settings), _bootstrap_plan(settings)
+        except (AttributeError, KeyError, TypeError, ValueError):
+            raise InputError(
+                "the comment [nexusnet filter ...] or [nexusnet bootstrap ...] is damaged; "
+                "mend or delete it",
+                document.source,
+                document.line_of(Assumptions),
+            ) from None
+        return cls(settings, MappingProxyType(steps), filters, bootstrap)
 
     @property
-    def filters(self) -> tuple[Step, ...]:
-        """What is done to the splits before any bootstrap, in order."""
-        if record := self.assumptions.record.get("filter"):
-            return self._recorded_filters(record)
-        post = self.assumptions.post_process or PostProcess()
-        steps = [Step.of(REFIT)] if post.least_squares else []
-        if post.filter != "none":
-            # The manual spells one of them otherwise.
-            name = {"weaklycompatible": "greedywc"}.get(post.filter, post.filter)
-            with located(self.document.source, self.document.line_of(Assumptions)):
-                method = table.find(name, [row for row in FILTERS if row.splitstree4])
-            steps.append(Step.of(method, {"minimum": post.value or 0, "maximum": post.value or 4}))
-        return tuple(steps)
+    def all_filters(self) -> tuple[Step, ...]:
+        return self.filters + (self.bootstrap.filters if self.bootstrap else ())
 
-    @property
-    def resampling(self) -> Resampling | None:
-        """The bootstrap that nexusnet recorded, if any."""
-        record = self.assumptions.record.get("bootstrap")
-        if not record:
-            return None
-        try:
-            replicates, seed = whole(record["replicates"]), int(record["seed"])
-        except (KeyError, TypeError, ValueError):
-            raise self._damaged("bootstrap") from None
-        filters, foreign = self._recorded_filters(record), "foreign" in record
-        return Resampling(replicates, seed, filters, record.get("like"), foreign)
-
-    @property
-    def outgroup(self) -> list[str]:
-        """The taxa at which a figure roots the tree, of those that are still in the file."""
-        named = self.assumptions.record.get("outgroup", {}).get("taxa")
-        if not (isinstance(named, list) and is_tree(self.document)):
-            return []
-        return [label for label in self.document.taxa if label in named]
-
-    def _recorded_filters(self, record: Mapping[str, Any]) -> tuple[Step, ...]:
-        try:
-            return tuple(Step.from_record(entry, FILTERS) for entry in record.get("filters", ()))
-        except (AttributeError, TypeError):
-            raise self._damaged("filter") from None
-
-    def _damaged(self, key: str) -> InputError:
-        return InputError(
-            f"the comment [nexusnet {key} ...] is damaged; mend or delete it",
-            self.document.source,
-            self.document.line_of(Assumptions),
-        )
-
-    def displaced_by(self, method: Method) -> list[Step]:
-        """The recorded steps that do a part of the same job, and so cannot stay beside it."""
-        return [
-            step
-            for step in self.steps.values()
-            if rank(step.method.source) < rank(method.target)
-            and rank(method.source) < rank(step.method.target)
-        ]
-
-    def with_step(self, step: Step, **details: Any) -> Assumptions:
-        transforms, record = dict(self.assumptions.transforms), dict(self.assumptions.record)
-        for method in (step.method, *(old.method for old in self.displaced_by(step.method))):
-            transforms.pop(_STATEMENTS.get(method.source, ""), None)
-            record.pop(_STAGE_OF[method.target], None)
+    def with_step(self, step: Step, **details: str) -> Assumptions:
+        """Record a step, in place of those that it competes with."""
+        method, settings = step.method, self.settings
+        if method.output is Splits and not step.like and any(f.like for f in self.filters):
+            # New splits are filtered anew, and this time by the correct methods.
+            settings = self.with_filters([each.imitating(None) for each in self.filters])
+        transforms, record = dict(settings.transforms), dict(settings.record)
+        rivals = [old.method for old in self.steps.values() if old.method.competes_with(method)]
+        for gone in (method, *rivals):
+            transforms.pop(_statement_for(gone), None)
+            record.pop(_STAGE_OF[gone.output], None)
         if transform := step.to_transform():
-            transforms[_STATEMENTS[step.method.source]] = transform
-        assumptions = replace(self.assumptions, transforms=transforms, record=record)
-        return recorded(assumptions, _STAGE_OF[step.method.target], **step.to_record(), **details)
+            transforms[_statement_for(method)] = transform
+        settings = replace(settings, transforms=transforms, record=record)
+        entries = {} if step.has(Trait.IMPLIED) else step.to_record(**details)
+        return recorded(settings, _STAGE_OF[method.output], **entries)
+
+    def with_filters(self, filters: Sequence[Step]) -> Assumptions:
+        """Record the filters. SplitsTree4's statement holds only a refit and the last other."""
+        named = [step for step in filters if step.method.splitstree4]
+        statement = PostProcess(
+            least_squares=any(step.has(Trait.REFITS) for step in filters),
+            filter=(named and named[-1].method.splitstree4) or "none",
+            value=next(iter(named[-1].options.values()), None) if named else None,
+        )
+        entries = {"filters": [step.to_record() for step in filters]} if filters else {}
+        return recorded(replace(self.settings, post_process=statement), "filter", **entries)
+
+    def with_bootstrap(self, plan: BootstrapPlan) -> Assumptions:
+        entries = plan._asdict() | {"filters": [step.to_record() for step in plan.filters]}
+        stated = {name: value for name, value in entries.items() if value or name == "seed"}
+        return recorded(self.settings, "bootstrap", **stated)
+
+
+def recorded(settings: Assumptions, key: str, /, **entries: Any) -> Assumptions:
+    """The settings with one record set, or removed if there are no entries."""
+    record = {name: value for name, value in settings.record.items() if name != key}
+    if entries:
+        record[key] = {**entries, "version": __version__}
+    in_order = {name: record[name] for name in (*_RECORD_ORDER, *record) if name in record}
+    return replace(settings, record=in_order)
+
+
+def is_tree(document: Document) -> bool:
+    """Whether the splits are those of a tree."""
+    return document.splits is not None and document.splits.compatibility == "compatible"
 
 
 def stored_outgroup(document: Document) -> list[str]:
-    return Recipe(document).outgroup
+    """The taxa at which a figure roots the tree, of those that are still in the file."""
+    named = (document.assumptions or Assumptions()).record.get("outgroup", {}).get("taxa")
+    if not (isinstance(named, list) and is_tree(document)):
+        return []
+    return [label for label in document.taxa if label in named]
 
 
-def recorded(assumptions: Assumptions, key: str, **entries: Any) -> Assumptions:
-    """The assumptions with one record set, or removed if there are no entries."""
-    record = {name: value for name, value in assumptions.record.items() if name != key}
-    if entries:
-        if "like" in entries and not entries["like"]:
-            del entries["like"]
-        record[key] = {**entries, "version": __version__}
-    in_order = {name: record[name] for name in (*_RECORD_ORDER, *record) if name in record}
-    return replace(assumptions, record=in_order)
+def _statement_for(method: Method) -> str:
+    """SplitsTree4 has no statement for an ordering, which it takes as a part of Neighbor-Net."""
+    return "" if method.output is Cycle else _STATEMENT_READING.get(method.source, "")
 
 
-def with_filters(assumptions: Assumptions, filters: Sequence[Step]) -> Assumptions:
-    """Record the filters. SplitsTree4 has room for a refit and one more, so it gets the last."""
-    named = [step for step in filters if step.method.splitstree4]
-    post = PostProcess(
-        least_squares=any(step.method == REFIT for step in filters),
-        filter=(named and named[-1].method.splitstree4) or "none",
-        value=next(iter(named[-1].options.values()), None) if named else None,
-    )
-    entries = {"filters": [step.to_record() for step in filters]} if filters else {}
-    return recorded(replace(assumptions, post_process=post), "filter", **entries)
+def _named_steps(settings: Assumptions, document: Document) -> dict[type, Step]:
+    steps: dict[type, Step] = {}
+    for source, statement in _STATEMENT_READING.items():
+        if transform := settings.transforms.get(statement):
+            step = Step.from_transform(transform, source) or _lacking(transform, source, document)
+            steps.setdefault(step.method.output, step)
+    for stage, model in STAGES.items():
+        if not (record := settings.record.get(stage)):
+            continue
+        try:
+            step = Step.from_record(record, emitting(model))
+        except InputError:
+            usual_source = emitting(model)[0].source
+            steps.setdefault(model, Step.lacking(str(record.get("method")), usual_source, model))
+            continue
+        # A statement that was edited by hand overrules the record.
+        if settings.transforms.get(_statement_for(step.method)) == step.to_transform():
+            steps[model] = step
+    return steps
 
 
-def with_resampling(assumptions: Assumptions, plan: Resampling) -> Assumptions:
-    entries = plan._asdict() | {"filters": [step.to_record() for step in plan.filters]}
-    stated = {name: value for name, value in entries.items() if value or name == "seed"}
-    return recorded(assumptions, "bootstrap", **stated)
+def _lacking(transform: Transform, source: type, document: Document) -> Step:
+    """A statement does not say what its method emits, so take the next block in the file."""
+    later = [model for model in CHAIN if rank(model) > rank(source)]
+    words = [transform.name, *(f"{name} = {text}" for name, text in transform.options)]
+    output = next(filter(document.has, later), later[0])
+    return Step.lacking(" ".join(words), source, output, transform.name)
+
+
+def _filters(settings: Assumptions) -> tuple[Step, ...]:
+    if record := settings.record.get("filter"):
+        return _recorded_filters(record)
+    statement = settings.post_process or PostProcess()
+    steps = [
+        Step.of(row) for row in FILTERS if statement.least_squares and Trait.REFITS in row.traits
+    ]
+    if statement.filter != "none":
+        options = {"minimum": statement.value or 0, "maximum": statement.value or 4}
+        try:
+            method = find(statement.filter, [row for row in FILTERS if row.splitstree4])
+            steps.append(Step.of(method, options))
+        except InputError:
+            steps.append(Step.lacking(statement.filter, Splits, Splits, statement.filter))
+    return tuple(steps)
+
+
+def _recorded_filters(record: Mapping[str, Any]) -> tuple[Step, ...]:
+    return tuple(Step.from_record(entry, FILTERS) for entry in record.get("filters", ()))
+
+
+def _bootstrap_plan(settings: Assumptions) -> BootstrapPlan | None:
+    if not (record := settings.record.get("bootstrap")):
+        return None
+    replicates, seed = whole(record["replicates"]), int(record["seed"])
+    filters = _recorded_filters(record)
+    return BootstrapPlan(replicates, seed, filters, record.get("like"), "foreign" in record)

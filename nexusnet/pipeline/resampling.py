@@ -2,63 +2,75 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from dataclasses import replace
+from functools import partial
 
 import numpy as np
 
 from nexusnet.errors import InputError
-from nexusnet.model import Bootstrap, Characters, Distances, Splits
+from nexusnet.model import Bootstrap, Characters, Splits
 from nexusnet.nexus import Document
-from nexusnet.pipeline import compute
-from nexusnet.pipeline.plan import Planner
-from nexusnet.pipeline.recipe import Recipe, Resampling, with_resampling
+from nexusnet.pipeline.method import Trait
+from nexusnet.pipeline.planner import Planner
+from nexusnet.pipeline.recipe import BootstrapPlan, Recipe
+from nexusnet.pipeline.runner import Workspace
 from nexusnet.pipeline.selection import included_characters, without_excluded
-from nexusnet.pipeline.table import CHARACTERS, SPLITS
-from nexusnet.splitstree4.defects import variant
+from nexusnet.pipeline.steps import Step
 
 
-def resampled(document: Document, plan: Resampling, jobs: int | None) -> Document:
+def resampled(document: Document, plan: BootstrapPlan, jobs: int | None) -> Document:
     """The document with support in SPLITS and st_Bootstrap, and the later filters applied."""
-    if document.splits is None:
-        raise InputError("the bootstrap measures the support for splits; this method gives none")
+    assert document.splits is not None
     support = measure_support(document, document.splits, plan, jobs)
-    splits = supported(document.splits, support, plan, document.distances)
-    settings = with_resampling(Recipe(document).assumptions, plan)
+    splits = supported(document.splits, support, plan.filters, document)
+    settings = Recipe.of(document).with_bootstrap(plan)
     return document.replace(splits, showing(support, splits), settings)
 
 
-def measure_support(
-    document: Document, splits: Splits, plan: Resampling, jobs: int | None
-) -> Bootstrap:
-    """How often replicates of the document's characters give each of `splits`."""
-    from nexusnet.methods.bootstrap import bootstrap
-
-    steps = Planner(document).route(SPLITS, afresh=True)
-    if document.characters is None or not steps or steps[0].method.source != CHARACTERS:
+def require_resampling_to_fit(steps: Sequence[Step]) -> None:
+    """Refuse to bootstrap an analysis that does not lead from characters to splits."""
+    if steps and not any(Splits in (step.method.output, step.method.source) for step in steps):
+        raise InputError("the bootstrap measures the support for splits; this method gives none")
+    if not steps or steps[0].method.source is not Characters:
         raise InputError(
             "the bootstrap resamples characters, but these splits do not come from any; "
             "start from the character matrix or word list"
         )
-    filters = [step for step in Recipe(document).filters if step.method.name != "confidence"]
-    analyse = compute.analysis(steps, filters, plan.like)
 
-    def exclude_then_analyse(replicate: Characters) -> Splits:
-        return analyse(without_excluded(replicate, document, plan.like))
 
-    draw, characters, method = (
-        (variant(bootstrap), document.characters, exclude_then_analyse)
-        if plan.like
-        else (bootstrap, included_characters(document), analyse)
-    )
-    return draw(characters, method, splits, replicates=plan.replicates, seed=plan.seed, jobs=jobs)
+def measure_support(
+    document: Document, splits: Splits, plan: BootstrapPlan, jobs: int | None
+) -> Bootstrap:
+    """How often replicates of the document's characters give each of `splits`."""
+    route = Planner(document, like=plan.like).route(Splits, afresh=True)
+    require_resampling_to_fit(route)
+    steps = [step for step in route if not step.has(Trait.NEEDS_SUPPORT)]
+
+    def analyse(replicate: Characters) -> Splits:
+        # SplitsTree4 draws from all the characters, and applies the exclusions to each replicate.
+        included = without_excluded(replicate, document, plan.like) if plan.like else replicate
+        found: Splits = Workspace(included).run(steps)
+        return found
+
+    if plan.like:
+        from nexusnet.splitstree4.bootstrap import bootstrap as their_bootstrap
+
+        assert document.characters is not None
+        draw = partial(their_bootstrap, document.characters)
+    else:
+        from nexusnet.methods.bootstrap import bootstrap
+
+        draw = partial(bootstrap, included_characters(document))
+    return draw(analyse, splits, replicates=plan.replicates, seed=plan.seed, jobs=jobs)
 
 
 def supported(
-    splits: Splits, support: Bootstrap, plan: Resampling, distances: Distances | None
+    splits: Splits, support: Bootstrap, filters: Sequence[Step], document: Document
 ) -> Splits:
     """The splits with their support, after the filters that were waiting for it."""
     splits = replace(splits, confidences=splits.support_from(support.splits), intervals=None)
-    return compute.filtered(splits, plan.filters, distances, plan.like) if plan.filters else splits
+    return Workspace(splits, document=document).run(filters) if filters else splits
 
 
 def showing(support: Bootstrap, splits: Splits) -> Bootstrap:

@@ -3,46 +3,61 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Collection, Iterable
+from collections.abc import Collection, Iterable, Iterator
+from contextlib import contextmanager
 from dataclasses import replace
 from typing import Any
 
 import numpy as np
 
-from nexusnet.errors import InputError, did_you_mean
-from nexusnet.model import Assumptions, Characters, Sets, SiteExclusion, Taxa, Traits, Trees, Value
+from nexusnet.errors import InputError, located, no_such
+from nexusnet.messages import note
+from nexusnet.model import (
+    Assumptions,
+    Bootstrap,
+    Characters,
+    Cycle,
+    Network,
+    Sets,
+    SiteExclusion,
+    Splits,
+    Taxa,
+    Traits,
+    Trees,
+    Value,
+)
 from nexusnet.model.arrays import Ints
 from nexusnet.model.sets import NamedSets
 from nexusnet.nexus import Document
-from nexusnet.nexus.blocks import name_of
-from nexusnet.pipeline import table
-from nexusnet.pipeline.blocks import KINDS
+from nexusnet.pipeline.method import Texts, load
 from nexusnet.pipeline.recipe import Recipe, recorded
+from nexusnet.pipeline.sources import DocumentLike, as_document
 from nexusnet.pipeline.steps import Step
-from nexusnet.splitstree4.defects import variant
 
 
-def source_for(document: Document, step: Step, like: str | None) -> Any:
-    """The input of a step."""
-    source = input_of(document, step.method.source, like)
-    if like and step.method.target == table.DISTANCES and source is not document.characters:
-        from nexusnet.splitstree4.distances import ignores_exclusions
-
-        if ignores_exclusions(step.method.load().__name__, source, step.options):
-            return document.characters
-    return source
+@contextmanager
+def opened(source: DocumentLike) -> Iterator[Document]:
+    """The document without its hidden taxa. Errors in the enclosed work name its file."""
+    document = as_document(source)
+    with located(document.source):
+        yield without_hidden_taxa(document)
 
 
-def input_of(document: Document, block: str, like: str | None = None) -> Any:
+def input_for(step: Step, document: Document, model: type) -> Any:
+    """A block as a step reads it. Some of SplitsTree4's distances read excluded characters too."""
+    value, variant = included(document, model, step.like), step.method.variant
+    ignores = variant.ignores_exclusions if variant and step.like else None
+    if ignores and value is not document.get(model) and load(ignores)(value, step.options):
+        note("SplitsTree4 ignores the excluded characters with this distance and uses them all")
+        return document.get(model)
+    return value
+
+
+def included(document: Document, model: type, like: str | None = None) -> Any:
     """The value of a block, without what the settings exclude."""
-    if block == table.CHARACTERS:
+    if model is Characters:
         return included_characters(document, like)
-    return _included_trees(document) if block == table.TREES else document.get(KINDS[block])
-
-
-def included(document: Document, model: type) -> Any:
-    """The value of a block, without what the settings exclude."""
-    return input_of(document, name_of(model))
+    return _included_trees(document) if model is Trees else document.get(model)
 
 
 def included_characters(document: Document, like: str | None = None) -> Characters:
@@ -58,10 +73,12 @@ def without_excluded(characters: Characters, document: Document, like: str | Non
     only = _in_character_sets(document.sets, settings.character_sets)
     if settings.exclusion == SiteExclusion() and not settings.hidden_characters and only is None:
         return characters
-    from nexusnet.methods.sites import included_sites
+    if like:
+        from nexusnet.splitstree4.sites import included_sites
+    else:
+        from nexusnet.methods.sites import included_sites
 
-    choose = variant(included_sites) if like else included_sites
-    sites = choose(characters, settings.exclusion, settings.hidden_characters, only)
+    sites = included_sites(characters, settings.exclusion, settings.hidden_characters, only)
     if not len(sites):
         raise InputError(f"the filters exclude all {characters.count} characters; relax them")
     return characters.take_columns(sites)
@@ -77,7 +94,7 @@ def members(sets: NamedSets, names: Iterable[str], what: str) -> set[int]:
     folded = {name.casefold(): indices for name, indices in sets.items()}
     for name in names:
         if name.casefold() not in folded:
-            raise InputError(f"there is no {what} '{name}'.{did_you_mean(name, sets)}")
+            raise no_such(what, name, sets)
     return {index for name in names for index in sets.get(name, folded[name.casefold()])}
 
 
@@ -98,6 +115,17 @@ def _included_trees(document: Document) -> Trees | None:
     return replace(
         trees, trees=tuple(t for t in trees.trees if t.name not in settings.hidden_trees)
     )
+
+
+def selected_tree_splits(trees: Trees, *, which: int = 1) -> Splits:
+    """The splits of one of the trees, counting from 1."""
+    from nexusnet.methods.trees import tree_splits
+
+    if not 1 <= which <= len(trees.trees):
+        raise InputError(f"there is no tree {which}; choose one from 1 to {len(trees.trees)}")
+    if len(trees.trees) > 1:
+        note(f"using tree {which} of {len(trees.trees)}; --which chooses another")
+    return tree_splits(trees.trees[which - 1])
 
 
 def without_hidden_taxa(document: Document) -> Document:
@@ -122,16 +150,16 @@ def without_taxa(document: Document, labels: Collection[str]) -> Document:
     rows = np.array([row for row, label in enumerate(document.taxa) if label not in gone], np.int64)
     if not len(rows):
         raise InputError("no taxa would be left; keep at least one", document.source)
-    recipe = Recipe(document)
-    derived = [
-        KINDS[block]
-        for block, step in recipe.steps.items()
-        if step.is_known and document.get(KINDS.get(step.method.source, Characters))
+    recipe = Recipe.of(document)
+    # A result that can be computed again is dropped. Any other only loses the taxa.
+    computable = [
+        model
+        for model, step in recipe.steps.items()
+        if step.is_known and step.method.source is not Texts and document.get(step.method.source)
     ]
-    stale = (table.CYCLE, table.BOOTSTRAP, table.NETWORK)
-    document = document.without(*derived, *(KINDS[block] for block in stale))
-    hidden = (*recipe.assumptions.hidden_taxa, *(t for t in document.taxa if t in gone))
-    settings = replace(recipe.assumptions, hidden_taxa=tuple(dict.fromkeys(hidden)))
+    document = document.without(*computable, Cycle, Bootstrap, Network)
+    hidden = (*recipe.settings.hidden_taxa, *(t for t in document.taxa if t in gone))
+    settings = replace(recipe.settings, hidden_taxa=tuple(dict.fromkeys(hidden)))
     settings = recorded(settings, "taxa", kept=len(rows))
     return document.replace(*_restricted(document, rows), settings)
 

@@ -8,39 +8,32 @@ not named is the one the file records, else the default. `options` are those of 
 from __future__ import annotations
 
 import os
-from collections.abc import Iterator, Mapping, Sequence
-from contextlib import contextmanager
+from collections.abc import Mapping, Sequence
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeVar
 
-from nexusnet.errors import InputError, located
+from nexusnet.errors import InputError
 from nexusnet.messages import note
 from nexusnet.model import Bootstrap, Cycle, Distances, Network, Splits, Trees
 from nexusnet.nexus import Dialect, Document
-from nexusnet.pipeline import compute, table
-from nexusnet.pipeline.blocks import KINDS, holds, is_tree
-from nexusnet.pipeline.execute import (
-    execute,
-    finished,
-    given_cycle,
-    usable_distances,
-    without_stale,
-)
-from nexusnet.pipeline.plan import Planner
-from nexusnet.pipeline.recipe import Recipe, Resampling, recorded
-from nexusnet.pipeline.resampling import resampled
-from nexusnet.pipeline.selection import labels_in, without_hidden_taxa
-from nexusnet.pipeline.sources import Source, as_document
+from nexusnet.pipeline.method import Method, Texts, load
+from nexusnet.pipeline.planner import Planner
+from nexusnet.pipeline.recipe import BootstrapPlan, Recipe, is_tree, recorded
+from nexusnet.pipeline.recording import DIALECT, after_steps, finished, is_same_circle, stored_cycle
+from nexusnet.pipeline.registry import ANALYSES, emitting, find
+from nexusnet.pipeline.resampling import require_resampling_to_fit, resampled
+from nexusnet.pipeline.selection import labels_in, opened
+from nexusnet.pipeline.sources import DocumentLike, as_document
 from nexusnet.pipeline.steps import Step
-from nexusnet.pipeline.table import DISTANCES, NEIGHBOR_NET, NETWORK, SPLITS, TEXTS, TREES, Method
 
-DIALECT: Dialect = "splitstree4"
+V = TypeVar("V")
 
 
 def run(
-    source: Source,
+    source: DocumentLike,
     *,
     distance: str | None = None,
+    cycle: str | None = None,
     method: str | None = None,
     bootstrap: int = 0,
     seed: int = 1,
@@ -52,66 +45,48 @@ def run(
 ) -> Document:
     """Compute every block from the raw data to the network.
 
-    `distance` and `method` name rows of the table of methods, and `bootstrap` is a number of
-    replicates. `outgroup` names the taxa at which figures root a tree.
+    `distance`, `cycle` and `method` name methods, and `bootstrap` is a number of replicates.
+    `outgroup` names the taxa at which figures root a tree.
     The result has the same bytes as a pipe of the single stages.
     """
-    asked = _asked(distance, table.DISTANCE_METHODS) + _asked(method, table.ANALYSES)
-    before, asked, options = _opened(source, asked, options, jobs)
-    with _working_on(before, like) as document:
-        planner = Planner(document, *asked, options=options)
-        for step in planner.route(NETWORK, afresh=True):
-            if step.method.target == NETWORK and bootstrap:
-                document = resampled(document, Resampling(bootstrap, seed, (), like), jobs)
-            document = execute(document, step, like)
-        return finished(before, _with_outgroup(document, outgroup), dialect)
+    asked = _asked(distance, Distances) + _asked(cycle, Cycle) + _asked(method, *ANALYSES)
+    before, asked, options = _starting_point(source, asked, options, jobs)
+    with opened(before) as document:
+        steps = Planner(document, *asked, options=options, like=like).route(Network, afresh=True)
+        if bootstrap:
+            require_resampling_to_fit(steps)
+            plan = BootstrapPlan(bootstrap, seed, like=like)
+            document, steps = resampled(after_steps(document, steps[:-1]), plan, jobs), steps[-1:]
+        return finished(before, with_outgroup(after_steps(document, steps), outgroup), dialect)
 
 
-def distances(source: Source, method: str | None = None, **options: Any) -> Document:
+def distances(source: DocumentLike, method: str | None = None, **options: Any) -> Document:
     """Add DISTANCES, computed from the characters. A file with only distances passes through."""
-    return _stage(DISTANCES, source, method, **options)
+    return _stage(Distances, source, method, **options)
 
 
-def tree(source: Source, method: str | None = None, **options: Any) -> Document:
+def cycle(source: DocumentLike, method: str | None = None, **options: Any) -> Document:
+    """Add a Cycle block with a circular ordering of the taxa; by default Neighbor-Net's."""
+    return _stage(Cycle, source, method, **options)
+
+
+def tree(source: DocumentLike, method: str | None = None, **options: Any) -> Document:
     """Add TREES, holding one tree computed from the distances; by default neighbor-joining."""
-    return _stage(TREES, source, method, **options)
+    return _stage(Trees, source, method, **options)
 
 
-def splits(source: Source, method: str | None = None, **options: Any) -> Document:
+def splits(source: DocumentLike, method: str | None = None, **options: Any) -> Document:
     """Add SPLITS. Neighbor-Net uses the file's cycle if it has one, and folds it into the block."""
-    return _stage(SPLITS, source, method, **options)
+    return _stage(Splits, source, method, **options)
 
 
-def network(source: Source, method: str | None = None, **options: Any) -> Document:
+def network(source: DocumentLike, method: str | None = None, **options: Any) -> Document:
     """Add NETWORK, which SplitsTree4 shows as stored. The styling of an old one carries over."""
-    return _stage(NETWORK, source, method, **options)
-
-
-def cycle(
-    source: Source,
-    method: str | None = None,
-    *,
-    like: str | None = None,
-    dialect: Dialect = DIALECT,
-) -> Document:
-    """Add a Cycle block with the Neighbor-Net ordering of the distances."""
-    _asked(method, table.emitting(table.CYCLE))
-    before = as_document(source)
-    with _working_on(before, like) as document:
-        document = ensure(document, Distances, like)
-        step = Planner(document, NEIGHBOR_NET).producer(SPLITS)
-        assert step is not None
-        order, settings = (
-            compute.ordering(usable_distances(document)),
-            Recipe(document).with_step(step),
-        )
-        return finished(
-            before, without_stale(document, DISTANCES).replace(order, settings), dialect
-        )
+    return _stage(Network, source, method, **options)
 
 
 def bootstrap(
-    source: Source,
+    source: DocumentLike,
     replicates: int = 1000,
     *,
     seed: int = 1,
@@ -125,31 +100,43 @@ def bootstrap(
     list is resampled by concept. The result depends on `seed` but not on `jobs`.
     """
     before = as_document(source)
-    with _working_on(before, like) as document:
-        document = ensure(document, Splits, like)
-        earlier = Recipe(document).resampling if document.has(Bootstrap) else None
-        if earlier and earlier.filters:
-            # Those filters used the old support, so start again from the splits before them.
-            step = Planner(document).route(SPLITS, afresh=False)[-1]
-            document = execute(document, step, like, given_cycle(document))
-        plan = Resampling(replicates, seed, earlier.filters if earlier else (), like)
+    with opened(before) as document:
+        earlier = Recipe.of(document).bootstrap if document.has(Bootstrap) else None
+        filters = earlier.filters if earlier else ()
+        # Filters that used the old support must start again from all the splits.
+        if filters or not document.has(Splits):
+            document = _advance(document, Splits, [], {}, like)
+        plan = BootstrapPlan(replicates, seed, filters).imitating(like)
         return finished(before, resampled(document, plan, jobs), dialect)
 
 
-def ensure(
-    document: Document, kind: type[Distances | Trees | Splits | Network], like: str | None = None
-) -> Document:
-    """The document, with a block of `kind` computed only if it has none."""
-    if document.has(kind):
+def with_outgroup(document: Document, names: str | Sequence[str]) -> Document:
+    """The document with a record of the taxa at which figures are to root its tree."""
+    if not names:
         return document
-    goal = next(block for block, held in KINDS.items() if held is kind)
-    with _working_on(document, like) as visible:
-        return _advance(visible, goal, (), {}, like)
+    if not is_tree(document):
+        raise InputError("an outgroup roots a tree; use it with --method nj, bionj or upgma")
+    labels = [document.taxa[document.taxa.find(name)] for name in labels_in(names, document.taxa)]
+    return document.replace(recorded(Recipe.of(document).settings, "outgroup", taxa=labels))
+
+
+def ensure(document: Document, model: type, like: str | None = None) -> Document:
+    """The document with a block, which is computed only if it is absent."""
+    if document.has(model):
+        return document
+    with opened(document) as visible:
+        return _advance(visible, model, [], {}, like)
+
+
+def stored_or_computed(document: Document, model: type[V]) -> V:
+    value = ensure(document, model).get(model)
+    assert value is not None
+    return value
 
 
 def _stage(
-    goal: str,
-    source: Source,
+    goal: type,
+    source: DocumentLike,
     method: str | None,
     *,
     like: str | None = None,
@@ -157,71 +144,59 @@ def _stage(
     jobs: int | None = None,
     **options: Any,
 ) -> Document:
-    before, asked, options = _opened(source, _asked(method, table.emitting(goal)), options, jobs)
-    with _working_on(before, like) as document:
-        return finished(before, _advance(document, goal, asked, options, like), dialect)
+    before, asked, options = _starting_point(source, _asked(method, goal), options, jobs)
+    with opened(before) as document:
+        document = _advance(document, goal, asked, options, like)
+        if goal is Cycle and (awaiting := Planner(document).producer(Splits)):
+            # SplitsTree4 ignores the Cycle block, so tell it which method the ordering is for.
+            settings = Recipe.of(document).with_step(awaiting.imitating(None))
+            document = document.replace(settings)
+        return finished(before, document, dialect)
 
 
 def _advance(
     document: Document,
-    goal: str,
-    asked: tuple[Method, ...],
+    goal: type,
+    asked: list[Method],
     options: Mapping[str, Any],
     like: str | None,
 ) -> Document:
     """Compute `goal` from the nearest block that the document holds."""
-    if not asked and goal == TREES and TREES not in Recipe(document).steps:
-        asked = _asked("nj", table.emitting(TREES))
-    elif not asked and goal == SPLITS and document.has(Cycle):
-        asked = (NEIGHBOR_NET,)
-    for step in Planner(document, *asked, options=options).route(goal, afresh=False):
-        cycle = given_cycle(document) if step.method is NEIGHBOR_NET else None
-        if cycle and not holds(document, table.CYCLE):
-            note("keeping the CYCLE stored in SPLITS; the cycle stage computes a new one")
-        document = execute(document, step, like, cycle)
-    return document
+    if not asked and goal is Trees and Trees not in Recipe.of(document).steps:
+        asked = _asked("nj", Trees)
+    elif not asked and goal is Splits and document.has(Cycle):
+        # A Cycle block asks for splits on it, whatever other analysis the file records.
+        ordering = Planner(document).producer(Cycle)
+        asked = [ordering.method] if ordering else []
+    steps = Planner(document, *asked, options=options, like=like).route(goal, afresh=False)
+    return after_steps(document, steps, None if goal is Cycle else _prefer_stored_cycle)
 
 
-def _with_outgroup(document: Document, names: Sequence[str]) -> Document:
-    if not names:
-        return document
-    if not is_tree(document):
-        raise InputError("an outgroup roots a tree; use it with --method nj, bionj or upgma")
-    labels = [document.taxa[document.taxa.find(name)] for name in labels_in(names, document.taxa)]
-    return document.replace(recorded(Recipe(document).assumptions, "outgroup", taxa=labels))
+def _prefer_stored_cycle(document: Document, computed: Cycle) -> Cycle:
+    stored = stored_cycle(document)
+    if stored and not document.has(Cycle) and not is_same_circle(stored, computed):
+        note("keeping the CYCLE stored in SPLITS; the cycle stage computes a new one")
+    return stored or computed
 
 
-def _asked(name: str | None, methods: tuple[Method, ...]) -> tuple[Method, ...]:
-    return (table.find(name, methods),) if name else ()
+def _asked(name: str | None, *outputs: type) -> list[Method]:
+    return [find(name, emitting(*outputs))] if name else []
 
 
-def read_texts(
-    folder: Source, method: Method, options: Mapping[str, Any], jobs: int | None
-) -> Document:
-    """The distances between the files of a folder."""
-    if not (isinstance(folder, str | os.PathLike) and Path(folder).is_dir()):
-        raise InputError(f"{method.name} compares the files of a folder; name the folder")
-    step = Step.of(method, options)
-    distances = method.load()(folder, **step.options, jobs=jobs, encoding=options.get("encoding"))
-    document = Document.of(distances, source=os.fspath(folder))
-    return document.replace(Recipe(document).with_step(step))
+def _starting_point(
+    source: DocumentLike, asked: list[Method], options: Mapping[str, Any], jobs: int | None
+) -> tuple[Document, list[Method], dict[str, Any]]:
+    """The document, and the methods and options that are still to be applied to it.
 
-
-def _opened(
-    source: Source, asked: tuple[Method, ...], options: Mapping[str, Any], jobs: int | None
-) -> tuple[Document, tuple[Method, ...], dict[str, Any]]:
-    """The document, and the methods and options that are still to be applied to it."""
+    No document can hold a folder of texts, so a method that reads one is applied here.
+    """
     given = {name: value for name, value in options.items() if value is not None}
-    if asked and asked[0].source == TEXTS:
-        document = read_texts(source, asked[0], given, jobs)
-        used = {"encoding", *asked[0].defaults}
-        return document, asked[1:], {name: given[name] for name in given.keys() - used}
-    return as_document(source), asked, given
-
-
-@contextmanager
-def _working_on(document: Document, like: str | None) -> Iterator[Document]:
-    if like not in (None, "splitstree4"):
-        raise InputError(f"like is '{like}'; the only program to imitate is 'splitstree4'")
-    with located(document.source):
-        yield without_hidden_taxa(document)
+    if not (asked and asked[0].source is Texts):
+        return as_document(source), asked, given
+    step, encoding = Step.of(asked[0], given), given.pop("encoding", None)
+    if not (isinstance(source, str | os.PathLike) and Path(source).is_dir()):
+        raise InputError(f"{step.method.name} compares the files of a folder; name the folder")
+    value = load(step.method.function)(source, **step.options, jobs=jobs, encoding=encoding)
+    document = Document.of(value, source=os.fspath(source))
+    rest = {name: given[name] for name in given.keys() - step.options.keys()}
+    return document.replace(Recipe.of(document).with_step(step)), asked[1:], rest

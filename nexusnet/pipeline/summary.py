@@ -12,15 +12,15 @@ from nexusnet.messages import collected_notes, note
 from nexusnet.methods.splits.compatibility import classify
 from nexusnet.methods.splits.fit import fit, induced_distances
 from nexusnet.methods.treelikeness import treelikeness
-from nexusnet.model import Characters, Distances, Splits
+from nexusnet.model import Characters, Cycle, Distances, Splits
 from nexusnet.model.characters import FIRST_AMBIGUITY, GAP, MISSING
 from nexusnet.nexus import Document
-from nexusnet.pipeline.blocks import holds
-from nexusnet.pipeline.plan import Planner
+from nexusnet.nexus.blocks import name_of
+from nexusnet.pipeline.method import Trait
+from nexusnet.pipeline.planner import Planner
 from nexusnet.pipeline.recipe import Recipe
-from nexusnet.pipeline.sources import Source, as_document
+from nexusnet.pipeline.sources import DocumentLike, as_document
 from nexusnet.pipeline.stages import ensure
-from nexusnet.pipeline.table import DISTANCES, SPLITS
 
 Facts = dict[str, Any]
 
@@ -28,19 +28,23 @@ Facts = dict[str, Any]
 _MOST_COMPARISONS = 10**10
 
 
-def info(source: Source) -> Facts:
+def info(source: DocumentLike) -> Facts:
     """A summary as plain values, ready for JSON. A key is absent if its block is.
 
     Fit is measured here, not taken from the file. With characters but no distances, the delta
     score and Q-residual are those of the distances that `run` would compute.
     """
     document = as_document(source).validated()
-    recipe = Recipe(document)
+    recipe = Recipe.of(document)
     facts: Facts = {
         "taxa": list(document.taxa),
         "blocks": [name.upper() for name in document.block_names],
         "encoding": document.encoding,
-        "methods": {b: str(step) for b, step in recipe.steps.items() if holds(document, b)},
+        "methods": {
+            name_of(model): str(step)
+            for model, step in recipe.steps.items()
+            if document.has(model) or (model is Cycle and document.has(Splits))
+        },
     }
     per_taxon: Facts = {}
     if document.characters:
@@ -55,7 +59,7 @@ def info(source: Source) -> Facts:
         }
         if document.distances and len(document.splits):
             facts["fit"] = _fit(document.distances, document.splits, per_taxon)
-            if facts["methods"].get(SPLITS) == "split-decomposition":
+            if Splits in recipe.steps and recipe.steps[Splits].has(Trait.LEAVES_RESIDUE):
                 facts["split_prime_residue"] = 100 - facts["fit"]["absolute"]
     if bootstrap := document.bootstrap:
         facts["bootstrap"] = {"replicates": bootstrap.replicates, "seed": bootstrap.seed}
@@ -107,7 +111,7 @@ def _default_distances(document: Document, facts: Facts) -> Distances | None:
     except InputError as error:
         note(f"no delta score: {error.message}")
         return None
-    facts["treelikeness_from"] = str(Planner(document).producer(DISTANCES))
+    facts["treelikeness_from"] = str(Planner(document).producer(Distances))
     return distances if distances and distances.taxa == document.taxa else None
 
 

@@ -26,12 +26,12 @@ _RATIO = 2.0
 _GOLDEN = 2 / (1 + 5**0.5)
 
 
-def ignores_exclusions(name: str, characters: Characters, options: Mapping[str, Any]) -> bool:
-    """Whether SplitsTree4 shows this distance every column. Ask only if some are excluded."""
-    ignores = name == "gene_content" or _matches_states(characters, options.get("ambiguous"))
-    if ignores:
-        note("SplitsTree4 ignores the excluded characters with this distance and uses them all")
-    return ignores
+def always_ignores_exclusions(characters: Characters, options: Mapping[str, Any]) -> bool:
+    return True
+
+
+def mismatch_ignores_exclusions(characters: Characters, options: Mapping[str, Any]) -> bool:
+    return _matches_states(characters, options["ambiguous"])
 
 
 def uncorrected_p(
@@ -83,7 +83,7 @@ def gene_content(characters: Characters, *, ml: bool = False) -> Distances:
     distances = _filled(partial(binary.gene_content, ml=ml), _unweighted(genes), np.nan)
     if ml:
         return _in_float32(distances)
-    # The shared part is what it rounds first.
+    # SplitsTree4 rounds the share of common genes to single precision before it subtracts it.
     shared = (1 - distances.matrix).astype(np.float32)
     return replace(distances, matrix=(1 - shared).astype(np.float64))
 

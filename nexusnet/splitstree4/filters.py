@@ -15,13 +15,13 @@ from nexusnet.model import Characters, DistancesLike, Splits
 
 
 def by_dimension(splits: Splits, *, maximum: int) -> Splits:
-    """Weights are cut to four decimals, so the result depends on their scale."""
+    """SplitsTree4 cuts the weights to four decimals, so the result depends on their scale."""
     scores = np.trunc(10_000 * splits.weights.astype(np.float32)).astype(np.float64)
     return splits.take(within_dimension(splits, scores, int(maximum)))
 
 
 def closest_tree(splits: Splits) -> Splits:
-    """The splits that are not in the tree stay, with weight 0."""
+    """SplitsTree4 keeps the splits that are not in the tree, with weight 0."""
     chosen = np.isin(np.arange(len(splits)), heaviest_compatible(splits))
     if not chosen.all():
         note("SplitsTree4's closest tree keeps the splits that it rejects, with weight 0")
@@ -29,7 +29,7 @@ def closest_tree(splits: Splits) -> Splits:
 
 
 def refit(splits: Splits, distances: DistancesLike) -> Splits:
-    """The fit is still measured the way it was before the weights became least-squares ones."""
+    """SplitsTree4 measures the fit as it did before the refit, even if that was by sums."""
     refitted = replace(filters.refit(splits, distances), least_squares=splits.least_squares)
     return replace(refitted, fit=fit(distances, refitted))
 
@@ -37,7 +37,7 @@ def refit(splits: Splits, distances: DistancesLike) -> Splits:
 def binary_splits(
     characters: Characters, *, min_weight: float = 1, all_trivial: bool = True
 ) -> Splits:
-    """An added trivial split weighs 1, as if a character supported it."""
+    """SplitsTree4 gives an added trivial split the weight 1, as if a character supported it."""
     splits = binary.binary_splits(characters, min_weight=min_weight, all_trivial=all_trivial)
     return splits.reweighted(
         np.where((splits.weights == 0) & (splits.sizes == 1), 1, splits.weights)

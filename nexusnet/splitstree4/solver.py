@@ -15,7 +15,7 @@ from nexusnet.model.arrays import Floats, Ints
 from nexusnet.runtime.jit import in_place_kernel, lanes
 from nexusnet.splitstree4.defects import STOPPING_RULE
 
-# These are absolute: they do not follow the scale of the distances.
+# SplitsTree4's cut-offs are absolute numbers, so its result depends on the scale of the distances.
 _LIGHTEST_SPLIT, _FLAT_GRADIENT, _PRECISION_OF_ZERO = 1e-6, 1e-4, 1e11
 _SHARE_ZEROED = 0.6
 
@@ -105,7 +105,8 @@ def _active_set(equations: _Equations, arcs: Ints, weights: Floats) -> tuple[Int
     anchor = np.full(equations.circle.steps, 1 / unit)
     with progress("Fitting split weights", None) as advance:
         arcs, weights = _feasible(equations, arcs, weights, anchor)
-        # With huge distances, rounding alone exceeds a flat gradient, hence the bound.
+        # The loop is bounded, because with huge distances rounding keeps the gradient from
+        # ever counting as flat.
         for _ in range(10 * equations.circle.steps):
             advance(1)
             descent = equations.descent(arcs, weights)
@@ -125,7 +126,7 @@ def circular_splits(distances: DistancesLike, cycle: Cycle, *, variance: str = "
     Its active-set method starts from the perfect fit and stops each run of conjugate gradients
     early. The path it takes can hang on the last bit of a distance.
     """
-    circle = Circle(Distances.of(distances), cycle)
+    circle = Circle(Distances.of(distances).non_negative(), cycle)
     equations = _Equations(circle, variance)
     arcs = np.flatnonzero(~np.tri(circle.size, dtype=np.bool_))
     weights = circle.unconstrained().take(arcs)

@@ -10,7 +10,7 @@ from nexusnet.errors import listing
 from nexusnet.methods.splits.compatibility import side_masks
 from nexusnet.methods.trees.clades import held_taxa, prune, tree_splits
 from nexusnet.methods.trees.clustering import Clustering, Dendrogram
-from nexusnet.methods.trees.joining import BioNJ, NeighborJoining
+from nexusnet.methods.trees.joining import NeighborJoining
 from nexusnet.methods.trees.linkage import Upgma
 from nexusnet.model import Distances, DistancesLike, Tree
 from nexusnet.model.arrays import Floats
@@ -27,7 +27,7 @@ class _UnweightedBioNJ(NeighborJoining):
         return (0, 1) if len(self.live) == 3 else super().closest()
 
 
-class _OverlongUpgma(Upgma):
+class OverlongUpgma(Upgma):
     def last_edge(self) -> float:
         return Clustering.last_edge(self)
 
@@ -40,37 +40,24 @@ def bionj(distances: DistancesLike) -> Tree:
 
 def upgma(distances: DistancesLike) -> Tree:
     """The last edge spans the whole distance between two clusters, their heights included."""
-    table = Distances.of(distances)
-    return Dendrogram(table, _OverlongUpgma(table.matrix), "UPGMA").unrooted()
-
-
-_CORRECT_AND_DEFECTIVE: dict[str, tuple[Callable[[Floats], Clustering], ...]] = {
-    "nj": (NeighborJoining, NeighborJoining),
-    "bionj": (BioNJ, NeighborJoining),
-    "upgma": (Upgma, _OverlongUpgma),
-}
+    table = Distances.of(distances).non_negative()
+    return Dendrogram(table, OverlongUpgma(table.matrix), "UPGMA").unrooted()
 
 
 def tree_disagreement(
-    distances: DistancesLike,
-    tree: Tree,
-    method: str,
-    *,
-    defective: bool,
+    distances: DistancesLike, tree: Tree, clustering: Callable[[Floats], Clustering]
 ) -> str | None:
-    """Where and by how much `tree` departs from what `method` gives, or None if it does not.
+    """Where and by how much `tree` departs from what a clustering gives, or None if it does not.
 
-    The method is replayed, taking among the pairs that tie within rounding those that the tree
-    joins. `defective` asks for SplitsTree4's variant. Roots are ignored, and negative lengths
-    count as 0.
+    The clustering is replayed. Where pairs tie within rounding, it takes those that the tree
+    joins. Roots are ignored, and negative lengths count as 0.
     """
     table = Distances.of(distances)
     if unshared := set(table.taxa) ^ set(held_taxa(tree)):
         return f"only one of the tree and the distances has {listing(sorted(unshared))}"
     if len(table.taxa) == 1:
         return None
-    start = _CORRECT_AND_DEFECTIVE[method][defective]
-    return _Replay(table, prune(tree, table.taxa), start).search()
+    return _Replay(table, prune(tree, table.taxa), clustering).search()
 
 
 Join = tuple[int, int]

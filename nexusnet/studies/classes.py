@@ -17,13 +17,13 @@ from nexusnet.methods.splits.fit import induced_distances
 from nexusnet.model import Characters, Splits, Taxa, Traits
 from nexusnet.model.arrays import Ints
 from nexusnet.nexus import Document
-from nexusnet.pipeline.selection import included_characters
-from nexusnet.pipeline.sources import Source
-from nexusnet.pipeline.stages import ensure
-from nexusnet.studies.inputs import as_list, opened, split_named, splits_of, with_support
+from nexusnet.pipeline.selection import included_characters, opened
+from nexusnet.pipeline.sources import DocumentLike
+from nexusnet.pipeline.stages import ensure, stored_or_computed
+from nexusnet.studies.inputs import as_list, split_named, with_support
 
 HEAVIEST = 3
-Rows = list[list[object]]
+ResultTable = list[list[object]]
 """A table whose first row holds the headings."""
 
 
@@ -38,14 +38,14 @@ class Groups:
     @cached_property
     def classes(self) -> dict[str, int]:
         """By taxon. Classes count from 1 in the order of their first taxa."""
-        splits = splits_of(self.document).take(self.chosen)
+        splits = stored_or_computed(self.document, Splits).take(self.chosen)
         return dict(zip(splits.taxa, class_codes(splits).tolist(), strict=True))
 
     def __str__(self) -> str:
         numbers = ", ".join(str(index + 1) for index in self.chosen)
         return f"{max(self.classes.values())} classes, from the splits numbered {numbers}"
 
-    def rows(self, metadata: StrPath | Traits | None = None) -> Rows:
+    def rows(self, metadata: StrPath | Traits | None = None) -> ResultTable:
         """For a classifier: taxon, class, any metadata, then the characters from best to worst."""
         columns: list[Sequence[object]] = [
             ["taxon", *self.classes],
@@ -59,7 +59,7 @@ class Groups:
             columns += ([cells[place].label, *cells[place].cells] for place in order)
         return list(map(list, zip(*columns, strict=True)))
 
-    def ranking(self) -> Rows:
+    def ranking(self) -> ResultTable:
         """The characters by their fall in Gini impurity, each with its best yes/no question.
 
         The classes came from these characters, so this describes them and is no significance test.
@@ -67,7 +67,7 @@ class Groups:
         characters = included_characters(self.document)
         columns = character_columns(characters)
         ranking = rank_characters(characters, np.array(list(self.classes.values())))
-        rows: Rows = [["character", "gain", "question"]]
+        rows: ResultTable = [["character", "gain", "question"]]
         for place, gain, example in zip(*(part.tolist() for part in ranking), strict=True):
             column = columns[place]
             relation = "at most" if column.kind in ("ordinal", "numeric") else "is"
@@ -76,7 +76,7 @@ class Groups:
 
 
 def groups(
-    source: Source,
+    source: DocumentLike,
     splits: int | str | Sequence[NamedSplit] = (),
     *,
     heaviest: int | None = None,
@@ -94,7 +94,7 @@ def groups(
     with opened(source) as document:
         document = ensure(document, Splits)
         chosen = select_splits(
-            with_support(splits_of(document), document),
+            with_support(stored_or_computed(document, Splits), document),
             named=[split_named(name, document.taxa) for name in names],
             heaviest=heaviest,
             min_weight=min_weight,
@@ -104,8 +104,8 @@ def groups(
 
 
 def neighbours(
-    source: Source, taxon: str, *, count: int = 5, metadata: StrPath | Traits | None = None
-) -> Rows:
+    source: DocumentLike, taxon: str, *, count: int = 5, metadata: StrPath | Traits | None = None
+) -> ResultTable:
     """A taxon, then the `count` nearest to it along the edges of the network, with their metadata.
 
     Taxa that tie with the last are listed too.
@@ -113,7 +113,7 @@ def neighbours(
     if count < 1:
         raise InputError(f"cannot list {count} neighbours; ask for 1 or more")
     with opened(source) as document:
-        splits = splits_of(document)
+        splits = stored_or_computed(document, Splits)
         own = splits.taxa.find(taxon)
     # To twelve digits, so that rounding noise breaks no tie.
     distances = [float(f"{distance:.12g}") for distance in induced_distances(splits)[own]]

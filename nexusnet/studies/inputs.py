@@ -1,33 +1,14 @@
-"""What studies and figures do first with their arguments."""
+"""How studies and figures read the splits that a user names, and the support that a file holds."""
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator
-from contextlib import contextmanager
+from collections.abc import Iterable
 from dataclasses import replace
 
-from nexusnet.errors import located
 from nexusnet.methods.groups import NamedSplit
 from nexusnet.model import Splits, Taxa
 from nexusnet.nexus import Document
-from nexusnet.pipeline.selection import labels_in, without_hidden_taxa
-from nexusnet.pipeline.sources import Source, as_document
-from nexusnet.pipeline.stages import ensure
-
-
-@contextmanager
-def opened(source: Source) -> Iterator[Document]:
-    """The document without its hidden taxa. Errors in the enclosed work name its file."""
-    document = as_document(source)
-    with located(document.source):
-        yield without_hidden_taxa(document)
-
-
-def splits_of(document: Document) -> Splits:
-    """The stored splits, or else those of the default methods."""
-    splits = ensure(document, Splits).splits
-    assert splits is not None
-    return splits
+from nexusnet.pipeline.selection import labels_in
 
 
 def with_support(splits: Splits, document: Document) -> Splits:

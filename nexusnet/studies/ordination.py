@@ -10,16 +10,15 @@ from nexusnet.errors import InputError, chosen
 from nexusnet.methods import ordination
 from nexusnet.methods.ordination import Ordination
 from nexusnet.methods.splits.fit import induced_distances
-from nexusnet.model import Characters, Distances, Taxa
+from nexusnet.model import Characters, Distances, Splits, Taxa
 from nexusnet.nexus import Document
-from nexusnet.pipeline.selection import included_characters
-from nexusnet.pipeline.sources import Source
-from nexusnet.pipeline.stages import ensure
-from nexusnet.studies.inputs import opened, splits_of
+from nexusnet.pipeline.selection import included_characters, opened
+from nexusnet.pipeline.sources import DocumentLike
+from nexusnet.pipeline.stages import stored_or_computed
 
 
 def ordinate(
-    source: Source, method: str | None = None, *, scale: bool = False, genotypes: bool = False
+    source: DocumentLike, method: str | None = None, *, scale: bool = False, genotypes: bool = False
 ) -> Ordination:
     """Place the taxa on axes. Missing distances or splits are computed by the default methods.
 
@@ -39,9 +38,9 @@ def ordinate(
                 included_characters(document), scale=scale, genotypes=genotypes
             ),
             "ca": lambda: ordination.correspondence_analysis(included_characters(document)),
-            "mds": lambda: ordination.classical_mds(_observed(document)),
+            "mds": lambda: ordination.classical_mds(stored_or_computed(document, Distances)),
             "fitted-mds": lambda: ordination.classical_mds(_fitted(document)),
-            "similarity": lambda: _of_complement(_observed(document)),
+            "similarity": lambda: _of_complement(stored_or_computed(document, Distances)),
         }
         return chosen("ordination", method, methods)()
 
@@ -52,14 +51,8 @@ def _default_method(document: Document) -> str:
     return "mds" if document.has(Distances) else "fitted-mds"
 
 
-def _observed(document: Document) -> Distances:
-    distances = ensure(document, Distances).distances
-    assert distances is not None
-    return distances
-
-
 def _fitted(document: Document) -> Distances:
-    splits = splits_of(document)
+    splits = stored_or_computed(document, Splits)
     return Distances(splits.taxa, induced_distances(splits))
 
 
@@ -71,7 +64,7 @@ def _of_complement(distances: Distances) -> Ordination:
     return ordination.similarity_eigenvectors(distances.taxa, 1 - distances.matrix)
 
 
-def _of_similarities(table: Source) -> Ordination:
+def _of_similarities(table: DocumentLike) -> Ordination:
     matrix = np.asarray(table, np.float64)
     if matrix.shape != (len(matrix), len(matrix)):
         raise InputError(f"expected a square table of similarities, found shape {matrix.shape}")

@@ -9,13 +9,12 @@ from numpy.typing import ArrayLike
 
 from nexusnet.errors import InputError
 from nexusnet.methods.treetest import testing
-from nexusnet.pipeline.selection import included_characters, labels_in
-from nexusnet.pipeline.sources import Source
-from nexusnet.studies.inputs import opened
+from nexusnet.pipeline.selection import included_characters, labels_in, opened
+from nexusnet.pipeline.sources import DocumentLike
 
 
 def treetest(
-    source: Source | None = None,
+    source: DocumentLike | None = None,
     taxa: str | Sequence[str] = (),
     *,
     counts: ArrayLike | None = None,

@@ -3,6 +3,8 @@ import pytest
 
 import nexusnet
 from nexusnet import InputError
+from nexusnet.archive.entry import Settings
+from nexusnet.archive.job import rerun_file
 from nexusnet.archive.verify import verify
 from nexusnet.nexus import parse
 from tests.commands import command, pipe
@@ -64,8 +66,32 @@ def test_a_filtered_file_is_still_its_own_recipe(stages):
 def test_filters_say_what_is_wrong():
     with pytest.raises(InputError, match="Did you mean 'Tehazo'"):
         nexusnet.filter_taxa(SETS, drop=["Tehazu"])
-    with pytest.raises(InputError, match="not within the characters 1 to 130"):
+    with pytest.raises(InputError, match="numbers from 1 to 130"):
         nexusnet.filter_characters(SETS, drop="100-131")
     with pytest.raises(InputError, match="Did you mean 'tail'"):
         nexusnet.filter_characters(SETS, drop="tails")
     assert "Say what to leave out" in command("filter", SETS, status=2).stderr
+
+
+# SplitsTree4's dimension filter cuts weights to four decimals, so it chooses others among these.
+TINY = nexusnet.read(REFERENCE / "nnet_21.nex").distances.matrix / 1000
+
+
+def test_a_filter_like_splitstree4_is_recorded_and_rerun_corrects_it():
+    unfiltered = nexusnet.splits(TINY)
+    correct = nexusnet.filter_splits(unfiltered, max_dimension=2)
+    theirs = nexusnet.filter_splits(unfiltered, max_dimension=2, like="splitstree4")
+    assert set(theirs.splits.keys) != set(correct.splits.keys)
+    assert theirs.assumptions.record["filter"]["filters"][0]["like"] == "splitstree4"
+    entry, files, _ = rerun_file("f.nex", theirs.to_bytes(), Settings())
+    assert (entry.status, files["f.nex"]) == ("reproduced", correct.to_bytes())
+    mislabelled = correct.replace(theirs.assumptions)
+    assert verify(mislabelled).block == "SPLITS"
+
+
+@pytest.mark.parametrize("first", ["run", "run --like splitstree4", "run --bootstrap 10"])
+@pytest.mark.parametrize("like", ["", "--like splitstree4"])
+def test_filters_follow_from_the_recipe_however_the_splits_were_made(first, like):
+    result = parse(pipe(DNA, first, f"filter --keep-splits closest-tree --refit {like}"), "out")
+    verdict = verify(result)
+    assert verdict.status == "reproduced", verdict.notes

@@ -3,9 +3,12 @@ import pandas as pd
 import pytest
 
 import nexusnet
-from nexusnet import InputError
+from nexusnet import Cycle, Distances, InputError
 from nexusnet.messages import collected_notes
 from nexusnet.nexus import parse
+from nexusnet.pipeline.method import Trait, load
+from nexusnet.pipeline.recipe import stored_outgroup
+from nexusnet.pipeline.registry import METHODS, STAGES
 from tests.commands import command, pipe
 from tests.paths import CORPUS, FIXTURES, REFERENCE, needs_shared
 
@@ -142,9 +145,9 @@ def test_a_network_keeps_its_styling_when_laid_out_again():
     [
         ({"distance": "jaccard"}, "jaccard needs CHARACTERS"),
         ({"method": "nj", "variance": "fm1"}, "--variance is not an option of nj"),
-        ({"variance": "fm3"}, "expected one of ols, fm1, fm2"),
+        ({"variance": "fm3"}, "The choices are 'ols', 'fm1', 'fm2'"),
         ({"bootstrap": 10}, "resamples characters"),
-        ({"like": "paup"}, "only program to imitate"),
+        ({"like": "paup"}, "no program to imitate 'paup'"),
     ],
 )
 def test_settings_that_cannot_apply_are_refused(settings, message):
@@ -170,12 +173,27 @@ def test_a_tree_that_lacks_some_taxa_is_drawn_without_them():
     assert (result.taxa, len(result.network.edges)) == (("a", "b", "c", "e"), 5)
 
 
-def test_negative_estimates_suit_only_neighbor_joining():
+@pytest.mark.parametrize("like", [None, "splitstree4"])
+@pytest.mark.parametrize(
+    "method", [row for row in METHODS if row.source is Distances], ids=lambda row: row.name
+)
+def test_python_and_the_command_line_agree_on_negative_distances(method, like):
     data = (REFERENCE / "form_lower_nodiag_labels.in.nex").read_bytes().replace(b" 0.", b" -0.", 1)
-    assert len(nexusnet.run(parse(data, "in"), method="nj").splits) == 7
-    for stage in (nexusnet.run, nexusnet.cycle, nexusnet.splits):
-        with pytest.raises(InputError, match=r"in, line \d+: .*cannot be negative"):
-            stage(parse(data, "in"))
+    document = parse(data, "in")
+    stage = next(name for name, model in STAGES.items() if model is method.output)
+    words = [stage, "--method", method.name, *(["--like", like] if like else [])]
+    function = load((like and method.variant and method.variant.function) or method.function)
+    values = {Distances: document.distances, Cycle: Cycle(document.taxa, range(len(document.taxa)))}
+    inputs = [values[model] for model in method.inputs]
+    if Trait.ACCEPTS_NEGATIVE in method.traits:
+        assert function(*inputs).taxa == document.taxa
+        command("check", stdin=command(*words, stdin=data).stdout_bytes)
+        return
+    with pytest.raises(InputError, match="cannot be negative") as refusal:
+        function(*inputs)
+    located = f"<stdin>, line {document.line_of(Distances)}: {refusal.value.message}"
+    assert located in command(*words, stdin=data, status=2).stderr
+    assert located in command("check", stdin=data, status=1).stdout
 
 
 def test_an_outgroup_is_stored_for_later_figures():
@@ -184,3 +202,15 @@ def test_an_outgroup_is_stored_for_later_figures():
     asked = nexusnet.render(nexusnet.run(source), "svg", outgroup=["Nonofu", "Gahane"])
     assert nexusnet.render(stored, "svg") == asked
     assert "roots a tree" in command("run", VILLAGES, "--outgroup", "蛍沢", status=2).stderr
+
+
+@pytest.mark.parametrize("outgroup", ["Nonofu,Gahane", "south"])
+@pytest.mark.parametrize("with_figure", [False, True])
+def test_an_outgroup_is_stored_beside_groups(outgroup, with_figure, tmp_path):
+    table = tmp_path / "groups.csv"
+    table.write_text("taxon,group\nNonofu,south\nGahane,south\nPehami,north\n")
+    flags = ["--groups", table, "--outgroup", outgroup]
+    flags += ["--plot", tmp_path / "tree.svg"] if with_figure else []
+    result = command("run", REFERENCE / "bootstrap_nj.nex", *flags)
+    assert sorted(stored_outgroup(parse(result.stdout_bytes, "out"))) == ["Gahane", "Nonofu"]
+    assert "ignored" not in result.stderr

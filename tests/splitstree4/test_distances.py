@@ -8,13 +8,10 @@ import pytest
 from nexusnet import nexus
 from nexusnet.errors import InputError
 from nexusnet.messages import collected_notes
-from nexusnet.methods.distances import binary, mismatch, nucleotide
-from nexusnet.pipeline import compute
+from nexusnet.model import Distances
 from nexusnet.pipeline.recipe import Recipe
-from nexusnet.pipeline.selection import included_characters
-from nexusnet.pipeline.table import DISTANCES
+from nexusnet.pipeline.runner import Workspace
 from nexusnet.splitstree4 import distances
-from nexusnet.splitstree4.defects import variant
 from tests.methods.distances.helpers import dna, matrix, saved, upper
 from tests.paths import CORPUS, REFERENCE, SHARED, needs_shared
 
@@ -33,8 +30,8 @@ SHAPED_BY_A_DEFECT = {
 
 
 def recomputed(document, like):
-    step = Recipe(document).steps[DISTANCES]
-    return compute.apply(step, included_characters(document, like), like).matrix
+    step = Recipe.of(document).steps[Distances]
+    return Workspace(document=document).run([step.imitating(like)]).matrix
 
 
 @pytest.mark.parametrize("name", NAMES)
@@ -101,14 +98,6 @@ def test_options_as_splitstree4_ran_them(name, options, first_pair, defect):
         ours = getattr(distances, name)(saved("chars_k2p_missing").characters, **options)
     assert np.float32(upper(ours)[0]) == np.float32(first_pair)
     assert defect in " ".join(notes)
-
-
-def test_every_variant_has_the_options_of_the_correct_method():
-    for module in (binary, mismatch, nucleotide):
-        for name, function in vars(module).items():
-            if getattr(function, "__module__", "") == module.__name__ and name[0] != "_":
-                assert variant(function).__kwdefaults__ == function.__kwdefaults__
-    assert variant(mismatch.gap_distance) is mismatch.gap_distance
 
 
 def test_nei_li_is_really_uncorrected_p():

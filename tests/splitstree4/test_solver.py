@@ -6,7 +6,7 @@ from hypothesis import given
 
 from nexusnet.methods import neighbornet
 from nexusnet.methods.splits.fit import induced_distances
-from nexusnet.splitstree4.defects import STOPPING_RULE, variant
+from nexusnet.splitstree4.defects import STOPPING_RULE
 from nexusnet.splitstree4.orderings import fitting_ordering
 from nexusnet.splitstree4.solver import circular_splits, neighbor_net, stopping_residual
 from tests.methods.neighbornet.cases import KINDS, matrices, real_runs, reference_runs
@@ -56,9 +56,3 @@ def test_it_stops_near_the_optimum(matrix):
 def test_it_ends_when_rounding_exceeds_its_absolute_tolerance():
     matrix = KINDS["small integers"](7, 21) * 1e12
     assert neighbor_net(matrix, variance="fm1").weights.min() > 0
-
-
-def test_it_stands_in_for_the_exact_solver():
-    assert variant(neighbornet.circular_splits) is circular_splits
-    assert variant(neighbornet.neighbor_net) is neighbor_net
-    assert variant(neighbornet.ordering) is neighbornet.ordering

@@ -6,6 +6,8 @@ from hypothesis import given
 
 from nexusnet.methods import trees as correct
 from nexusnet.methods.trees import tree_splits
+from nexusnet.pipeline.method import load
+from nexusnet.pipeline.registry import METHODS, find
 from nexusnet.splitstree4.trees import bionj, tree_disagreement, upgma
 from tests.methods.splits.samples import (
     assert_same_splits,
@@ -18,8 +20,13 @@ from tests.methods.splits.samples import (
 from tests.paths import needs_shared
 
 
+def disagreement(distances, tree, method, *, defective):
+    correct, theirs = find(method, METHODS).check
+    return tree_disagreement(distances, tree, load((defective and theirs) or correct))
+
+
 def check(saved, method, *, defective=True):
-    return tree_disagreement(saved.distances, saved.trees.trees[0], method, defective=defective)
+    return disagreement(saved.distances, saved.trees.trees[0], method, defective=defective)
 
 
 @pytest.mark.parametrize("method", [bionj, upgma])
@@ -58,21 +65,21 @@ def test_ties_may_have_gone_any_way(rng):
     exact, stored = d * (1 + noise + noise.T), d.astype(np.float32)
     methods = {"nj": correct.neighbor_joining, "bionj": correct.bionj, "upgma": correct.upgma}
     for name, method in methods.items():
-        assert tree_disagreement(stored, method(exact), name, defective=False) is None
+        assert disagreement(stored, method(exact), name, defective=False) is None
     for method in (bionj, upgma):
-        assert tree_disagreement(stored, method(exact), method.__name__, defective=True) is None
+        assert disagreement(stored, method(exact), method.__name__, defective=True) is None
 
 
 def test_edits_are_located():
     d = np.array([[0, 3, 9, 10], [3, 0, 10, 11], [9, 10, 0, 7], [10, 11, 7, 0]])
     tree = correct.neighbor_joining(d)
     longer = replace(tree, lengths=np.where(tree.node_taxa == 1, 2.001, tree.lengths))
-    found = tree_disagreement(d, longer, "nj", defective=False)
+    found = disagreement(d, longer, "nj", defective=False)
     assert found == "the edge to ('t2') is 2.001 long, not 2"
     swapped = replace(tree, node_taxa=np.array([0, 2, 1, 3, -1])[tree.node_taxa])
-    found = tree_disagreement(d, swapped, "nj", defective=False)
+    found = disagreement(d, swapped, "nj", defective=False)
     assert (
         found
         == "the method joins ('t1') with ('t2'), unlike the tree, whose best join is worse by 5"
     )
-    assert "has 't4'" in tree_disagreement(d[:3, :3], tree, "nj", defective=False)
+    assert "has 't4'" in disagreement(d[:3, :3], tree, "nj", defective=False)

@@ -15,17 +15,30 @@ from nexusnet.archive.folders import survey
 from nexusnet.errors import InputError
 from nexusnet.formats.options import ReadOptions
 from nexusnet.messages import progress
-from nexusnet.model import Sets, Taxa, Traits
+from nexusnet.model import (
+    Assumptions,
+    Bootstrap,
+    Characters,
+    Cycle,
+    Distances,
+    Network,
+    Sets,
+    Splits,
+    Taxa,
+    Traits,
+    Trees,
+)
 from nexusnet.nexus import Document
-from nexusnet.pipeline.blocks import KINDS, held
-from nexusnet.pipeline.sources import Source, as_document, read_path
+from nexusnet.nexus.blocks import block_named
+from nexusnet.pipeline.sources import DocumentLike, as_document, read_path
 
-_BLOCKS: dict[str, type[Any]] = {**KINDS, "SETS": Sets, "TRAITS": Traits}
+# In the order of an analysis, so that the first difference is the one that caused the others.
+_ANALYSIS = (Characters, Distances, Trees, Cycle, Splits, Bootstrap, Network)
 
 
 def diff(
-    a: Source,
-    b: Source,
+    a: DocumentLike,
+    b: DocumentLike,
     *,
     relative: float = Tolerance().relative,
     absolute: float = 0.0,
@@ -40,17 +53,15 @@ def diff(
     in their block. `blocks` limits the comparison, and `most` the examples of each difference.
     The result is true if anything differs; `str` and `to_json` describe it.
     """
-    wanted = {block.upper() for block in blocks}
-    for unknown in wanted - {*_BLOCKS, "TAXA", "ST_ASSUMPTIONS"}:
-        raise InputError(f"cannot compare a block {unknown}; choose from {', '.join(_BLOCKS)}")
+    wanted = set(map(block_named, blocks))
 
-    def opened(source: Source) -> Document:
+    def read(source: DocumentLike) -> Document:
         if isinstance(source, str | os.PathLike):
             return read_path(source, reading or ReadOptions()).validated()
         return as_document(source)
 
-    def compare(first: Source, second: Source) -> Diff:
-        return _diff(opened(first), opened(second), Tolerance(relative, absolute), wanted, most)
+    def compare(first: DocumentLike, second: DocumentLike) -> Diff:
+        return _diff(read(first), read(second), Tolerance(relative, absolute), wanted, most)
 
     folders = [Path(x) for x in (a, b) if isinstance(x, str | os.PathLike) and Path(x).is_dir()]
     if len(folders) < 2:
@@ -67,27 +78,31 @@ def diff(
     return result
 
 
-def _diff(a: Document, b: Document, tolerance: Tolerance, wanted: set[str], most: int) -> Diff:
+def _diff(a: Document, b: Document, tolerance: Tolerance, wanted: set[type], most: int) -> Diff:
     found = list(_compare_taxa(a.taxa, b.taxa, most))
     shared = [label for label in a.taxa if label in b.taxa.indices]
     if not shared:
         return Diff(found)
     taxa = Taxa(shared)
-    if not wanted and a.trees and b.trees and ["TREES"] in (held(a), held(b)):
-        wanted = {"TREES"}  # a bare tree is a yardstick, not another version of the file
-    for block, kind in _BLOCKS.items():
-        if wanted and block not in wanted:
+    if not wanted and a.trees and b.trees and (_is_bare_tree(a) or _is_bare_tree(b)):
+        wanted = {Trees}  # a bare tree is a yardstick, not another version of the file
+    for model in (*_ANALYSIS, Sets, Traits):
+        if wanted and model not in wanted:
             continue
-        old, new = a.get(kind), b.get(kind)
+        old, new = a.get(model), b.get(model)
         if old is not None and new is not None:
-            found += _compare_block(block, old, new, taxa, tolerance, most)
+            found += _compare_values(old, new, taxa, tolerance, most)
         elif old is not None or new is not None:
             found.append(
-                Difference(block, "block_in_one", f"only in {'A' if new is None else 'B'}")
+                Difference(model, "block_in_one", f"only in {'A' if new is None else 'B'}")
             )
-    if not wanted or "ST_ASSUMPTIONS" in wanted:
+    if not wanted or Assumptions in wanted:
         found += settings.compare_settings(a, b, most)
     return Diff(found, _tree_distance(a, b))
+
+
+def _is_bare_tree(document: Document) -> bool:
+    return list(filter(document.has, _ANALYSIS)) == [Trees]
 
 
 def _compare_taxa(a: Taxa, b: Taxa, most: int) -> Iterator[Difference]:
@@ -95,34 +110,34 @@ def _compare_taxa(a: Taxa, b: Taxa, most: int) -> Iterator[Difference]:
         if alone := [label for label in these if label not in those.indices]:
             items = [Item("", (label,), None, None) for label in alone[:most]]
             summary = f"{counted(len(alone), 'taxon', 'taxa')} {kind}"
-            yield Difference("TAXA", f"taxa_{kind}", summary, len(alone), items)
+            yield Difference(Taxa, f"taxa_{kind}", summary, len(alone), items)
 
 
-def _compare_block(
-    block: str, a: Any, b: Any, taxa: Taxa, tolerance: Tolerance, most: int
+def _compare_values(
+    a: Any, b: Any, taxa: Taxa, tolerance: Tolerance, most: int
 ) -> Iterator[Difference]:
-    match block:
-        case "CHARACTERS":
+    match a:
+        case Characters():
             return matrices.compare_characters(_rows(a, taxa), _rows(b, taxa), tolerance, most)
-        case "DISTANCES":
+        case Distances():
             return matrices.compare_distances(_rows(a, taxa), _rows(b, taxa), tolerance, most)
-        case "TREES":
+        case Trees():
             return splits.compare_trees(a, b, taxa, tolerance, most)
-        case "CYCLE":
+        case Cycle():
             return splits.compare_cycles(a, b, taxa)
-        case "SPLITS":
+        case Splits():
             old, new = splits.on_taxa(a, taxa), splits.on_taxa(b, taxa)
             return splits.compare_splits(old, new, tolerance, most)
-        case "ST_BOOTSTRAP":
+        case Bootstrap():
             old, new = splits.on_taxa(a.splits, taxa), splits.on_taxa(b.splits, taxa)
             slack = max(splits.SUPPORT_DIGIT, tolerance.around(1))
-            return splits.compare_support(old, new, slack, most, block)
-        case "NETWORK":
+            return splits.compare_support(old, new, slack, most, Bootstrap)
+        case Network():
             return splits.compare_networks(a, b, taxa, tolerance, most)
     noun, facts = (
-        ("set", settings.set_facts) if block == "SETS" else ("trait", settings.trait_facts)
+        ("set", settings.set_facts) if isinstance(a, Sets) else ("trait", settings.trait_facts)
     )
-    return settings.compare_facts(block, noun, facts(a, taxa), facts(b, taxa), most)
+    return settings.compare_facts(type(a), noun, facts(a, taxa), facts(b, taxa), most)
 
 
 def _rows(matrix: Any, taxa: Taxa) -> Any:

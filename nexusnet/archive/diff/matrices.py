@@ -14,7 +14,7 @@ from nexusnet.model.characters import FIRST_AMBIGUITY, GAP, MISSING
 
 
 def compare_distances(
-    a: Distances, b: Distances, tolerance: Tolerance, most: int, block: str = "DISTANCES"
+    a: Distances, b: Distances, tolerance: Tolerance, most: int, model: type = Distances
 ) -> Iterator[Difference]:
     change = np.abs(a.matrix - b.matrix)
     rows, columns = np.nonzero(
@@ -30,7 +30,7 @@ def compare_distances(
         involved = np.bincount(np.concatenate([rows, columns]))
         if involved.max() == len(rows) > 1:
             summary += f", all of them from '{a.taxa[involved.argmax()]}'"
-        yield Difference(block, "distances_changed", summary, len(rows), items)
+        yield Difference(model, "distances_changed", summary, len(rows), items)
 
 
 def compare_characters(
@@ -42,7 +42,7 @@ def compare_characters(
         if alone:
             items = [Item(f"character {whole.label(c)}", (), None, None) for c in alone[:most]]
             summary = f"{counted(len(alone), 'character')} {kind}"
-            yield Difference("CHARACTERS", f"characters_{kind}", summary, len(alone), items)
+            yield Difference(Characters, f"characters_{kind}", summary, len(alone), items)
     names = [f"character {a.label(column)}" for column in in_a.tolist()]
     a, b = a.take_columns(in_a), b.take_columns(in_b)
     yield from _changed_cells(a, b, names, most)
@@ -51,7 +51,7 @@ def compare_characters(
     if changed:
         items = [Item(names[c], (), float(old[c]), float(new[c])) for c in changed[:most]]
         summary = f"{counted(len(changed), 'character weight')} changed"
-        yield Difference("CHARACTERS", "character_weights_changed", summary, len(changed), items)
+        yield Difference(Characters, "character_weights_changed", summary, len(changed), items)
 
 
 def _shared_columns(a: Characters, b: Characters) -> tuple[Ints, Ints]:
@@ -80,7 +80,7 @@ def _changed_cells(
             for r, c in zip(rows[:most], columns[:most], strict=True)
         ]
         summary = f"{counted(len(rows), 'cell')} changed"
-        yield Difference("CHARACTERS", "cells_changed", summary, len(rows), items)
+        yield Difference(Characters, "cells_changed", summary, len(rows), items)
 
 
 def _cell_numbers(

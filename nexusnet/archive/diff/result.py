@@ -7,6 +7,7 @@ from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
 from nexusnet.errors import listing
+from nexusnet.nexus.blocks import name_of
 
 
 class Tolerance(NamedTuple):
@@ -43,11 +44,15 @@ def _shown(value: object) -> str:
 class Difference(NamedTuple):
     """One kind of difference in one block. `items` holds the first of `total`, largest first."""
 
-    block: str
+    model: type
     kind: str
     summary: str
     total: int = 1
     items: Sequence[Item] = ()
+
+    @property
+    def block(self) -> str:
+        return name_of(self.model)
 
     def __str__(self) -> str:
         example = (
@@ -58,7 +63,13 @@ class Difference(NamedTuple):
         return self.summary + example
 
     def to_json(self) -> dict[str, Any]:
-        return self._asdict() | {"items": [item._asdict() for item in self.items]}
+        return {
+            "block": self.block,
+            "kind": self.kind,
+            "summary": self.summary,
+            "total": self.total,
+            "items": [item._asdict() for item in self.items],
+        }
 
 
 @dataclass(frozen=True)

@@ -6,17 +6,17 @@ from collections.abc import Iterator, Mapping
 
 from nexusnet.archive.diff.result import Difference, Item, counted
 from nexusnet.errors import listing
-from nexusnet.model import Sets, Taxa, Traits
+from nexusnet.model import Assumptions, Cycle, Sets, Splits, Taxa, Traits
 from nexusnet.nexus import Document
-from nexusnet.pipeline.blocks import holds
+from nexusnet.nexus.blocks import name_of
+from nexusnet.pipeline.method import Trait
+from nexusnet.pipeline.planner import Planner
 from nexusnet.pipeline.recipe import Recipe
-from nexusnet.pipeline.steps import Step
-from nexusnet.pipeline.table import NONCIRCULAR_DIMENSION
 
 Facts = Mapping[str, object]
 
 
-def compare_facts(block: str, noun: str, a: Facts, b: Facts, most: int) -> Iterator[Difference]:
+def compare_facts(model: type, noun: str, a: Facts, b: Facts, most: int) -> Iterator[Difference]:
     items = [
         Item(name, (), a.get(name, "none"), b.get(name, "none"))
         for name in {**a, **b}
@@ -24,32 +24,40 @@ def compare_facts(block: str, noun: str, a: Facts, b: Facts, most: int) -> Itera
     ]
     if items:
         summary = f"{counted(len(items), noun)} changed"
-        yield Difference(block, f"{noun}s_changed", summary, len(items), items[:most])
+        yield Difference(model, f"{noun}s_changed", summary, len(items), items[:most])
 
 
 def compare_settings(a: Document, b: Document, most: int) -> Iterator[Difference]:
     """Only what both files state: a method that one leaves unsaid is no difference."""
     if a.assumptions is None or b.assumptions is None:
         return
-    recipes = Recipe(a), Recipe(b)
+    recipes = Recipe.of(a), Recipe.of(b)
     old, new = map(_exclusions, recipes)
-    both_ours = all(recipe.assumptions.record for recipe in recipes)
-    for block in recipes[0].steps:
-        steps = [recipe.steps[block] for recipe in recipes if block in recipe.steps]
+    both_ours = all(recipe.settings.record for recipe in recipes)
+    for model in [model for model in recipes[0].steps if model in recipes[1].steps]:
+        steps = [recipe.steps[model] for recipe in recipes]
         # Saving in SplitsTree4 turns a method that it has no name for into its default.
         nameable = both_ours or all(step.method.splitstree4 for step in steps)
-        if len(steps) == 2 and nameable and holds(a, block) and holds(b, block):
-            old[f"method for {block}"], new[f"method for {block}"] = map(str, steps)
+        if nameable and a.has(model) and b.has(model):
+            subject = f"method for {name_of(model)}"
+            old[subject], new[subject] = map(str, steps)
+        if both_ours and model is Splits and all(Cycle in step.method.inputs for step in steps):
+            subject = f"method for {name_of(Cycle)}"
+            old[subject], new[subject] = (str(Planner(side).producer(Cycle)) for side in (a, b))
     if a.bootstrap and b.bootstrap:
         for facts, bootstrap in ((old, a.bootstrap), (new, b.bootstrap)):
             facts["bootstrap"] = f"{bootstrap.replicates} replicates, seed {bootstrap.seed}"
-    yield from compare_facts("ST_ASSUMPTIONS", "setting", old, new, most)
+    yield from compare_facts(Assumptions, "setting", old, new, most)
 
 
 def _exclusions(recipe: Recipe) -> dict[str, object]:
-    settings = recipe.assumptions
-    usual = Step.of(NONCIRCULAR_DIMENSION, {"maximum": 4})
-    filters = [str(step) for step in recipe.filters if step[:2] != usual[:2]]
+    settings = recipe.settings
+    # SplitsTree4 writes its dimension filter, with a maximum of 4, into every file.
+    filters = [
+        str(step)
+        for step in recipe.filters
+        if not (step.has(Trait.SPARES_CIRCULAR) and step.options["maximum"] == 4)
+    ]
     facts: dict[str, object] = {
         "excluded characters": " ".join(str(c + 1) for c in sorted(settings.hidden_characters)),
         "character sets": listing(sorted(settings.character_sets), 1000),

@@ -35,7 +35,7 @@ def weights_by_key(splits: Splits) -> ByKey:
 
 
 def compare_splits(
-    a: Splits, b: Splits, tolerance: Tolerance, most: int, block: str = "SPLITS"
+    a: Splits, b: Splits, tolerance: Tolerance, most: int, model: type = Splits
 ) -> Iterator[Difference]:
     """Splits that went, came, or changed weight or support. One of no weight counts as absent."""
     old, new = weights_by_key(a), weights_by_key(b)
@@ -49,16 +49,16 @@ def compare_splits(
     ):
         if keys:
             summary = f"{counted(len(keys), 'split')} {words}"
-            yield Difference(block, kind, summary, len(keys), _items(keys[:most], a, b, old, new))
+            yield Difference(model, kind, summary, len(keys), _items(keys[:most], a, b, old, new))
     if a.confidences is not None and b.confidences is not None:
-        yield from compare_support(a, b, tolerance.around(1), most, block)
+        yield from compare_support(a, b, tolerance.around(1), most, model)
     elif a.confidences is not None or b.confidences is not None:
         side = "A" if b.confidences is None else "B"
-        yield Difference(block, "support_in_one", f"only {side} has support values")
+        yield Difference(model, "support_in_one", f"only {side} has support values")
 
 
 def compare_support(
-    a: Splits, b: Splits, slack: float, most: int, block: str
+    a: Splits, b: Splits, slack: float, most: int, model: type
 ) -> Iterator[Difference]:
     old, new = a.support, b.support
     keys = [key for key in old if key in new and abs(old[key] - new[key]) > slack]
@@ -66,7 +66,7 @@ def compare_support(
     if keys:
         summary = f"{counted(len(keys), 'split')} changed support"
         items = _items(keys[:most], a, b, old, new)
-        yield Difference(block, "support_changed", summary, len(keys), items)
+        yield Difference(model, "support_changed", summary, len(keys), items)
 
 
 def _items(
@@ -83,7 +83,7 @@ def compare_cycles(a: Cycle, b: Cycle, taxa: Taxa) -> Iterator[Difference]:
 
     if parted := neighbours(a) - neighbours(b):
         summary = f"{counted(len(parted), 'pair')} of neighbours parted"
-        yield Difference("CYCLE", "cycle_changed", summary, len(parted))
+        yield Difference(Cycle, "cycle_changed", summary, len(parted))
 
 
 def compare_trees(
@@ -94,19 +94,19 @@ def compare_trees(
 
     if len(a.trees) != len(b.trees):
         summary = f"A has {counted(len(a.trees), 'tree')} and B has {len(b.trees)}"
-        yield Difference("TREES", "tree_count_changed", summary)
+        yield Difference(Trees, "tree_count_changed", summary)
     for number, pair in enumerate(zip(a.trees, b.trees, strict=False), 1):
         title = f"tree {number}: " if len(a.trees) > 1 else ""
         leaves = [set(held_taxa(tree)) & set(taxa) for tree in pair]
         if leaves[0] != leaves[1]:
-            yield Difference("TREES", "leaves_changed", f"{title}the trees hold other taxa")
+            yield Difference(Trees, "leaves_changed", f"{title}the trees hold other taxa")
         if len(shared := sorted(leaves[0] & leaves[1], key=taxa.indices.__getitem__)) < 2:
             continue
         # SplitsTree4 does not save the support values of a tree.
         old, new = (replace(tree_splits(prune(t, Taxa(shared))), confidences=None) for t in pair)
         if any(np.isnan(tree.lengths).all() for tree in pair):
             old, new = _shape(old, tolerance), _shape(new, tolerance)
-        for found in compare_splits(old, new, tolerance, most, "TREES"):
+        for found in compare_splits(old, new, tolerance, most, Trees):
             yield found._replace(summary=title + found.summary)
 
 
@@ -125,14 +125,14 @@ def compare_networks(
 
     if all((side.edge_splits >= 0).all() and (side.taxon_vertices >= 0).all() for side in (a, b)):
         old, new = (on_taxa(network_splits(side), taxa) for side in (a, b))
-        yield from compare_splits(old, new, tolerance, most, "NETWORK")
+        yield from compare_splits(old, new, tolerance, most, Network)
         return
     paths = [Distances(taxa, _path_lengths(side, taxa)) for side in (a, b)]
-    yield from compare_distances(paths[0], paths[1], tolerance, most, "NETWORK")
+    yield from compare_distances(paths[0], paths[1], tolerance, most, Network)
     sizes = [(len(side.coordinates), len(side.edges)) for side in (a, b)]
     if sizes[0] != sizes[1] and len(a.taxa) == len(b.taxa) == len(taxa):
         summary = "vertices and edges: {} and {} -> {} and {}".format(*sizes[0], *sizes[1])
-        yield Difference("NETWORK", "size_changed", summary)
+        yield Difference(Network, "size_changed", summary)
 
 
 def _path_lengths(network: Network, taxa: Taxa) -> Floats:

@@ -2,97 +2,92 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
-
-from nexusnet.archive.entry import Status
-from nexusnet.archive.verify import blocks
-from nexusnet.archive.verify.evidence import Evidence, Fault, attempted
-from nexusnet.archive.verify.splits import check_splits
+from nexusnet.archive.verify import blocks, splits
+from nexusnet.archive.verify.verdict import Fault, Verdict, attempted
+from nexusnet.model import Bootstrap, Cycle, Distances, Network, Splits, Trees
 from nexusnet.nexus import Document
-from nexusnet.pipeline.blocks import holds
-from nexusnet.pipeline.plan import Planner
+from nexusnet.nexus.blocks import name_of
+from nexusnet.pipeline.method import JoinsReplayed, ShowsSplits, StoppingRule
+from nexusnet.pipeline.registry import CHAIN
 from nexusnet.pipeline.steps import Step
-from nexusnet.pipeline.table import BOOTSTRAP, CHAIN, CYCLE, DISTANCES, NETWORK, SPLITS, TREES
-from nexusnet.splitstree4.defects import NOT_IMITATED
 
-_CHECKS: dict[str, Callable[[Evidence, Step], Fault]] = {
-    DISTANCES: blocks.check_distances,
-    TREES: blocks.check_tree,
-    CYCLE: blocks.check_cycle,
-    SPLITS: check_splits,
-    BOOTSTRAP: blocks.check_support,
-    NETWORK: blocks.check_network,
+__all__ = ["Verdict", "verify"]
+
+_RECOMPUTING = {
+    Distances: blocks.check_distances,
+    Trees: blocks.check_tree,
+    Cycle: blocks.check_cycle,
+    Splits: splits.check_splits,
+    Network: blocks.check_network,
 }
-
-
-class Verdict(Evidence):
-    """The stored blocks, sorted by whether they follow."""
-
-    def __init__(self, document: Document) -> None:
-        super().__init__(document)
-        self.followed: list[str] = []
-        self.differing: list[str] = []
-        self.unverified: list[str] = []
-
-    @property
-    def status(self) -> Status:
-        if self.differing or self.unverified:
-            return "differs" if self.differing else "unverified"
-        return "reproduced" if self.followed else "computed"
-
-    @property
-    def block(self) -> str | None:
-        """The first block that does not follow."""
-        return self.differing[0] if self.differing else None
-
-    def judge(self, block: str, step: Step, *, stated: bool = True) -> None:
-        """Check a block against `step`, which is only a guess unless the file `stated` it."""
-        fault = attempted(lambda: _CHECKS[block](self, step))
-        if fault is None:
-            self.followed.append(block)
-        elif not stated:
-            self.give_up(block, f"the file names no method, and {step} does not give it")
-        elif step.record is None and step.method.name in NOT_IMITATED:
-            self.give_up(block, f"{NOT_IMITATED[step.method.name]}; {fault}")
-        else:
-            self.differing.append(block)
-            source = "the characters" if block == BOOTSTRAP else step.method.source
-            self.notes.append(f"{block} does not follow from {source} by {step}: {fault}")
-
-    def give_up(self, block: str, reason: str) -> None:
-        self.unverified.append(block)
-        self.notes.append(f"{block} cannot be checked: {reason}")
 
 
 def verify(document: Document) -> Verdict:
     """Check every stored result, by the correct method or by SplitsTree4's known behaviour."""
-    verdict, planner = Verdict(document), Planner(document)
-    for block in CHAIN[1:]:
-        if not holds(document, block):
-            continue
-        named = verdict.recipe.steps.get(block)
-        step = named or planner.producer(block)
-        if step is None or not holds(document, step.method.source):
-            if _is_result(document, block, named):
-                verdict.give_up(block, "the file does not hold its input")
-        elif not step.is_known:
-            verdict.give_up(block, f"nexusnet lacks the method '{step.method.name}'")
-        elif block != SPLITS or named or document.splits:  # else it only carries a cycle
-            verdict.judge(block, step, stated=bool(named) or block == NETWORK)
-            if block == SPLITS and SPLITS in verdict.followed and holds(document, BOOTSTRAP):
-                verdict.judge(BOOTSTRAP, step)
+    verdict = Verdict(document)
+    planner, named_steps = verdict.planner, verdict.recipe.steps
+    for model in filter(document.has, CHAIN[1:]):
+        named = named_steps.get(model)
+        step = named or planner.producer(model)
+        if step is None or not document.has(step.method.source):
+            if _is_result(document, model, named):
+                verdict.give_up(model, "the file does not hold its input")
+        # A SPLITS block that has no method and no split is only there to carry a cycle.
+        elif model is not Splits or named or document.splits:
+            _judge(verdict, model, step, stated=bool(named) or model is Network)
+            if model is Splits and Splits in verdict.followed and document.has(Bootstrap):
+                _judge(verdict, Bootstrap, step)
     if verdict.status == "computed":
-        for block, step in verdict.recipe.steps.items():
+        for model, step in named_steps.items():
             if not step.is_known and planner.reaches(step.method.source):
-                verdict.give_up(block, f"nexusnet lacks the method '{step.method.name}'")
-    awaiting = verdict.recipe.steps.get(SPLITS)
-    if document.cycle and document.distances and awaiting and awaiting.record:
-        verdict.judge(CYCLE, awaiting)
+                _judge(verdict, model, step)
+    # A Cycle block is a result only if our cycle stage wrote it. Otherwise it is the user's input.
+    awaiting, ordering = named_steps.get(Splits), planner.producer(Cycle)
+    ours = awaiting and awaiting.ours and document.cycle and document.distances
+    if ours and ordering and Cycle not in verdict.unverified:
+        _judge(verdict, Cycle, ordering)
     return verdict
 
 
-def _is_result(document: Document, block: str, named: Step | None) -> bool:
+def _judge(verdict: Verdict, model: type, step: Step, *, stated: bool = True) -> None:
+    """Check a block against `step`, which is only a guess unless the file `stated` it."""
+    needed = [
+        step,
+        *([verdict.ordering_step] if Cycle in step.method.inputs else []),
+        *(verdict.recipe.filters if model is Splits else ()),
+    ]
+    if lacking := [each.method.name for each in needed if not each.is_known]:
+        verdict.give_up(model, f"nexusnet lacks the method '{lacking[0]}'")
+        return
+    fault, variant = attempted(lambda: _check(verdict, model, step)), step.method.variant
+    if fault is None:
+        verdict.followed.append(model)
+    elif not stated:
+        verdict.give_up(model, f"the file names no method, and {step} does not give it")
+    elif not step.ours and variant and not variant.function:
+        verdict.give_up(model, f"{variant.defect}; {fault}")
+    else:
+        verdict.differing.append(model)
+        source = "the characters" if model is Bootstrap else name_of(step.method.source)
+        verdict.notes.append(f"{name_of(model)} does not follow from {source} by {step}: {fault}")
+
+
+def _check(verdict: Verdict, model: type, step: Step) -> Fault:
+    """Apply the check that the method's row names."""
+    if model is Bootstrap:
+        return blocks.check_support(verdict)
+    match step.method.check:
+        case JoinsReplayed() as check if not step.ours:
+            return blocks.check_joins(verdict, step, check)
+        case StoppingRule():
+            return splits.check_circular_splits(verdict, step)
+        case ShowsSplits() as check:
+            return blocks.check_drawing(verdict, check)
+    return _RECOMPUTING[model](verdict, step)
+
+
+def _is_result(document: Document, model: type, named: Step | None) -> bool:
     """Distances and trees may be raw data, and so may splits that nothing has been made of."""
-    if block in (DISTANCES, TREES):
+    if model in (Distances, Trees):
         return bool(named and document.assumptions and document.assumptions.up_to_date)
-    return block == NETWORK or named is not None or holds(document, NETWORK)
+    return model is Network or named is not None or document.has(Network)

@@ -1,4 +1,4 @@
-"""The check of SPLITS, which must allow for a Neighbor-Net solver that stops early."""
+"""The checks of SPLITS, which must allow for filters and for a solver that stops early."""
 
 from __future__ import annotations
 
@@ -8,24 +8,23 @@ import numpy as np
 
 from nexusnet.archive.diff.result import Tolerance
 from nexusnet.archive.diff.splits import compare_splits, weights_by_key
-from nexusnet.archive.verify.evidence import (
+from nexusnet.archive.verify.verdict import (
     EXACT,
     FROM_ROUNDED,
-    LIKE,
-    Evidence,
     Fault,
+    Verdict,
     fault_from,
     unless_one_passes,
 )
 from nexusnet.errors import listing
-from nexusnet.methods.neighbornet import circular_splits
+from nexusnet.methods.neighbornet import best_fit_on
 from nexusnet.methods.splits.fit import induced_distances
-from nexusnet.model import Cycle, Distances, Splits
-from nexusnet.pipeline import compute
+from nexusnet.model import Cycle, Distances, Splits, Value
+from nexusnet.pipeline.method import OrderingSearched, Trait
 from nexusnet.pipeline.resampling import supported
-from nexusnet.pipeline.selection import source_for
+from nexusnet.pipeline.runner import Workspace
 from nexusnet.pipeline.steps import Step
-from nexusnet.pipeline.table import DISTANCES, NEIGHBOR_NET, NONCIRCULAR_DIMENSION, SPLITS
+from nexusnet.splitstree4 import SPLITSTREE4
 from nexusnet.splitstree4.defects import EARLY_STOP_SPREAD, STOPPING_RULE
 from nexusnet.splitstree4.orderings import fitting_ordering
 from nexusnet.splitstree4.solver import stopping_residual
@@ -33,99 +32,134 @@ from nexusnet.splitstree4.solver import stopping_residual
 _CLOSE = Tolerance(1e-3)
 
 
-def check_splits(evidence: Evidence, step: Step) -> Fault:
-    stored, record = evidence.stored(SPLITS), step.record or {}
-    if step.method is NEIGHBOR_NET:
-        unreachable = None
-        if record.get("ordering") != "given":
-            evidence.ordering = fitting_ordering(evidence.best_distances, stored)
-            if evidence.ordering is None:
-                unreachable = "the splits fit no ordering that Neighbor-Net can reach"
-        if not record or record.get("like"):
-            return _early_stopped(evidence, step, unreachable)
-        if unreachable:
-            return unreachable
+def check_splits(verdict: Verdict, step: Step, *inputs: Value) -> Fault:
+    def check(form: Step) -> Fault:
+        again = verdict.again(form, *inputs)
+        return _after_filters(verdict, again, form.like, EXACT if step.ours else FROM_ROUNDED)
 
-    def check(like: str | None) -> Fault:
-        again = compute.apply(step, source_for(evidence.document, step, like), like, stored.cycle)
-        return _after_filters(evidence, again, like, EXACT if record else FROM_ROUNDED)
+    return verdict.by_either_form(step, check)
 
-    return evidence.by_either_form(step, check)
+
+def check_circular_splits(verdict: Verdict, step: Step) -> Fault:
+    """The splits must fit the recorded ordering, and their weights must be those of its solver."""
+    wrong_ordering = None if step.on_given_cycle else _find_ordering(verdict)
+    if step.like or not step.ours:
+        return _early_stopped(verdict, step, wrong_ordering)
+    cycle = verdict.stored(Splits).cycle or verdict.again(verdict.ordering_step)
+    return wrong_ordering or check_splits(verdict, step, cycle)
+
+
+def _find_ordering(verdict: Verdict) -> Fault:
+    """Set `verdict.ordering` to one that the recorded method gives and the stored splits fit."""
+    step, stored = verdict.ordering_step, verdict.stored(Splits)
+    if isinstance(step.method.check, OrderingSearched):
+        verdict.ordering = fitting_ordering(verdict.best_distances, stored)
+        fault = "the splits fit no ordering that Neighbor-Net can reach"
+    else:
+        again = verdict.again(step)
+        verdict.ordering = again if replace(stored, cycle=again).is_circular else None
+        fault = f"the splits do not fit the ordering that {step} gives"
+    return None if verdict.ordering else fault
 
 
 def _after_filters(
-    evidence: Evidence, again: Splits, like: str | None, tolerance: Tolerance
+    verdict: Verdict, again: Splits, like: str | None, tolerance: Tolerance
 ) -> Fault:
-    """Compare the stored splits with what the file's filters leave of `again`."""
-    document, recipe, stored = evidence.document, evidence.recipe, evidence.stored(SPLITS)
-    again = compute.filtered(again, recipe.filters, document.distances, like)
-    if (plan := recipe.resampling) and document.bootstrap:
-        again = supported(again, document.bootstrap, plan, document.distances)
-    if recipe.assumptions.hidden_splits:
-        shown = set(stored.keys)
-        again = again.take(np.flatnonzero([key in shown for key in again.keys]))
-    # Measured from a filter's threshold, a weight that only just passed counts for nothing.
-    floors = [step.options["minimum"] for step in recipe.filters if step.method.name == "weight"]
-    floor = 0 if tolerance is EXACT else max(floors, default=0)
+    """Compare the stored splits with what the file's filters leave of `again`.
+
+    A filter whose record does not say `like` was mostly run as the splits were. But it may have
+    been run on its own, correctly or by release 0.1.0, which did not record `filter --like`.
+    """
+    recipe = verdict.recipe
+    forms = [like]
+    if any(step.ours and step.method.variant and not step.like for step in recipe.all_filters):
+        forms.append(None if like else SPLITSTREE4)
+    return unless_one_passes(
+        _weights_differ(verdict, _filtered(verdict, again, form), tolerance) for form in forms
+    )
+
+
+def _filtered(verdict: Verdict, splits: Splits, like: str | None) -> Splits:
+    document, recipe = verdict.document, verdict.recipe
+    filters = [step.imitating(step.like or like) for step in recipe.all_filters]
+    before_bootstrap, after_bootstrap = (
+        filters[: len(recipe.filters)],
+        filters[len(recipe.filters) :],
+    )
+    if before_bootstrap:
+        splits = Workspace(splits, document=document).run(before_bootstrap)
+    if recipe.bootstrap and document.bootstrap:
+        splits = supported(splits, document.bootstrap, after_bootstrap, document)
+    if recipe.settings.hidden_splits:
+        shown = set(verdict.stored(Splits).keys)
+        splits = splits.take(np.flatnonzero([key in shown for key in splits.keys]))
+    return splits
+
+
+def _weights_differ(verdict: Verdict, again: Splits, tolerance: Tolerance) -> Fault:
+    # Rounding decides whether a weight at a filter's threshold passes. So weights are measured
+    # from the threshold, where such a split weighs nothing and its absence is no difference.
+    cuts = [each for each in verdict.recipe.filters if each.has(Trait.CUTS_BY_WEIGHT)]
+    floor = 0 if tolerance is EXACT else max((cut.options["minimum"] for cut in cuts), default=0)
     old, new = (
         replace(splits, weights=np.maximum(splits.weights - floor, 0), confidences=None)
-        for splits in (stored, again)
+        for splits in (verdict.stored(Splits), again)
     )
     return fault_from(compare_splits(old, new, tolerance, 1))
 
 
-def _early_stopped(evidence: Evidence, step: Step, unreachable: Fault) -> Fault:
-    recipe, distances = evidence.recipe, evidence.stored(DISTANCES)
-    stored: Splits = evidence.stored(SPLITS)
+def _early_stopped(verdict: Verdict, step: Step, wrong_ordering: Fault) -> Fault:
+    """Weights from SplitsTree4's solver are right if they meet the rule by which it stops."""
+    recipe, distances = verdict.recipe, verdict.stored(Distances)
+    stored: Splits = verdict.stored(Splits)
     if not stored.is_circular:
-        stored = replace(stored, cycle=evidence.ordering)
+        stored = replace(stored, cycle=verdict.ordering)
     if stored.cycle is None or not stored.is_circular:
-        return unreachable or "the splits do not fit their CYCLE"
-    cycle = evidence.ordering or stored.cycle
-    filters = [*recipe.filters, *(recipe.resampling.filters if recipe.resampling else ())]
-    thinned = any(each.method is not NONCIRCULAR_DIMENSION for each in filters)
-    if thinned or recipe.assumptions.hidden_splits:
-        return unreachable or _filtered(evidence, step, cycle)
+        return wrong_ordering or "the splits do not fit their CYCLE"
+    cycle = verdict.ordering or stored.cycle
+    thinned = any(not each.has(Trait.SPARES_CIRCULAR) for each in recipe.all_filters)
+    if thinned or recipe.settings.hidden_splits:
+        return wrong_ordering or _early_stopped_and_filtered(verdict, step, cycle)
     residual = stopping_residual(distances, stored, **step.options)
     if residual <= STOPPING_RULE:
-        return unreachable
+        return wrong_ordering
     return (
         f"the weights leave a residual of {residual:.2g} where SplitsTree4 leaves at most "
         f"{STOPPING_RULE:g}; {_worst_pair(distances, stored)}; "
-        + _worst_split(stored, compute.apply(step, distances, LIKE, cycle))
+        + _worst_split(stored, verdict.again(step.imitating(SPLITSTREE4), cycle))
     )
 
 
-def _filtered(evidence: Evidence, step: Step, cycle: Cycle) -> Fault:
+def _early_stopped_and_filtered(verdict: Verdict, step: Step, cycle: Cycle) -> Fault:
     """The stopping rule needs every split, so those that a filter took must be found again."""
-    distances, stored = evidence.best_distances, evidence.stored(SPLITS)
-    refitted = any(each.method.name == "refit" for each in evidence.recipe.filters)
+    distances, stored = verdict.best_distances, verdict.stored(Splits)
+    refitted = any(each.has(Trait.REFITS) for each in verdict.recipe.filters)
     spread = Tolerance(0, EARLY_STOP_SPREAD * distances.matrix.max())
 
     def on(order: Cycle) -> Fault:
-        evidence.ordering, theirs = order, compute.apply(step, distances, LIKE, order)
-        fault = _after_filters(evidence, theirs, LIKE, _CLOSE)
-        exact = circular_splits(distances, order, **step.options)
-        if fault is None or _after_filters(evidence, exact, None, _CLOSE) is None:
+        verdict.ordering = order
+        theirs = verdict.again(step.imitating(SPLITSTREE4), distances, order)
+        if (fault := _after_filters(verdict, theirs, SPLITSTREE4, _CLOSE)) is None:
             return None
-        if _after_filters(evidence, theirs, LIKE, spread):
+        exact = verdict.again(step.imitating(None), distances, order)
+        if _after_filters(verdict, exact, None, _CLOSE) is None:
+            return None
+        if _after_filters(verdict, theirs, SPLITSTREE4, spread):
             return fault
         if step.options["variance"] == "ols" and not refitted:
             completed = _completed(distances, replace(stored, cycle=order))
             if stopping_residual(distances, completed) > 2 * STOPPING_RULE:
                 return fault
-        evidence.notes.append("a filter removed splits, so the weights are checked only loosely")
+        verdict.notes.append("a filter removed splits, so the weights are checked only loosely")
         return None
 
-    return unless_one_passes(map(on, (compute.ordering(distances), cycle)))
+    return unless_one_passes(map(on, (verdict.again(verdict.ordering_step, distances), cycle)))
 
 
 def _completed(distances: Distances, kept: Splits) -> Splits:
     """The kept splits, and those of their cycle that best explain what is left of the distances."""
     assert kept.cycle is not None
-    rest = circular_splits(
-        Distances(kept.taxa, distances.matrix - induced_distances(kept)), kept.cycle
-    )
+    rest = best_fit_on(Distances(kept.taxa, distances.matrix - induced_distances(kept)), kept.cycle)
     bits, which = np.unique(np.vstack([kept.bits, rest.bits]), axis=0, return_inverse=True)
     weights = np.bincount(which.ravel(), np.concatenate([kept.weights, rest.weights]))
     return Splits(kept.taxa, bits, weights.astype(np.float64), kept.cycle)

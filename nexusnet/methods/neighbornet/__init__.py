@@ -13,9 +13,10 @@ from nexusnet.methods.neighbornet.circle import Circle, variance_power
 from nexusnet.methods.neighbornet.problem import problem_for
 from nexusnet.model import Cycle, Distances, DistancesLike, Splits
 
-__all__ = ["circular_splits", "neighbor_net", "optimality_gap", "ordering"]
+__all__ = ["best_fit_on", "circular_splits", "neighbor_net", "optimality_gap", "ordering"]
 
-# Times n², the most that rounding can move the criterion: a total near n is updated about n times.
+# Rounding can move the criterion by this much times n², because it is a total of about n that is
+# updated about n times.
 _ROUNDING = 4e-15
 
 
@@ -58,7 +59,12 @@ def circular_splits(distances: DistancesLike, cycle: Cycle, *, variance: str = "
     Margoliash 1967). Splits of zero weight are left out. Each of a few dozen rounds costs O(n²)
     and one factorisation for the splits in play.
     """
-    power, circle = variance_power(variance), Circle(Distances.of(distances), cycle)
+    return best_fit_on(Distances.of(distances).non_negative(), cycle, variance)
+
+
+def best_fit_on(values: Distances, cycle: Cycle, variance: str = "ols") -> Splits:
+    """As `circular_splits`, for values that may be negative, such as the residuals of a fit."""
+    power, circle = variance_power(variance), Circle(values, cycle)
     return circle.splits(*optimum(problem_for(circle, power)))
 
 

@@ -5,9 +5,9 @@ from __future__ import annotations
 import numpy as np
 
 from nexusnet.messages import note
+from nexusnet.methods.networks.directions import around_cycle, left_out, split_vectors
 from nexusnet.methods.networks.equal_angle import Drawing, chord_ends
 from nexusnet.methods.networks.graph import fingerprints
-from nexusnet.methods.networks.layout import around_cycle, left_out, split_vectors
 from nexusnet.model import Network, Splits
 
 

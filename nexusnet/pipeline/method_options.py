@@ -1,4 +1,7 @@
-"""The options that methods take, and how SplitsTree4 spells each."""
+"""The options that methods take, and how SplitsTree4 spells each.
+
+A converter's docstring says what it expects, and the error for a wrong value quotes it.
+"""
 
 from __future__ import annotations
 
@@ -6,14 +9,14 @@ import math
 from collections.abc import Callable, Mapping
 from typing import Any, NamedTuple
 
-from nexusnet.errors import InputError, did_you_mean
+from nexusnet.errors import InputError, no_such
 
 
 class Option(NamedTuple):
     """A keyword argument of a method. Its default is in the method's signature."""
 
     name: str
-    kind: Callable[[Any], Any] | Mapping[Any, str]
+    accepts: Callable[[Any], Any] | Mapping[Any, str]
     """A converter that raises ValueError, or the choices with SplitsTree4's word for each."""
     help: str
     splitstree4: str | None = None
@@ -24,20 +27,16 @@ class Option(NamedTuple):
 
     def checked(self, value: Any) -> Any:
         """The plain value for what a user typed, a caller passed or a file recorded."""
-        if callable(self.kind):
+        if callable(self.accepts):
             try:
-                return self.kind(value)
+                return self.accepts(value)
             except (TypeError, ValueError):
-                expected = self.kind.__doc__
+                expected = self.accepts.__doc__
                 raise InputError(f"{self.flag} is '{value}'; expected {expected}") from None
-        for choice, spelling in self.kind.items():
+        for choice, spelling in self.accepts.items():
             if str(value).casefold() in (str(choice).casefold(), spelling.casefold()):
                 return choice
-        choices = [str(choice) for choice in self.kind]
-        raise InputError(
-            f"{self.flag} is '{value}'; expected one of {', '.join(choices)}."
-            + did_you_mean(str(value), choices)
-        )
+        raise no_such(f"{self.flag} value", value, map(str, self.accepts))
 
     def spelled(self, value: Any) -> str | None:
         """The value as SplitsTree4 writes it, or None if it has no way to."""
@@ -45,7 +44,7 @@ class Option(NamedTuple):
             return None
         if isinstance(value, list):
             return " ".join(map(str, [len(value), *value]))
-        return str(value) if callable(self.kind) else self.kind[value]
+        return str(value) if callable(self.accepts) else self.accepts[value]
 
 
 def amount(value: Any) -> float:
