@@ -62,7 +62,8 @@ def diff(
     from nexusnet.archive.diff import diff as compare
 
     first, second = (
-        options.load(x, reading) if x == options.STANDARD_STREAM else x for x in (a, b)
+        options.load(x, reading._replace(shared=True)) if x == options.STANDARD_STREAM else x
+        for x in (a, b)
     )
     examples = (1000 if as_json else 10) if most is None else most
     found = compare(first, second, most=examples, reading=reading, **settings)

@@ -12,6 +12,7 @@ from click.shell_completion import CompletionItem
 from nexusnet.cli import options
 from nexusnet.cli.sections import SharedOption
 from nexusnet.errors import InputError
+from nexusnet.model import Distances
 from nexusnet.pipeline import registry
 from nexusnet.pipeline.method import Method, Texts
 from nexusnet.pipeline.method_options import SWITCH, Option
@@ -75,10 +76,11 @@ def _flag(option: Option, help_text: str) -> Callable[[options.F], options.F]:
 
 
 def load_for(
-    method: str | None, source: str, reading: ReadOptions, settings: dict[str, Any]
+    distance: str | None, source: str, reading: ReadOptions, settings: dict[str, Any]
 ) -> Document | str:
-    """The input of a method: a document, or the folder itself for a method that reads texts."""
-    if any(row.name == method and row.source is Texts for row in registry.METHODS):
+    """The input of a job: a document, or the folder itself for a distance between texts."""
+    named = [row for row in registry.emitting(Distances) if row.name == distance]
+    if any(row.source is Texts for row in named):
         settings["encoding"] = reading.encoding
         return source
-    return options.load(source, reading)
+    return options.load(source, reading._replace(distance_named=bool(named)))

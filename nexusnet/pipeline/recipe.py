@@ -7,7 +7,7 @@ from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
-from types import MappingProxyType
+from types import MappingProxyType, SimpleNamespace
 from typing import Any, NamedTuple
 
 from nexusnet import __version__
@@ -64,6 +64,12 @@ class Recipe:
     filters: tuple[Step, ...]
     """What is done to the splits before any bootstrap, in order."""
     bootstrap: BootstrapPlan | None
+
+    def __new__(cls, *fields: Any) -> Any:
+        if len(fields) == 1:  # for callers that have not moved to `of` and `stored_outgroup` yet
+            filters = cls.of(*fields).filters
+            return SimpleNamespace(filters=filters, outgroup=stored_outgroup(*fields))
+        return super().__new__(cls)
 
     @classmethod
     def of(cls, document: Document) -> Recipe:

@@ -13,6 +13,7 @@ from pathlib import Path
 from typing import Any, TypeVar
 
 from nexusnet.errors import InputError
+from nexusnet.formats.options import ReadOptions
 from nexusnet.messages import note
 from nexusnet.model import Bootstrap, Cycle, Distances, Network, Splits, Trees
 from nexusnet.nexus import Dialect, Document
@@ -192,7 +193,8 @@ def _starting_point(
     """
     given = {name: value for name, value in options.items() if value is not None}
     if not (asked and asked[0].source is Texts):
-        return as_document(source), asked, given
+        named = any(method.output is Distances for method in asked)
+        return as_document(source, ReadOptions(distance_named=named)), asked, given
     step, encoding = Step.of(asked[0], given), given.pop("encoding", None)
     if not (isinstance(source, str | os.PathLike) and Path(source).is_dir()):
         raise InputError(f"{step.method.name} compares the files of a folder; name the folder")

@@ -10,7 +10,6 @@ import numpy as np
 
 from nexusnet.errors import InputError
 from nexusnet.files import StrPath
-from nexusnet.formats.character_export import character_columns
 from nexusnet.formats.metadata import read_metadata
 from nexusnet.methods.groups import NamedSplit, class_codes, rank_characters, select_splits
 from nexusnet.methods.splits.fit import induced_distances
@@ -54,7 +53,7 @@ class Groups:
         columns += _facts(metadata, Taxa(self.classes))
         if self.document.has(Characters):
             characters = included_characters(self.document)
-            cells = character_columns(characters)
+            cells = characters.text_columns()
             order = rank_characters(characters, np.array(list(self.classes.values()))).columns
             columns += ([cells[place].label, *cells[place].cells] for place in order)
         return list(map(list, zip(*columns, strict=True)))
@@ -65,7 +64,7 @@ class Groups:
         The classes came from these characters, so this describes them and is no significance test.
         """
         characters = included_characters(self.document)
-        columns = character_columns(characters)
+        columns = characters.text_columns()
         ranking = rank_characters(characters, np.array(list(self.classes.values())))
         rows: ResultTable = [["character", "gain", "question"]]
         for place, gain, example in zip(*(part.tolist() for part in ranking), strict=True):

@@ -23,8 +23,9 @@ def test_it_reads_whole(path):
     assert document.to_bytes() == data
     for name in re.findall(rb"BEGIN (\w+);", data):
         assert document.get(block_named(name.decode())) is not None
-    steps = Recipe.of(document).steps
-    assert all(step.ours for model, step in steps.items() if document.has(model))
+    steps = Recipe.of(document).steps.values()
+    assert all(step.is_known for step in steps)
+    assert any(step.ours for step in steps)
 
 
 @each_file

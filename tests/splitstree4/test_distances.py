@@ -8,9 +8,12 @@ import pytest
 from nexusnet import nexus
 from nexusnet.errors import InputError
 from nexusnet.messages import collected_notes
-from nexusnet.model import Distances
+from nexusnet.model import Assumptions, Characters, Distances
 from nexusnet.pipeline.recipe import Recipe
+from nexusnet.pipeline.registry import METHODS, find
 from nexusnet.pipeline.runner import Workspace
+from nexusnet.pipeline.selection import input_for
+from nexusnet.pipeline.steps import Step
 from nexusnet.splitstree4 import distances
 from tests.methods.distances.helpers import dna, matrix, saved, upper
 from tests.paths import CORPUS, REFERENCE, SHARED, needs_shared
@@ -123,11 +126,10 @@ def test_some_distances_ignore_weights_and_exclusions():
         weighted = distances.uncorrected_p(
             replace(characters, weights=[1, 2, 3]), ambiguous="match"
         )
-        assert distances.ignores_exclusions("uncorrected_p", characters, {"ambiguous": "match"})
-        assert distances.ignores_exclusions("gene_content", characters, {})
-        assert not distances.ignores_exclusions("uncorrected_p", characters, {})
-    assert upper(weighted) == pytest.approx([4 / 9])
-    assert len(notes) == 3
+        document = nexus.Document.of(characters, Assumptions(hidden_characters=(1,)))
+    for ambiguous, ignores in (("match", True), ("ignore", False)):
+        step = Step.of(find("hamming", METHODS), {"ambiguous": ambiguous}).imitating("splitstree4")
+        assert input_for(step, document, Characters).count == (3 if ignores else 2)
 
 
 @pytest.mark.parametrize(

@@ -57,7 +57,7 @@ def diff(
 
     def read(source: DocumentLike) -> Document:
         if isinstance(source, str | os.PathLike):
-            return read_path(source, reading or ReadOptions()).validated()
+            return read_path(source, (reading or ReadOptions())._replace(shared=True)).validated()
         return as_document(source)
 
     def compare(first: DocumentLike, second: DocumentLike) -> Diff:
