@@ -80,7 +80,7 @@ def load_for(
 ) -> Document | str:
     """The input of a job: a document, or the folder itself for a distance between texts."""
     named = [row for row in registry.emitting(Distances) if row.name == distance]
-    if any(row.source is Texts for row in named):
+    if any(row.main_input is Texts for row in named):
         settings["encoding"] = reading.encoding
         return source
     return options.load(source, reading._replace(distance_named=bool(named)))

@@ -50,4 +50,6 @@ def stage_command(stage: str) -> click.Command:
         result = getattr(stages, stage)(document, **settings)
         options.emit(options.document_bytes(result, output, output_encoding, STAGES[stage]), output)
 
-    return options.jobs_option(command) if any(row.source is Texts for row in methods) else command
+    return (
+        options.jobs_option(command) if any(row.main_input is Texts for row in methods) else command
+    )

@@ -116,13 +116,13 @@ class Method:
     """The method to use when the function raises TooLargeError. With `whole=True` it must not."""
 
     @property
-    def source(self) -> type:
-        """The main input. SplitsTree4 files a method under it."""
+    def main_input(self) -> type:
+        """The block under which SplitsTree4 lists the method."""
         return self.inputs[0]
 
     @property
     def is_filter(self) -> bool:
-        return self.output is self.source
+        return self.output is self.main_input
 
     @property
     def defaults(self) -> dict[str, Any]:
@@ -134,4 +134,6 @@ class Method:
         """Whether both cover some of the same stretch of the analysis, so that one must go."""
         if self.output in other.inputs or other.output in self.inputs:
             return False
-        return rank(self.source) < rank(other.output) and rank(other.source) < rank(self.output)
+        return rank(self.main_input) < rank(other.output) and rank(other.main_input) < rank(
+            self.output
+        )

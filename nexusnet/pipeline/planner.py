@@ -41,7 +41,7 @@ class Planner:
     def producer(self, model: type) -> Step | None:
         """The step that emits a block, or None if the document lacks the input for one."""
         step = self.steps.get(model)
-        if step is None or not (step.method in self.asked or self.reaches(step.method.source)):
+        if step is None or not (step.method in self.asked or self.reaches(step.method.main_input)):
             name = self._default(model)
             step = Step.of(find(name, emitting(model))) if name else None
         if step and any(option.name in self.options for option in step.method.options):

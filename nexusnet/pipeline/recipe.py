@@ -148,14 +148,14 @@ def stored_outgroup(document: Document) -> list[str]:
 
 def _statement_for(method: Method) -> str:
     """SplitsTree4 has no statement for an ordering, which it takes as a part of Neighbor-Net."""
-    return "" if method.output is Cycle else _STATEMENT_READING.get(method.source, "")
+    return "" if method.output is Cycle else _STATEMENT_READING.get(method.main_input, "")
 
 
 def _named_steps(settings: Assumptions, document: Document) -> dict[type, Step]:
     steps: dict[type, Step] = {}
-    for source, statement in _STATEMENT_READING.items():
+    for reads, statement in _STATEMENT_READING.items():
         if transform := settings.transforms.get(statement):
-            step = Step.from_transform(transform, source) or _lacking(transform, source, document)
+            step = Step.from_transform(transform, reads) or _lacking(transform, reads, document)
             steps.setdefault(step.method.output, step)
     for stage, model in STAGES.items():
         if not (record := settings.record.get(stage)):
@@ -163,8 +163,8 @@ def _named_steps(settings: Assumptions, document: Document) -> dict[type, Step]:
         try:
             step = Step.from_record(record, emitting(model))
         except InputError:
-            usual_source = emitting(model)[0].source
-            steps.setdefault(model, Step.lacking(str(record.get("method")), usual_source, model))
+            usual_input = emitting(model)[0].main_input
+            steps.setdefault(model, Step.lacking(str(record.get("method")), usual_input, model))
             continue
         # A statement that was edited by hand overrules the record.
         if settings.transforms.get(_statement_for(step.method)) == step.to_transform():
@@ -172,12 +172,12 @@ def _named_steps(settings: Assumptions, document: Document) -> dict[type, Step]:
     return steps
 
 
-def _lacking(transform: Transform, source: type, document: Document) -> Step:
+def _lacking(transform: Transform, reads: type, document: Document) -> Step:
     """A statement does not say what its method emits, so take the next block in the file."""
-    later = [model for model in CHAIN if rank(model) > rank(source)]
+    later = [model for model in CHAIN if rank(model) > rank(reads)]
     words = [transform.name, *(f"{name} = {text}" for name, text in transform.options)]
     output = next(filter(document.has, later), later[0])
-    return Step.lacking(" ".join(words), source, output, transform.name)
+    return Step.lacking(" ".join(words), reads, output, transform.name)
 
 
 def _filters(settings: Assumptions) -> tuple[Step, ...]:

@@ -59,7 +59,7 @@ class _Recorder(Workspace):
             self.ordering = method.name if is_same_circle(value, own) else "given"
         elif method.output is Splits:
             value = rounded(value)
-        elif method.source is Splits and document.network:
+        elif method.main_input is Splits and document.network:
             from nexusnet.methods.networks.restyle import carry_styles
 
             value = carry_styles(document.network, value, document.splits, document.splits)
@@ -70,7 +70,7 @@ class _Recorder(Workspace):
             block = name_of(method.output)
             note(f"replaced the file's {block} block, which did not say how it was made")
         settings = recipe.with_step(step, **details)
-        self.document = without_stale(document, method.source).replace(value, settings)
+        self.document = without_stale(document, method.main_input).replace(value, settings)
 
 
 def _is_raw_data(model: type, recipe: Recipe) -> bool:

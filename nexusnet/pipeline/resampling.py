@@ -30,9 +30,9 @@ def resampled(document: Document, plan: BootstrapPlan, jobs: int | None) -> Docu
 
 def require_resampling_to_fit(steps: Sequence[Step]) -> None:
     """Refuse to bootstrap an analysis that does not lead from characters to splits."""
-    if steps and not any(Splits in (step.method.output, step.method.source) for step in steps):
+    if steps and not any(Splits in (step.method.output, step.method.main_input) for step in steps):
         raise InputError("the bootstrap measures the support for splits; this method gives none")
-    if not steps or steps[0].method.source is not Characters:
+    if not steps or steps[0].method.main_input is not Characters:
         raise InputError(
             "the bootstrap resamples characters, but these splits do not come from any; "
             "start from the character matrix or word list"

@@ -63,7 +63,7 @@ class Workspace:
             return _within_size(step, inputs)
         except InputError:
             # A method knows no file, so its complaint gets the line of the block that it read.
-            line = self.document.line_of(step.method.source) if self.document else None
+            line = self.document.line_of(step.method.main_input) if self.document else None
             with located(None, line):
                 raise
 

@@ -155,7 +155,9 @@ def without_taxa(document: Document, labels: Collection[str]) -> Document:
     computable = [
         model
         for model, step in recipe.steps.items()
-        if step.is_known and step.method.source is not Texts and document.get(step.method.source)
+        if step.is_known
+        and step.method.main_input is not Texts
+        and document.get(step.method.main_input)
     ]
     document = document.without(*computable, Cycle, Bootstrap, Network)
     hidden = (*recipe.settings.hidden_taxa, *(t for t in document.taxa if t in gone))

@@ -192,7 +192,7 @@ def _starting_point(
     No document can hold a folder of texts, so a method that reads one is applied here.
     """
     given = {name: value for name, value in options.items() if value is not None}
-    if not (asked and asked[0].source is Texts):
+    if not (asked and asked[0].main_input is Texts):
         named = any(method.output is Distances for method in asked)
         return as_document(source, ReadOptions(distance_named=named)), asked, given
     step, encoding = Step.of(asked[0], given), given.pop("encoding", None)

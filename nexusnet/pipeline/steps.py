@@ -41,9 +41,9 @@ class Step:
         return cls(method, method.defaults | chosen)
 
     @classmethod
-    def lacking(cls, name: str, source: type, output: type, splitstree4: str | None = None) -> Step:
+    def lacking(cls, name: str, reads: type, output: type, splitstree4: str | None = None) -> Step:
         """A step that a file names and nexusnet cannot take."""
-        return cls(Method((source,), output, name, splitstree4, "", ""), {})
+        return cls(Method((reads,), output, name, splitstree4, "", ""), {})
 
     @classmethod
     def from_record(cls, record: Mapping[str, Any], methods: Sequence[Method]) -> Step:
@@ -64,11 +64,13 @@ class Step:
         return {"method": self.method.name, **self.options, **details, **stated}
 
     @classmethod
-    def from_transform(cls, transform: Transform, source: type) -> Step | None:
+    def from_transform(cls, transform: Transform, reads: type) -> Step | None:
         """The step that SplitsTree4 means, or None if we lack its method or an option of it."""
         written = UNSTATED_OPTIONS | dict(transform.options)
         try:
-            named = [method for method in METHODS if method.source is source and method.splitstree4]
+            named = [
+                method for method in METHODS if method.main_input is reads and method.splitstree4
+            ]
             method = find(transform.name, named)
             given = {
                 option.name: written.pop(option.splitstree4)

@@ -118,7 +118,7 @@ def k2p(
     ratio: float = _RATIO,
 ) -> Distances:
     if ml:
-        return _likeliest(characters, "k2p", "equal", gamma, invariant, ratio)
+        return _likeliest(characters, "k2p", "equal", gamma, invariant, _ignored(ratio))
     rates = Rates(gamma, invariant)
     if rates != Rates():
         note("SplitsTree4's K2P applies Gamma and PInvar to the wrong quantity")
@@ -139,7 +139,8 @@ def k3st(
     transversion_ratio: float = 2.0,
 ) -> Distances:
     if ml:
-        return _likeliest(characters, "k3st", "equal", gamma, invariant, ratio, transversion_ratio)
+        ratios = _ignored(ratio), transversion_ratio
+        return _likeliest(characters, "k3st", "equal", gamma, invariant, *ratios)
     if Rates(gamma, invariant) != Rates():
         note("SplitsTree4's K3ST ignores Gamma and PInvar")
     return _filled(nucleotide.k3st, characters, _FAR, saturated=np.nan)
@@ -169,7 +170,8 @@ def hky85(
     invariant: float = 0.0,
     ratio: float = _RATIO,
 ) -> Distances:
-    return _likeliest(characters, "hky85", _equal_by_default(frequencies), gamma, invariant, ratio)
+    frequencies = _equal_by_default(frequencies)
+    return _likeliest(characters, "hky85", frequencies, gamma, invariant, _ignored(ratio))
 
 
 def protein_ml(
@@ -256,6 +258,13 @@ def _equal_by_default(frequencies: Frequencies) -> Frequencies:
     return "equal" if frequencies is None else frequencies
 
 
+def _ignored(ratio: float) -> float:
+    """The ratio that SplitsTree4 uses in place of the one that it is given."""
+    if ratio != _RATIO:
+        note(f"SplitsTree4 ignores the transition/transversion ratio {ratio:g} and uses 2")
+    return _RATIO
+
+
 class _WrongGamma(Rates):
     def decay(self, exponents: Floats) -> tuple[Floats, Floats, Floats]:
         if self.gamma is None:
@@ -273,9 +282,6 @@ def _likeliest(
     ratio: float = _RATIO,
     transversion_ratio: float = 1.0,
 ) -> Distances:
-    if ratio != _RATIO and method != "f84":
-        note(f"SplitsTree4 ignores the transition/transversion ratio {ratio:g} and uses 2")
-        ratio = _RATIO
     shares = base_frequencies(characters, method, frequencies)
     model = substitution_model(
         method, shares, _WrongGamma(gamma, invariant), ratio, transversion_ratio

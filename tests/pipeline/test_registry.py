@@ -67,6 +67,6 @@ def test_the_manual_lists_every_method_as_the_registry_does():
     page = (ROOT / "docs" / "methods.md").read_text("utf-8")
     for method in METHODS:
         flags = " ".join(f"`{option.flag}`" for option in method.options)
-        reads = "TEXTS" if method.source is Texts else ", ".join(map(name_of, method.inputs))
+        reads = "TEXTS" if method.main_input is Texts else ", ".join(map(name_of, method.inputs))
         cells = [f"`{method.name}`", method.splitstree4 or "", reads, method.summary, flags]
         assert f"| {' | '.join(cells)} |" in page

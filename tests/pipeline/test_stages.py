@@ -175,7 +175,7 @@ def test_a_tree_that_lacks_some_taxa_is_drawn_without_them():
 
 @pytest.mark.parametrize("like", [None, "splitstree4"])
 @pytest.mark.parametrize(
-    "method", [row for row in METHODS if row.source is Distances], ids=lambda row: row.name
+    "method", [row for row in METHODS if row.main_input is Distances], ids=lambda row: row.name
 )
 def test_python_and_the_command_line_agree_on_negative_distances(method, like):
     data = (REFERENCE / "form_lower_nodiag_labels.in.nex").read_bytes().replace(b" 0.", b" -0.", 1)

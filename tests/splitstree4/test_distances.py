@@ -126,10 +126,18 @@ def test_some_distances_ignore_weights_and_exclusions():
         weighted = distances.uncorrected_p(
             replace(characters, weights=[1, 2, 3]), ambiguous="match"
         )
-        document = nexus.Document.of(characters, Assumptions(hidden_characters=(1,)))
-    for ambiguous, ignores in (("match", True), ("ignore", False)):
-        step = Step.of(find("hamming", METHODS), {"ambiguous": ambiguous}).imitating("splitstree4")
-        assert input_for(step, document, Characters).count == (3 if ignores else 2)
+        assert upper(weighted) == pytest.approx([4 / 9])
+    assert "ignores the character weights" in notes[0]
+    document = nexus.Document.of(characters, Assumptions(hidden_characters=(1,)))
+    for name, ambiguous, ignores in (
+        ("hamming", "match", True),
+        ("gene-content", None, True),
+        ("hamming", "ignore", False),
+    ):
+        step = Step.of(find(name, METHODS), {"ambiguous": ambiguous}).imitating("splitstree4")
+        with collected_notes() as notes:
+            assert input_for(step, document, Characters).count == (3 if ignores else 2)
+        assert len(notes) == ignores
 
 
 @pytest.mark.parametrize(

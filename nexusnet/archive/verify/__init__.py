@@ -7,13 +7,13 @@ from nexusnet.archive.verify.verdict import Fault, Verdict, attempted
 from nexusnet.model import Bootstrap, Cycle, Distances, Network, Splits, Trees
 from nexusnet.nexus import Document
 from nexusnet.nexus.blocks import name_of
-from nexusnet.pipeline.method import JoinsReplayed, ShowsSplits, StoppingRule
+from nexusnet.pipeline.method import JoinsReplayed, ShowsSplits
 from nexusnet.pipeline.registry import CHAIN
 from nexusnet.pipeline.steps import Step
 
 __all__ = ["Verdict", "verify"]
 
-_RECOMPUTING = {
+_CHECK_OF = {
     Distances: blocks.check_distances,
     Trees: blocks.check_tree,
     Cycle: blocks.check_cycle,
@@ -29,7 +29,7 @@ def verify(document: Document) -> Verdict:
     for model in filter(document.has, CHAIN[1:]):
         named = named_steps.get(model)
         step = named or planner.producer(model)
-        if step is None or not document.has(step.method.source):
+        if step is None or not document.has(step.method.main_input):
             if _is_result(document, model, named):
                 verdict.give_up(model, "the file does not hold its input")
         # A SPLITS block that has no method and no split is only there to carry a cycle.
@@ -39,7 +39,7 @@ def verify(document: Document) -> Verdict:
                 _judge(verdict, Bootstrap, step)
     if verdict.status == "computed":
         for model, step in named_steps.items():
-            if not step.is_known and planner.reaches(step.method.source):
+            if not step.is_known and planner.reaches(step.method.main_input):
                 _judge(verdict, model, step)
     # A Cycle block is a result only if our cycle stage wrote it. Otherwise it is the user's input.
     awaiting, ordering = named_steps.get(Splits), planner.producer(Cycle)
@@ -68,22 +68,20 @@ def _judge(verdict: Verdict, model: type, step: Step, *, stated: bool = True) ->
         verdict.give_up(model, f"{variant.defect}; {fault}")
     else:
         verdict.differing.append(model)
-        source = "the characters" if model is Bootstrap else name_of(step.method.source)
-        verdict.notes.append(f"{name_of(model)} does not follow from {source} by {step}: {fault}")
+        basis = "the characters" if model is Bootstrap else name_of(step.method.main_input)
+        verdict.notes.append(f"{name_of(model)} does not follow from {basis} by {step}: {fault}")
 
 
 def _check(verdict: Verdict, model: type, step: Step) -> Fault:
-    """Apply the check that the method's row names."""
+    """Apply the check that the method's row names, or else compute the block again."""
     if model is Bootstrap:
         return blocks.check_support(verdict)
     match step.method.check:
         case JoinsReplayed() as check if not step.ours:
             return blocks.check_joins(verdict, step, check)
-        case StoppingRule():
-            return splits.check_circular_splits(verdict, step)
         case ShowsSplits() as check:
             return blocks.check_drawing(verdict, check)
-    return _RECOMPUTING[model](verdict, step)
+    return _CHECK_OF[model](verdict, step)
 
 
 def _is_result(document: Document, model: type, named: Step | None) -> bool:

@@ -19,8 +19,8 @@ from nexusnet.archive.verify.verdict import (
 from nexusnet.errors import listing
 from nexusnet.methods.neighbornet import best_fit_on
 from nexusnet.methods.splits.fit import induced_distances
-from nexusnet.model import Cycle, Distances, Splits, Value
-from nexusnet.pipeline.method import OrderingSearched, Trait
+from nexusnet.model import Cycle, Distances, Splits
+from nexusnet.pipeline.method import OrderingSearched, StoppingRule, Trait
 from nexusnet.pipeline.resampling import supported
 from nexusnet.pipeline.runner import Workspace
 from nexusnet.pipeline.steps import Step
@@ -32,21 +32,19 @@ from nexusnet.splitstree4.solver import stopping_residual
 _CLOSE = Tolerance(1e-3)
 
 
-def check_splits(verdict: Verdict, step: Step, *inputs: Value) -> Fault:
+def check_splits(verdict: Verdict, step: Step) -> Fault:
+    """Splits must fit the recorded ordering, if they have one, and have their method's weights."""
+    on_cycle = Cycle in step.method.inputs
+    wrong_ordering = _find_ordering(verdict) if on_cycle and not step.on_given_cycle else None
+    if isinstance(step.method.check, StoppingRule) and (step.like or not step.ours):
+        return _early_stopped(verdict, step, wrong_ordering)
+    cycle = verdict.stored(Splits).cycle or verdict.ordering
+
     def check(form: Step) -> Fault:
-        again = verdict.again(form, *inputs)
+        again = verdict.again(form, cycle) if cycle else verdict.again(form)
         return _after_filters(verdict, again, form.like, EXACT if step.ours else FROM_ROUNDED)
 
-    return verdict.by_either_form(step, check)
-
-
-def check_circular_splits(verdict: Verdict, step: Step) -> Fault:
-    """The splits must fit the recorded ordering, and their weights must be those of its solver."""
-    wrong_ordering = None if step.on_given_cycle else _find_ordering(verdict)
-    if step.like or not step.ours:
-        return _early_stopped(verdict, step, wrong_ordering)
-    cycle = verdict.stored(Splits).cycle or verdict.again(verdict.ordering_step)
-    return wrong_ordering or check_splits(verdict, step, cycle)
+    return wrong_ordering or verdict.by_either_form(step, check)
 
 
 def _find_ordering(verdict: Verdict) -> Fault:
