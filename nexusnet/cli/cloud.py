@@ -8,16 +8,13 @@ import click
 
 import nexusnet
 from nexusnet.cli import options
+from nexusnet.cli.sections import Command
 from nexusnet.cli.tables import COUNT, emit_table, note_unused, plot_option, table_option
 from nexusnet.cli.words import corpus_at, word_options
-
-_DISTANCES = (
-    "jaccard, dice, gmean, hyperlex, ms, liddell, oddsratio, zscore, loglikelihood, "
-    "poissonstirling, chisquared, mi, ngd"
-)
+from nexusnet.text.association import FORMULAS
 
 
-@click.command(epilog=f"Distances: {_DISTANCES}.")
+@click.command(cls=Command, epilog=f"Distances: {', '.join(FORMULAS)}.")
 @options.input_argument
 @click.option(
     "--kind",
@@ -34,7 +31,7 @@ _DISTANCES = (
 @click.option("--separator", metavar="WORD", help="Cut the text into windows at this word instead.")
 @click.option(
     "--distance",
-    type=click.Choice(_DISTANCES.split(", "), case_sensitive=False),
+    type=click.Choice(FORMULAS, case_sensitive=False),
     default="jaccard",
     metavar="NAME",
     show_default=True,

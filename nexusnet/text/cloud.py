@@ -9,16 +9,17 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from nexusnet.errors import InputError, chosen
+from nexusnet.errors import InputError, check_choice, chosen
 from nexusnet.messages import note
 from nexusnet.model import Distances, Label, Network, Splits, Taxa
 from nexusnet.model.arrays import Bools, Floats, Ints
 from nexusnet.text import cooccurrence
-from nexusnet.text.association import FORMULAS, NORMALIZATIONS, word_distances
+from nexusnet.text.association import FORMULAS
 from nexusnet.text.corpus import Corpus, read_corpus
 from nexusnet.text.stop_words import WordList, word_list
 from nexusnet.text.tokens import Tokens, tokenize
 from nexusnet.text.vocabulary import frequent, imposed, top_words
+from nexusnet.text.word_distances import NORMALIZATIONS, word_distances
 
 if TYPE_CHECKING:
     import networkx
@@ -39,7 +40,7 @@ class Cloud:
 
     @cached_property
     def positions(self) -> dict[str, Ints]:
-        """Counted from 0 in the whole text, stop words included."""
+        """Where each word occurs, counted from 0 in the whole text, stop words included."""
         sequence = self.tokens.numbered_as(self.words)
         found = np.flatnonzero(sequence >= 0)
         by_word = found[np.argsort(sequence[found], kind="stable")]
@@ -57,17 +58,17 @@ class Cloud:
 
     @property
     def font_sizes(self) -> list[int]:
-        """From 9 to 18, by the logarithm of the count."""
+        """Sizes from 9 to 18, which grow with the logarithm of the count."""
         return [9 + int(9.99999 * u) for u in _rescaled(np.log(self.counts), level=0.55)]
 
     @property
     def colours(self) -> list[tuple[int, int, int]]:
-        """From red for the earliest mean position to blue for the latest."""
+        """Colours from red, for the earliest mean position, to blue for the latest."""
         means = np.array([positions.mean() for positions in self.positions.values()])
         return [(int(255 - u), 0, int(u)) for u in 255 * _rescaled(means, level=127 / 255)]
 
     def splits(self, kind: str = "tree") -> Splits:
-        """Those of the neighbor-joining "tree" or the Neighbor-Net "network" of the distances."""
+        """The splits of the neighbor-joining "tree" or of the Neighbor-Net "network"."""
         from nexusnet.methods.neighbornet import neighbor_net
         from nexusnet.methods.trees import neighbor_joining, tree_splits
 
@@ -93,7 +94,7 @@ class Cloud:
         """The observed network: words linked when within `gap` tokens, once stop words are gone.
 
         An edge's weight is the number of such pairs of tokens. A node has its count, its degree
-        and its betweenness, which ignores weights. Both are taken before `min_degree` applies.
+        and its betweenness, which ignores weights. Both are computed before `min_degree` applies.
         """
         import networkx
 
@@ -117,12 +118,13 @@ class Cloud:
 
 
 def _rescaled(values: Floats, level: float) -> Floats:
-    """From 0 to 1, or all at `level` if they are equal."""
+    """`values` stretched to run from 0 to 1. If they are all equal, each becomes `level`."""
     spread = float(np.ptp(values))
     return (values - float(values.min())) / spread if spread else np.full(len(values), level)
 
 
 def _with_every_leaf(splits: Splits) -> Splits:
+    """Add any missing leaf edge with weight 0, so that no two words share a vertex."""
     size = len(splits.taxa)
     leaves = Splits.from_sides(splits.taxa, np.eye(size), np.zeros(size))
     bits, first = np.unique(np.vstack([splits.bits, leaves.bits]), axis=0, return_index=True)
@@ -156,8 +158,8 @@ def cloud(
     """
     if not (1 <= window <= MAX_WINDOW and 1 <= step <= MAX_WINDOW):
         raise InputError(f"the window and the step must be from 1 to {MAX_WINDOW:,} tokens")
-    chosen("co-occurrence distance", distance, FORMULAS)
-    chosen("normalization", normalization, NORMALIZATIONS)
+    check_choice("co-occurrence distance", distance, FORMULAS)
+    check_choice("normalization", normalization, NORMALIZATIONS)
     wanted, separator = word_list(only or ()), separator and separator.lower()
     stopped = set(word_list("default" if stop_words is None else stop_words))
     stopped -= {separator, *wanted}
@@ -171,13 +173,15 @@ def cloud(
         raise InputError(f"a cloud needs from 2 to {MAX_WORDS} different words, not {len(words)}")
     sequence = tokens.numbered_as(words)
     if separator:
-        windows = cooccurrence.separated_windows(sequence, len(words), _marks(tokens, separator))
+        windows = cooccurrence.separated_windows(
+            sequence, len(words), _separators(tokens, separator)
+        )
     else:
         windows = cooccurrence.sliding_windows(sequence, len(words), width=window, step=step)
     return Cloud(Taxa(words), tokens, windows, distance, normalization)
 
 
-def _marks(tokens: Tokens, separator: str) -> Bools:
+def _separators(tokens: Tokens, separator: str) -> Bools:
     if separator not in tokens.counts:
         raise InputError(
             f"the separator '{separator}' is no word of the text; "

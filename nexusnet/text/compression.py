@@ -21,7 +21,8 @@ _LZMA_MEMORY = 64 << 20
 
 
 def _lzma(data: bytes) -> bytes:
-    # No header, and no larger a dictionary than the data fills: clearing one is most of the time.
+    # The raw format has no header to distort the length. The dictionary is no larger than the
+    # data, because clearing it takes most of the time.
     size = min(max(len(data), 4096), _LZMA_MEMORY)
     return lzma.compress(
         data, lzma.FORMAT_RAW, filters=[{"id": lzma.FILTER_LZMA2, "dict_size": size}]
@@ -31,7 +32,7 @@ def _lzma(data: bytes) -> bytes:
 class Compressor(NamedTuple):
     compress: Callable[[bytes], bytes]
     memory: int
-    """How many bytes back it can find a repeat."""
+    """How many bytes back the compressor can find a repeat."""
 
 
 COMPRESSORS = {

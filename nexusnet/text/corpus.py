@@ -33,7 +33,7 @@ def clean_text(data: bytes, source: str, encoding: str | None = None, xml: str =
     """The text of one document, the same whatever its encoding, line ends and Unicode form."""
     is_xml = source.lower().endswith(XML_SUFFIXES) or data.startswith(b"<?xml")
     if encoding is None and (declared := _DECLARED_ENCODING.match(data)):
-        # What Windows calls Shift_JIS has extra characters.
+        # Windows programs declare Shift_JIS but write cp932, which has more characters.
         encoding = re.sub("(?i)shift[_-]jis|windows-31j", "cp932", declared[1].decode())
     text = decode(data, source, encoding)[0].removeprefix("\ufeff")
     if "\0" in text:
@@ -74,6 +74,7 @@ def read_corpus(
 
 
 def _bundles(root: Path) -> dict[str, list[Path]]:
+    """The files of each text, by its name. Two files with one stem keep their endings."""
     if not root.is_dir():
         return {_label(root.stem): [root]}
     bundles: dict[Path, list[Path]] = {}
@@ -96,7 +97,7 @@ def _bundles(root: Path) -> dict[str, list[Path]]:
 
 
 def _label(name: str) -> str:
-    """A file name as text: macOS stores it decomposed, and on Linux it may be any bytes."""
+    """A file name as clean text. macOS decomposes accents, and Linux allows any bytes."""
     return unicodedata.normalize("NFC", name.encode(errors="backslashreplace").decode())
 
 

@@ -19,10 +19,10 @@ from nexusnet.text.tokens import tokenize
 from nexusnet.text.vocabulary import frequent, imposed, top_words
 
 
-class _Text(NamedTuple):
+class _WordCounts(NamedTuple):
     counts: Mapping[str, int]
     length: int
-    """In words, stop words included."""
+    """The number of words in the text, stop words included."""
 
 
 def words(
@@ -58,7 +58,7 @@ def words(
         for name, text in corpus.items():
             with located(name):
                 tokens = tokenize(text, tokenizer=tokenizer, lemmas=lemmas, stop_words=stopped)
-            counted.append(_Text(tokens.counts, len(tokens.ids)))
+            counted.append(_WordCounts(tokens.counts, len(tokens.ids)))
             totals.update(tokens.counts)
             advance(1)
     if wordless := [name for name, text in zip(corpus, counted, strict=True) if not text.length]:
@@ -78,8 +78,11 @@ def words(
     return replace(shares, totals=lengths)
 
 
-def _variances(texts: Sequence[_Text], totals: Mapping[str, int]) -> dict[str, float]:
-    """Of count / length, up to a common factor, without forming the mostly empty table."""
+def _variances(texts: Sequence[_WordCounts], totals: Mapping[str, int]) -> dict[str, float]:
+    """The variance of each word's relative frequency, times a factor that all words share.
+
+    It is summed text by text, because the table of all words would be large and mostly empty.
+    """
     sums, squares = dict.fromkeys(totals, 0.0), dict.fromkeys(totals, 0.0)
     for text in texts:
         for word in text.counts.keys() & totals.keys():
@@ -91,7 +94,7 @@ def _variances(texts: Sequence[_Text], totals: Mapping[str, int]) -> dict[str, f
     return {w: float(f"{v:.9e}") if v > 1e-12 * squares[w] else 0 for w, v in spread.items()}
 
 
-_SCORES: dict[str, Callable[[Sequence[_Text], Mapping[str, int]], Mapping[str, float]]] = {
+_SCORES: dict[str, Callable[[Sequence[_WordCounts], Mapping[str, int]], Mapping[str, float]]] = {
     "frequency": lambda texts, totals: totals,
     "sd": _variances,
     "sd-counts": lambda texts, totals: _variances([t._replace(length=1) for t in texts], totals),

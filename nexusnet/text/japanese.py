@@ -19,9 +19,7 @@ def nouns(text: str, *, normalized: bool) -> Iterator[str]:
     With `normalized`, the spellings of one word are merged.
     """
     with needs_extra("japanese", "Japanese text"):
-        import sudachipy
-
-        dictionary, is_word, is_noun = _loaded(sudachipy.Dictionary)
+        dictionary, is_word, is_noun = _dictionary()
     tokenizer = dictionary.tokenizer()
     for piece in _PIECE.finditer(text):
         for word in filter(is_word, tokenizer.tokenize(piece[0])):
@@ -32,9 +30,11 @@ def nouns(text: str, *, normalized: bool) -> Iterator[str]:
 
 
 @cache
-def _loaded(load: Callable[[], Any]) -> tuple[Any, Callable[[Any], bool], Callable[[Any], bool]]:
-    """The dictionary, and its tests for a word and for a noun."""
-    dictionary = load()
+def _dictionary() -> tuple[Any, Callable[[Any], bool], Callable[[Any], bool]]:
+    """Sudachi's dictionary, with its tests for a word and for a noun."""
+    import sudachipy
+
+    dictionary = sudachipy.Dictionary()
     is_word = dictionary.pos_matcher(lambda part: part[0] not in ("補助記号", "空白"))
     is_noun = dictionary.pos_matcher(lambda part: part[0] == "名詞" and part[1] != "数詞")
     return dictionary, is_word, is_noun

@@ -10,7 +10,7 @@ from xml.etree import ElementTree
 
 from nexusnet.errors import InputError
 
-# A TEI catalogue entry, and the readings of ruby text.
+# These elements hold a TEI catalogue entry and the readings of ruby text.
 _NOT_TEXT = {"teiHeader", "rt", "rp"}
 
 _AOZORA_LEGEND = re.compile(
@@ -18,9 +18,9 @@ _AOZORA_LEGEND = re.compile(
 )
 _AOZORA_COLOPHON = re.compile(r"^底本：(?s:.*)", re.MULTILINE)
 _AOZORA_HEADING = re.compile(r"^(?=.*［＃(?:「[^［\n]*」は)?[大中小]見出し］)", re.MULTILINE)
-# Other languages quote with 《》, so ruby is known by its kana.
+# Other languages use 《》 as quotation marks, so without ｜ only kana between them is ruby.
 _AOZORA_RUBY = re.compile(r"｜([^｜《\n]+)《[^《》\n]*》|《[\u3040-\u30ff／″＼]+》")
-_AOZORA_NOTE = re.compile(r"※?［＃(?:[^［］\n]|［[^［］\n]*］)*］")  # one may quote another
+_AOZORA_NOTE = re.compile(r"※?［＃(?:[^［］\n]|［[^［］\n]*］)*］")  # notes may nest once
 
 
 def without_aozora(text: str) -> str:
@@ -33,7 +33,7 @@ def without_aozora(text: str) -> str:
 
 
 def xml_text(document: str) -> str:
-    """The character data. Elements part words, except within running text, as in `<b>T</b>he`."""
+    """The character data. A tag ends a word, except within running text, as in `<b>T</b>he`."""
     with _well_formed():
         root = ElementTree.fromstring(document)
     for element in root.iter():
@@ -59,7 +59,7 @@ def canonical_xml(document: str) -> str:
 
 @contextmanager
 def _well_formed() -> Iterator[None]:
-    """Expat fetches no external entity and stops runaway expansion; both arrive as errors."""
+    """Report bad XML. Expat also refuses external entities and runaway expansion this way."""
     try:
         yield
     except ElementTree.ParseError as error:

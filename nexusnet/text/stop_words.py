@@ -1,4 +1,4 @@
-"""Stop lists. The two built in are model-made: function words only."""
+"""Lists of words. The two built-in stop lists are model-made, and hold only function words."""
 
 from __future__ import annotations
 
@@ -13,7 +13,7 @@ from nexusnet.text.corpus import read_text
 WordList = StrPath | Iterable[str]
 """The name of a built-in list, a file of words, or the words themselves."""
 
-# Apostrophes part words, hence the halves of contractions.
+# An apostrophe ends a word, so the list holds both halves of contractions such as don't.
 _ENGLISH = """
 a about above across after again against ago all almost along already also although always am
 among an and another any anybody anyone anything are aren around as at away back be because been

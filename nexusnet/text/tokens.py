@@ -12,7 +12,7 @@ from itertools import chain, count
 
 import numpy as np
 
-from nexusnet.errors import InputError, chosen, needs_extra
+from nexusnet.errors import InputError, check_choice, needs_extra
 from nexusnet.model.arrays import Ints
 from nexusnet.text.japanese import nouns
 
@@ -26,7 +26,7 @@ _BLOCK = re.compile(r".{1,100000}\S*", re.DOTALL)
 
 @dataclass(frozen=True, eq=False)
 class Tokens:
-    """Word `vocabulary[ids[i]]` stands at position i. A stop word fills its place as ''."""
+    """Word `vocabulary[ids[i]]` stands at position i. A stop word is the empty string."""
 
     vocabulary: tuple[str, ...]
     ids: Ints
@@ -57,7 +57,7 @@ def tokenize(
     that are ready made. "japanese" analyses the text and treats all but nouns as stop words.
     "auto" goes by the script. `lemmas` is a language code, such as "en" or "ja".
     """
-    chosen("tokenizer", tokenizer, dict.fromkeys(TOKENIZERS))
+    check_choice("tokenizer", tokenizer, TOKENIZERS)
     tokenizer = _tokenizer_for(text) if tokenizer == "auto" else tokenizer
     lemma: Callable[[str], str] = str
     if tokenizer == "japanese":
@@ -73,6 +73,7 @@ def tokenize(
 
 
 def _numbered(words: Iterable[str]) -> tuple[tuple[str, ...], Ints]:
+    """The distinct words in order of first use, and the number of the word at each position."""
     numbers: defaultdict[str, int] = defaultdict(count().__next__)
     ids = np.fromiter(map(numbers.__getitem__, words), np.int64)
     return tuple(numbers), ids
@@ -92,14 +93,14 @@ def _tokenizer_for(text: str) -> str:
 
 
 def _unpunctuated(text: str) -> str:
-    # `\w` would cut words at combining marks, as in Devanagari or IPA.
+    # The pattern `\w` is no use here: it would cut Devanagari or IPA words at combining marks.
     breaks = {ord(c): " " for c in set(text) if unicodedata.category(c)[0] not in "LMN"}
     within_words = {ord(c): c for c in "_\u200c\u200d"} | {ord("\N{SOFT HYPHEN}"): ""}
     return text.translate(breaks | within_words)
 
 
 def _split(text: str) -> Iterator[str]:
-    """Block by block, so that millions of strings are never held at once."""
+    """Split the text block by block, so that millions of strings are never held at once."""
     return chain.from_iterable(block[0].lower().split() for block in _BLOCK.finditer(text))
 
 

@@ -8,8 +8,9 @@ from hypothesis import strategies as st
 from nexusnet.errors import InputError
 from nexusnet.messages import collected_notes
 from nexusnet.text import cooccurrence
-from nexusnet.text.association import FORMULAS, NORMALIZATIONS, Table, raw_distances
+from nexusnet.text.association import FORMULAS
 from nexusnet.text.cloud import cloud
+from nexusnet.text.word_distances import NORMALIZATIONS, raw_distances
 from tests.paths import CORPUS, needs_shared
 
 TEXT = {"check": "cat dog the cat dog the the bird cat the fish bird fish the fish cat"}
@@ -67,7 +68,7 @@ def test_a_separator_may_be_a_stop_word_and_is_never_shown():
     ],
 )
 def test_treeclouds_tables(pair, cells):
-    table = Table(check().windows)
+    table = cooccurrence.Contingency(check().windows)
     assert [cell[pair] for cell in (table.o11, table.o12, table.o21, table.o22)] == cells
 
 

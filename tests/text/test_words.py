@@ -7,9 +7,10 @@ from hypothesis import strategies as st
 
 from nexusnet.errors import InputError
 from nexusnet.formats.options import ReadOptions
-from nexusnet.formats.reading import load
 from nexusnet.formats.writing import export
 from nexusnet.methods.distances import frequencies
+from nexusnet.pipeline.sources import read_bytes
+from nexusnet.text import japanese
 from nexusnet.text.frequencies import words
 from nexusnet.text.tokens import tokenize
 from tests.paths import CORPUS, needs_shared
@@ -65,6 +66,7 @@ def test_japanese_keeps_nouns_and_counts_every_word():
 
 def test_japanese_without_the_analyser_says_what_to_install(monkeypatch):
     monkeypatch.setitem(sys.modules, "sudachipy", None)
+    japanese._dictionary.cache_clear()
     with pytest.raises(InputError, match=r"pip install.*japanese"):
         tokenize("猫が学校へ行く。")
 
@@ -106,7 +108,7 @@ def test_distances_on_the_table(method, counts, expected):
 
 def test_frequencies_are_of_the_whole_text_even_after_a_trip_through_csv():
     table = words(texts_of(COUNTS), top=2, stop_words=["w2"])
-    back = load(export(table, "csv").encode(), "<stdin>", ReadOptions())[-1]
+    back = read_bytes(export(table, "csv").encode(), "<stdin>", ReadOptions()).characters
     p = np.array([(0.5, 0), (0.4, 0.1), (0.3, 0.4)])
     assert frequencies.euclidean(back).matrix == pytest.approx(
         np.linalg.norm(p[:, None] - p, axis=2)
