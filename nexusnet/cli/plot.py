@@ -11,17 +11,22 @@ import click
 from nexusnet.cli import options
 from nexusnet.cli.reading import reading_options
 from nexusnet.cli.sections import Command, SharedOption
-from nexusnet.figures import format_of, render
-from nexusnet.figures.options import DEFAULT_SUPPORT, FigureOptions, Format, Labels, Mode
+from nexusnet.figures import FIGURE_FORMATS, format_of, render
+from nexusnet.figures.options import DEFAULT_SUPPORT, FigureOptions, LabelDirection, Mode
 
 if TYPE_CHECKING:
     from nexusnet.formats.options import ReadOptions
 
 T = TypeVar("T")
 
+
+def _one_of(names: object) -> dict[str, Any]:
+    return {"type": click.Choice(get_args(names), case_sensitive=False)}
+
+
 _POINTS = {"type": float, "metavar": "POINTS"}
 _FLAGS: dict[str, tuple[str, dict[str, Any]]] = {
-    "mode": ("What to draw.", {"type": click.Choice(get_args(Mode), case_sensitive=False)}),
+    "mode": ("What to draw.", _one_of(Mode)),
     "unit_edges": ("Draw all edges equally long.", {"is_flag": True}),
     "outgroup": ("Root a tree at these taxa or this group.", {"metavar": "TAXA"}),
     "groups": ("Colour by a taxon,group[,colour] table, 'traits' or 'sets'.", {"metavar": "TABLE"}),
@@ -36,7 +41,7 @@ _FLAGS: dict[str, tuple[str, dict[str, Any]]] = {
     ),
     "show_support": ("Show no support values.", {"flag_value": False, "default": True}),
     "support_size": ("Size of support values.", _POINTS),
-    "labels": ("How names run.", {"type": click.Choice(get_args(Labels), case_sensitive=False)}),
+    "labels": ("How names run.", _one_of(LabelDirection)),
     "font": ("An installed font family.", {"metavar": "NAME"}),
     "font_size": ("Size of taxon names.", _POINTS),
     "rotate": ("Turn a network anticlockwise.", {"type": float, "metavar": "DEGREES"}),
@@ -46,7 +51,7 @@ _FLAGS: dict[str, tuple[str, dict[str, Any]]] = {
 
 
 def figure_options(command: Callable[..., T]) -> Callable[..., T]:
-    """Add the flags of a figure, and pass those given to the command as `figure`, for `render`."""
+    """Add the flags of a figure. The command gets those that were given as the dict `figure`."""
 
     @wraps(command)
     def gathered(*arguments: object, **flags: Any) -> T:
@@ -67,7 +72,7 @@ def figure_options(command: Callable[..., T]) -> Callable[..., T]:
 @options.output_option
 @click.option(
     "--to",
-    type=click.Choice(get_args(Format), case_sensitive=False),
+    type=click.Choice(FIGURE_FORMATS, case_sensitive=False),
     help="The format.  [default: by the name of OUT; svg on stdout]",
 )
 @figure_options

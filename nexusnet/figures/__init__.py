@@ -1,17 +1,22 @@
-"""Figures of networks and trees. Matplotlib is imported only when one is drawn."""
+"""Figures of networks and trees. Matplotlib is imported only when one is drawn.
+
+`network` and `charts` decide what to show, `labels` finds room for the words, and the result is
+a `Scene`. `rendering` draws a scene with matplotlib, and `page` makes it interactive.
+"""
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING, Any, get_args
+from typing import TYPE_CHECKING, Any
 
-from nexusnet.figures.options import FIGURE_FORMATS, FigureOptions, Format, check_choice, format_of
+from nexusnet.errors import check_choice
+from nexusnet.figures.options import FIGURE_FORMATS, FigureOptions, format_of
 from nexusnet.files import StrPath, write_atomically
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
     from matplotlib.figure import Figure
 
-    from nexusnet.figures.subject import Subject
+    from nexusnet.figures.network.subject import Subject
 
 __all__ = ["FIGURE_FORMATS", "FigureOptions", "format_of", "plot", "render", "svg_preview"]
 
@@ -37,12 +42,12 @@ def render(subject: Subject, format: str, **options: Any) -> bytes:
     """The figure as the bytes of an 'svg', 'pdf', 'png' or 'html' file."""
     from nexusnet.figures.picture import Picture
 
-    check_choice("format", format, get_args(Format))
+    check_choice("figure format", format, FIGURE_FORMATS)
     return Picture(subject, FigureOptions(**options)).to_bytes(format)
 
 
 def svg_preview(subject: Subject) -> str:
     """An <svg> element for a notebook or web page, which shrinks to the room it is given."""
-    from nexusnet.figures.output import inline_svg
+    from nexusnet.figures.rendering.export import inline_svg
 
     return inline_svg(render(subject, "svg"))

@@ -1,4 +1,4 @@
-"""What can be asked of a figure. Nothing heavy is imported here."""
+"""The options and file formats of a figure. The command line imports this, so it stays light."""
 
 from __future__ import annotations
 
@@ -7,15 +7,15 @@ from dataclasses import dataclass
 from pathlib import PurePath
 from typing import TYPE_CHECKING, Literal, get_args
 
-from nexusnet.errors import InputError
+from nexusnet.errors import InputError, check_choice
 
 if TYPE_CHECKING:
-    from nexusnet.figures.groups import GroupSource
+    from nexusnet.figures.groups import GroupsArgument
     from nexusnet.files import StrPath
 
 Format = Literal["svg", "pdf", "png", "html"]
 Mode = Literal["network", "outline", "phylogram", "dendrogram"]
-Labels = Literal["auto", "horizontal", "radial", "none"]
+LabelDirection = Literal["auto", "horizontal", "radial", "none"]
 
 FIGURE_FORMATS: tuple[str, ...] = get_args(Format)
 DEFAULT_SUPPORT = 70
@@ -34,31 +34,31 @@ class FigureOptions:
     """The keyword options of `plot` and `render`."""
 
     mode: Mode | None = None
-    """By default a phylogram for a rooted tree or with an outgroup, and otherwise the network."""
+    """The default is a phylogram if the tree has a root or an outgroup, and else the network."""
     unit_edges: bool = False
     outgroup: str | Sequence[str] = ()
-    groups: GroupSource | None = None
+    groups: GroupsArgument | None = None
     group_by: str | None = None
     """The column, trait, taxon set or partition that holds the groups."""
     highlight: int | str | Sequence[int | str | Sequence[str]] = ()
     """Splits, each by its number from 1, by the taxa on one side, or by the name of a group."""
     support: float | None = None
-    """The least per cent that is shown."""
+    """Support below this per cent is not shown."""
     show_support: bool = True
     support_size: float | None = None
-    labels: Labels = "auto"
+    labels: LabelDirection = "auto"
     font: str | None = None
     font_size: float | None = None
-    """In points. Stored sizes keep their proportions."""
+    """The size of a typical name in points. Sizes stored in the file keep their proportions."""
     rotate: float = 0
     """Degrees anticlockwise, on top of the stored rotation."""
     width: float | None = None
-    """Of the page, in millimetres."""
+    """The width of the page in millimetres."""
     dpi: float = 300
 
     def __post_init__(self) -> None:
         check_choice("mode", self.mode or "network", get_args(Mode))
-        check_choice("labels", self.labels, get_args(Labels))
+        check_choice("direction of labels", self.labels, get_args(LabelDirection))
         if self.outgroup and self.mode in ("network", "outline"):
             raise InputError(f"an outgroup roots a phylogram or dendrogram, not the {self.mode}")
         for name, (low, high) in _RANGES.items():
@@ -71,14 +71,9 @@ class FigureOptions:
             )
 
 
-def check_choice(name: str, value: str, choices: Sequence[str]) -> None:
-    if value not in choices:
-        raise InputError(f"unknown {name} '{value}'; use one of {', '.join(choices)}")
-
-
 def format_of(path: StrPath) -> str:
     """The figure format that a file name asks for."""
     suffix = PurePath(path).suffix[1:].lower()
-    if suffix not in get_args(Format):
+    if suffix not in FIGURE_FORMATS:
         raise InputError(f"cannot draw '{path}'; end its name in .svg, .pdf, .png or .html")
     return suffix

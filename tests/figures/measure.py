@@ -5,8 +5,8 @@ from matplotlib.backends.backend_agg import RendererAgg
 from matplotlib.path import Path
 from matplotlib.transforms import Affine2D
 
-from nexusnet.figures.rendering.style import figure_style
 from nexusnet.figures.scene import Layer
+from nexusnet.figures.style import figure_style
 
 
 def words(figure):

@@ -8,8 +8,8 @@ from matplotlib.figure import Figure
 import nexusnet
 from nexusnet.errors import InputError
 from nexusnet.figures import plot
-from nexusnet.figures.legend import round_length
-from nexusnet.figures.paint import HIGHLIGHTS
+from nexusnet.figures.network.footer import round_length
+from nexusnet.figures.network.paint import HIGHLIGHTS
 from nexusnet.figures.scene import Layer
 from nexusnet.messages import collected_notes
 from nexusnet.methods.networks.haplotypes import minimum_spanning_network
@@ -219,7 +219,7 @@ def test_it_draws_onto_the_axes_given():
 @pytest.mark.parametrize(
     ("options", "message"),
     [
-        ({"mode": "circle"}, "unknown mode 'circle'"),
+        ({"mode": "circle"}, "there is no mode 'circle'"),
         ({"mode": "phylogram"}, "not a tree"),
         ({"mode": "outline", "outgroup": "a"}, "not the outline"),
         ({"support": 0.7}, "write 70, not 0.7"),

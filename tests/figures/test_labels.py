@@ -5,12 +5,13 @@ from hypothesis import strategies as st
 from matplotlib.figure import Figure
 from matplotlib.path import Path
 
-from nexusnet.figures.callouts import Callout
 from nexusnet.figures.charts.frame import label_points
+from nexusnet.figures.fonts import Font, TextLine
 from nexusnet.figures.geometry import as_rows, boxes, corners, overlap, unit
-from nexusnet.figures.labels import Board
-from nexusnet.figures.ring import spread
-from nexusnet.figures.text import Font, Text
+from nexusnet.figures.labels.callouts import Callout
+from nexusnet.figures.labels.placer import Placer
+from nexusnet.figures.labels.ring import spread
+from nexusnet.figures.scene import Scene
 from tests.figures.measure import collisions, outlines
 
 
@@ -48,11 +49,12 @@ def test_spread_keeps_the_pitch_all_the_way_round(wanted):
 def test_labels_never_overlap_however_crowded(count, scatter, radial, seed):
     rng = np.random.default_rng(seed)
     anchors = rng.normal(size=(count, 2)) @ [1, 1j] * scatter
-    texts = [Text("m" * rng.integers(1, 12), Font(float(rng.integers(6, 16)))) for _ in anchors]
-    board = Board(np.column_stack([0 * anchors, anchors]))
-    place = board.place_radial if radial else board.place_level
+    texts = [TextLine("m" * rng.integers(1, 12), Font(float(rng.integers(6, 16)))) for _ in anchors]
+    placer = Placer(np.column_stack([0 * anchors, anchors]))
+    place = placer.place_radial if radial else placer.place_level
     place([Callout([text], at, unit(at)) for text, at in zip(texts, anchors, strict=True)])
-    placed = list(board.placed())
+    placer.add_to(scene := Scene())
+    placed = scene.texts
     assert [line.text for line in placed] == texts
     assert collisions([(line.text, outline(line.box)) for line in placed]) == []
     assert all(line.axis.real > -1e-6 for line in placed), "no text is upside down"
@@ -63,7 +65,7 @@ def test_scattered_points_are_labelled_inside_their_axes():
     figure = Figure(figsize=(6, 6))
     ax = figure.add_subplot()
     ax.scatter(*points.T)
-    label_points(ax, points, [Text(f"village {number}") for number in range(27)])
+    label_points(ax, points, [TextLine(f"village {number}") for number in range(27)])
     found = outlines(figure)
     assert len(found) == 27
     assert collisions(found) == []

@@ -11,7 +11,7 @@ from PIL import Image
 
 from nexusnet.errors import InputError
 from nexusnet.figures import format_of, plot, render, svg_preview
-from nexusnet.figures.text import JAPANESE, SANS, Font, font_properties
+from nexusnet.figures.fonts import JAPANESE, SANS, Font, font_properties
 from nexusnet.messages import collected_notes
 from nexusnet.model import Splits, Taxa
 from tests.commands import command

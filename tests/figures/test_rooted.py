@@ -6,7 +6,7 @@ from hypothesis import strategies as st
 import nexusnet
 from nexusnet.errors import InputError
 from nexusnet.figures import FigureOptions, plot
-from nexusnet.figures.subject import content_of
+from nexusnet.figures.network.subject import content_of
 from nexusnet.methods.trees import neighbor_joining
 from nexusnet.model import Distances, Splits, Taxa
 from nexusnet.nexus.newick import parse_newick

@@ -11,7 +11,7 @@ import numpy as np
 import pytest
 
 import nexusnet
-from nexusnet.figures.rendering.style import figure_style
+from nexusnet.figures.style import figure_style
 from nexusnet.messages import collected_notes
 from nexusnet.model import Label, Splits, Taxa
 from tests.studies.examples import M

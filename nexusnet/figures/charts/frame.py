@@ -11,28 +11,30 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.transforms import Affine2D, BboxTransformTo, ScaledTranslation
 
-from nexusnet.figures.callouts import Callout
-from nexusnet.figures.geometry import as_points, marker_strokes, unit
+from nexusnet.figures.fonts import Font, TextLine, font_properties, printable
+from nexusnet.figures.geometry import as_points, unit
 from nexusnet.figures.groups import Group
-from nexusnet.figures.labels import Board
+from nexusnet.figures.labels.callouts import Callout
+from nexusnet.figures.labels.ink import marker_strokes
+from nexusnet.figures.labels.placer import Placer
 from nexusnet.figures.legend import add_key
 from nexusnet.figures.options import format_of
-from nexusnet.figures.output import NotebookFigure, missing_glyphs_ignored, to_bytes
-from nexusnet.figures.rendering.style import figure_style
-from nexusnet.figures.scene import Scene, room_in
-from nexusnet.figures.text import Font, Text, font_properties, printable
+from nexusnet.figures.rendering.artists import add_artists, room_in
+from nexusnet.figures.rendering.export import NotebookFigure, to_bytes
+from nexusnet.figures.rendering.glyphs import missing_glyphs_ignored
+from nexusnet.figures.scene import Scene
+from nexusnet.figures.style import figure_style
 from nexusnet.files import StrPath, write_atomically
 from nexusnet.model.arrays import Floats
 
-ROW_HEIGHT = 0.17
-"""In inches, for a chart with a row for each word or taxon."""
+ROW_HEIGHT = 0.17  # inches, in a chart with a row for each word or taxon
 _MARGIN = 0.08
 _FONT = Font(9)
 
 
 @contextmanager
 def chart(width: float, height: float, path: StrPath | None) -> Iterator[tuple[Figure, Axes]]:
-    """Axes of this size in inches. Once they are filled, the page grows to fit and is saved."""
+    """Yield Axes of this size in inches. Afterwards the page grows to fit, and is saved."""
     format = path and format_of(path)
     with figure_style():
         figure = NotebookFigure(figsize=(width, height))
@@ -57,23 +59,23 @@ def name_rows(ax: Axes, names: Sequence[str]) -> None:
         ax.text(0, row, name, transform=beside, ha="right", va="center", fontproperties=font)
 
 
-def label_points(ax: Axes, points: Floats, texts: Sequence[Text], radius: float = 3) -> None:
-    """Label rows (x, y) of data, clear of each other and of markers `radius` points in size.
+def label_points(ax: Axes, points: Floats, texts: Sequence[TextLine], radius: float = 3) -> None:
+    """Label data points, clear of each other and of markers `radius` points in size.
 
     The limits of `ax` must be final.
     """
     ax.autoscale_view()
     room = room_in(ax)
     anchors = as_points(ax.transLimits.transform(points) * (room.real, room.imag))
-    sharing: dict[complex, list[Text]] = defaultdict(list)
+    sharing: dict[complex, list[TextLine]] = defaultdict(list)
     for anchor, text in zip(np.round(anchors, 1).tolist(), texts, strict=True):
         sharing[anchor].append(text)
-    board = Board(marker_strokes(anchors, radius), (0, room))
+    placer = Placer(marker_strokes(anchors, radius), (0, room))
     outwards = unit(np.array(list(sharing)) - anchors.mean())
     rows = zip(sharing.items(), outwards, strict=True)
-    board.place_level([Callout(lines, at, way, radius + 2) for (at, lines), way in rows])
+    placer.place_level([Callout(lines, at, way, radius + 2) for (at, lines), way in rows])
     scene = Scene()
-    scene.add_labels(board)
+    placer.add_to(scene)
     _overlay(ax, scene)
 
 
@@ -83,11 +85,11 @@ def add_key_below(ax: Axes, groups: Sequence[Group]) -> None:
         drawn = groups and ax.get_tightbbox()
     if drawn:
         scene, depth = Scene(), drawn.y0 * 72 / ax.figure.dpi - 1.5 * _FONT.size
-        add_key(scene, Text("", _FONT), groups, 1j * depth, room_in(ax).real)
+        add_key(scene, _FONT, groups, 1j * depth, room_in(ax).real)
         _overlay(ax, scene)
 
 
 def _overlay(ax: Axes, scene: Scene) -> None:
     """Draw a scene whose origin is the lower left corner of `ax`, wherever that moves."""
     inches = Affine2D().scale(1 / 72) + ax.figure.dpi_scale_trans
-    scene.draw(ax, inches + ScaledTranslation(0, 0, BboxTransformTo(ax.bbox)))
+    add_artists(ax, scene, inches + ScaledTranslation(0, 0, BboxTransformTo(ax.bbox)))

@@ -12,8 +12,8 @@ from matplotlib.ticker import PercentFormatter
 from nexusnet.errors import InputError
 from nexusnet.figures import plot
 from nexusnet.figures.charts.frame import ROW_HEIGHT, add_key_below, chart, label_points, name_rows
-from nexusnet.figures.groups import PALETTE, Group, GroupSource, find_groups
-from nexusnet.figures.text import INK, Font, Text
+from nexusnet.figures.fonts import NEAR_BLACK, Font, TextLine
+from nexusnet.figures.groups import PALETTE, Group, GroupsArgument, find_groups
 from nexusnet.files import StrPath
 from nexusnet.model.arrays import Floats
 
@@ -31,12 +31,14 @@ def plot_ordination(
     path: StrPath | None = None,
     *,
     axes: tuple[int, int] = (1, 2),
-    groups: GroupSource | None = None,
+    groups: GroupsArgument | None = None,
     group_by: str | None = None,
     document: Document | None = None,
     labels: bool = True,
 ) -> Figure:
-    """Two axes, numbered from 1, on one scale. Groups may name TRAITS or SETS of `document`."""
+    """Draw two axes, numbered from 1, on one scale. `groups` may name the TRAITS or SETS
+    of `document`.
+    """
     taxa = ordination.taxa
     points, titles = _plane(ordination, axes)
     grouping = find_groups(taxa, groups, group_by, document)
@@ -49,19 +51,17 @@ def plot_ordination(
     xlim, ylim = np.transpose([middle - spans / 2, middle + spans / 2])
     with chart(width, height, path) as (figure, ax):
         ax.set(xlim=xlim, ylim=ylim, xlabel=titles[0], ylabel=titles[1])
-        for axis, side_name, title in zip(
-            (ax.xaxis, ax.yaxis), ("bottom", "left"), titles, strict=True
-        ):
-            axis.set_visible(bool(title))
-            ax.spines[side_name].set_visible(bool(title))
+        for axis, spine in ((ax.xaxis, ax.spines["bottom"]), (ax.yaxis, ax.spines["left"])):
+            axis.set_visible(bool(axis.get_label_text()))
+            spine.set_visible(axis.get_visible())
         x, y = points[[group is None for group in group_of]].T
-        ax.scatter(x, y, s=14, color=INK)
+        ax.scatter(x, y, s=14, color=NEAR_BLACK)
         for group in grouping.groups:
             x, y = points[[own is group for own in group_of]].T
             ax.scatter(x, y, s=24, color=group.colour, marker=group.marker)
         if labels:
-            colours = [group.text_colour if group else INK for group in group_of]
-            texts = [Text(t, Font(8), colour) for t, colour in zip(taxa, colours, strict=True)]
+            colours = [group.text_colour if group else NEAR_BLACK for group in group_of]
+            texts = [TextLine(t, Font(8), colour) for t, colour in zip(taxa, colours, strict=True)]
             label_points(ax, points, texts)
         add_key_below(ax, grouping.groups)
     return figure

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from typing import TYPE_CHECKING
 
 import numpy as np
@@ -14,8 +14,8 @@ from matplotlib.ticker import MaxNLocator
 from nexusnet.errors import InputError, chosen
 from nexusnet.figures import plot
 from nexusnet.figures.charts.frame import ROW_HEIGHT, chart, label_points, name_rows
+from nexusnet.figures.fonts import Font, TextLine
 from nexusnet.figures.groups import PALETTE
-from nexusnet.figures.text import Font, Text
 from nexusnet.files import StrPath
 from nexusnet.model.arrays import Floats
 from nexusnet.text.cloud import Cloud
@@ -25,8 +25,7 @@ if TYPE_CHECKING:
 
 _MOST_LEVEL_WORDS = 300
 _MOST_OBSERVED_WORDS = 500
-_TICKS_ACROSS = 2000
-"""Closer ticks of a dispersion plot could not be told apart, and are drawn as one."""
+_TICKS_ACROSS = 2000  # closer ticks in a dispersion plot would merge, so they are drawn as one
 
 
 def plot_cloud(
@@ -64,9 +63,7 @@ def _histogram(cloud: Cloud, path: StrPath | None) -> Figure:
     with chart(4.6, ROW_HEIGHT * len(order), path) as (figure, ax):
         bars = ax.barh(range(len(order)), cloud.counts[order], color=PALETTE[0])
         ax.bar_label(bars, fmt="{:,.0f}", padding=2, fontsize=7)
-        name_rows(ax, [cloud.words[word] for word in order])
-        ax.set_xlabel("Occurrences")
-        ax.xaxis.set_major_locator(MaxNLocator("auto", integer=True, steps=[1, 2, 5, 10]))
+        _label_axes(ax, [cloud.words[word] for word in order], "Occurrences")
     return figure
 
 
@@ -77,11 +74,16 @@ def _dispersion(cloud: Cloud, path: StrPath | None) -> Figure:
         for row, positions in enumerate(cloud.positions.values()):
             ticks = positions[np.unique(positions // grain, return_index=True)[1]]
             ax.plot(ticks, [row] * len(ticks), "|", color=PALETTE[0], markersize=8, mew=0.6)
-        name_rows(ax, cloud.words)
-        ax.set(xlabel="Position in the text, in words", xlim=(-0.01 * length, 1.01 * length))
+        _label_axes(ax, cloud.words, "Position in the text, in words")
+        ax.set_xlim(-0.01 * length, 1.01 * length)
         ax.xaxis.set_major_formatter("{x:,.0f}")
-        ax.xaxis.set_major_locator(MaxNLocator("auto", integer=True, steps=[1, 2, 5, 10]))
     return figure
+
+
+def _label_axes(ax: Axes, words: Sequence[str], title: str) -> None:
+    name_rows(ax, words)
+    ax.set_xlabel(title)
+    ax.xaxis.set_major_locator(MaxNLocator("auto", integer=True, steps=[1, 2, 5, 10]))
 
 
 def _observed(graph: networkx.Graph, size_by: str, path: StrPath | None) -> Figure:
@@ -109,7 +111,7 @@ def _observed(graph: networkx.Graph, size_by: str, path: StrPath | None) -> Figu
         ax.set_axis_off()
         caption = f"Area: {meaning}. Line width: times the words occur together."
         ax.text(0.5, -0.01, caption, transform=ax.transAxes, ha="center", va="top", size=8)
-        label_points(ax, points, [Text(word, Font(9.5)) for word in graph], radius=8)
+        label_points(ax, points, [TextLine(word, Font(9.5)) for word in graph], radius=8)
     return figure
 
 

@@ -1,46 +1,36 @@
-"""The self-contained web page: the SVG figure, its splits as data, and a script to explore them."""
-
-from __future__ import annotations
+"""The interactive page of a network: its SVG figure, its splits as data, and a script."""
 
 import base64
-from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from nexusnet.figures.geometry import as_rows
-from nexusnet.figures.output import inline_svg
+from nexusnet.figures.geometry import Points, as_rows
+from nexusnet.figures.network.compose import NetworkScene
 from nexusnet.figures.page import fill_template
-
-if TYPE_CHECKING:
-    from nexusnet.figures.compose import Composition
-
-
-def html_page(composition: Composition, svg: bytes) -> bytes:
-    return fill_template(
-        "figures/page/network.html", figure=inline_svg(svg), data=_data(composition)
-    )
+from nexusnet.figures.rendering.export import inline_svg
+from nexusnet.model.arrays import Floats
 
 
-def _data(composition: Composition) -> dict[str, Any]:
-    """Positions are from the top left corner of the page, whose width is `width`."""
-    network, splits = composition.content.network, composition.content.splits
-    projection = composition.projection
-    low, high = composition.scene.bounds()
-    corner = complex(low.real, high.imag)
-    places = as_rows((projection.vertices[network.taxon_vertices] - corner).conj()).round(2)
-    edges = projection.segment_edges
-    return {
+def interactive_page(scene: NetworkScene, svg: bytes) -> bytes:
+    """`svg` is the drawing of `scene`, from which the script learns where each thing lies."""
+    network, splits, projection = scene.content.network, scene.content.splits, scene.projection
+    low, high = scene.bounds()
+
+    def on_page(points: Points) -> Floats:
+        """SVG measures from the top left corner, with y downwards."""
+        return as_rows((points - complex(low.real, high.imag)).conj()).round(2)
+
+    places, edges = on_page(projection.vertices), projection.segment_edges
+    support = None if splits is None else splits.confidences
+    data = {
         "width": high.real - low.real,
         "taxa": network.taxa,
-        "places": [
-            place if vertex >= 0 else None
-            for place, vertex in zip(places.tolist(), network.taxon_vertices, strict=True)
-        ],
-        "segments": as_rows((projection.segments - corner).conj()).round(2).ravel().tolist(),
+        "places": [places[at].tolist() if at >= 0 else None for at in network.taxon_vertices],
+        "segments": on_page(projection.segments).ravel().tolist(),
+        # A segment's owner is what lights up with it: its split, or else just its edge.
         "owners": (edges if splits is None else network.edge_splits[edges]).tolist(),
         "weights": (network.edge_weights if splits is None else splits.weights).tolist(),
-        "support": None
-        if splits is None or splits.confidences is None
-        else np.nan_to_num(splits.confidences).tolist(),
+        "support": None if support is None else np.nan_to_num(support).tolist(),
         "sides": None if splits is None else base64.b64encode(splits.bits.tobytes()).decode(),
     }
+    return fill_template("figures/page/network.html", figure=inline_svg(svg), data=data)

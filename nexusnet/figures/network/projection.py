@@ -11,8 +11,7 @@ from nexusnet.figures.geometry import Points, Segments, as_points, bounds, stret
 from nexusnet.model import Network
 from nexusnet.model.arrays import Ints
 
-_NEAR = 12.0
-"""In points."""
+_NEAR = 12.0  # a tip within about this many points guides the label of an inner vertex
 
 
 @dataclass(frozen=True, eq=False)
@@ -20,13 +19,13 @@ class Projection:
     vertices: Points
     segments: Segments
     segment_edges: Ints
-    """The edge that each segment is part of. Those of a bent edge follow each other."""
+    """The edge that each segment is part of. The segments of a bent edge are consecutive."""
     spans: Points
     """For each edge, the vector whose length stands for its weight."""
 
     @classmethod
     def turned(cls, network: Network, degrees: float, side: float) -> Projection:
-        """Turned and flipped as stored, turned further, and scaled to fit a square."""
+        """Rotate and flip as the file says, rotate by `degrees`, and scale to fit a square."""
         points, ends, edges = _straight_pieces(network)
         points = points * np.exp(-1j * network.view.rotation)
         points = -points.conj() if network.view.flip_horizontal else points
@@ -39,16 +38,12 @@ class Projection:
 
     @classmethod
     def in_rows(cls, network: Network, width: float, row_height: float) -> Projection:
-        """A rooted tree, whose y counts rows."""
+        """Scale a rooted tree, whose y coordinates are numbers of rows."""
         points, ends, edges = _straight_pieces(network)
         points = stretched(points, complex(width / (np.ptp(points.real) or 1), row_height))
         vertices = points[: len(network.coordinates)]
-        return cls(
-            vertices,
-            points[ends],
-            edges,
-            np.diff(vertices.real[network.edges]).ravel().astype(complex),
-        )
+        spans = np.diff(vertices.real[network.edges]).ravel().astype(complex)
+        return cls(vertices, points[ends], edges, spans)
 
     def points_per_unit(self, network: Network) -> float | None:
         """The scale of the drawing, if its edges really are as long as their weights."""
@@ -60,10 +55,10 @@ class Projection:
         return float(scale) if faithful else None
 
     def outwards(self, network: Network, vertices: list[int]) -> Points:
-        """The way to free space from some vertices.
+        """The direction in which each of `vertices` is likely to have room for its label.
 
-        From a tip it is straight on. From an inner vertex it is mostly that of a tip close by, or
-        else away from the middle of the drawing.
+        At a tip, it continues the tip's edge. At an inner vertex, it mostly follows the tips
+        close by, or points away from the middle of the drawing if there are none.
         """
         lengths = np.abs(self.spans)
         pull = np.zeros(len(self.vertices), np.complex128)
@@ -84,7 +79,11 @@ class Projection:
 
 
 def _straight_pieces(network: Network) -> tuple[Points, Ints, Ints]:
-    """Vertices and then bends, with y upwards; the pairs that are joined; and each pair's edge."""
+    """Cut the edges at their bends.
+
+    Returns the points (the vertices, then the bends) with y upwards, the two points that each
+    piece joins, and the edge that each piece belongs to.
+    """
     pieces = np.ones(len(network.edges), np.int64)
     bent = sorted(network.bends)
     pieces[bent] += np.array([len(network.bends[edge]) for edge in bent], np.int64)

@@ -12,14 +12,14 @@ from nexusnet.figures.geometry import Points, as_rows, overlap, segment_boxes, u
 from nexusnet.model.arrays import Floats, Ints
 
 _NORMALS = np.exp(2j * np.pi * np.arange(181) / 180)
+# Rings are tried this many lines from the drawing, since a tight cluster needs room to fan out.
 _MARGINS = (0.5, 1.5, 3, 5, 8, 13)
-"""Distances from the drawing to try, in lines. A tight cluster needs room to fan out."""
 
 
 def ring_slots(
     rim: Points, anchors: Points, directions: Points, pitch: float
 ) -> tuple[Points, Points]:
-    """For each anchor, where its label starts and which way it runs. `rim` lies within the ring."""
+    """Where the label of each anchor starts, and which way it runs, on a ring round `rim`."""
     hull = rim[(as_rows(_NORMALS) @ as_rows(rim).T).argmax(axis=1)]
     shortfall = 1.1 * pitch * len(anchors) - np.abs(np.diff(hull)).sum()
     least = max(0, shortfall / (2 * np.pi))
@@ -31,7 +31,7 @@ def ring_slots(
 
 
 def _strain(anchors: Points, slots: Points, normals: Points) -> float:
-    """Long leaders are hard to follow, the more so if they graze the ring."""
+    """How hard the leaders are to follow. Long ones are worst, above all if they graze the ring."""
     leaders = (slots - anchors) / normals
     return float(np.sum(np.abs(leaders) ** 2.5 / np.sqrt(leaders.real.clip(1))))
 
@@ -56,10 +56,11 @@ def _ray_hits(curve: Points, along: Floats, anchors: Points, directions: Points)
 
 
 def spread(wanted: Floats, pitch: float, length: float) -> Floats:
-    """Positions on a loop, `pitch` apart at least, that are nearest to the sorted `wanted`.
+    """The positions on a loop that are at least `pitch` apart and nearest to the sorted `wanted`.
 
-    This is isotonic regression by pooling adjacent violators. Three laps are fitted and the middle
-    one is kept, so that a crowd may spread across the start of the loop.
+    This is isotonic regression by pooling adjacent violators; scipy's takes longer to import than
+    a figure takes to draw. Three laps are fitted and the middle one is kept, so that a crowd may
+    spread across the start of the loop.
     """
     count = len(wanted)
     steps = pitch * np.arange(3 * count)
@@ -77,7 +78,7 @@ def spread(wanted: Floats, pitch: float, length: float) -> Floats:
 
 
 def _uncrossed(order: Ints, anchors: Points, slots: Points) -> Ints:
-    """Swap the slots of leaders that cross. Each swap shortens them, so it comes to an end."""
+    """Swap the slots of leaders that cross. Each swap shortens them, so the swapping ends."""
     order, count = order.copy(), len(order)
     first = np.arange(count)[:, None]
     second = (first + np.arange(1, min(count, 13))) % count

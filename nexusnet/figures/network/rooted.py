@@ -40,6 +40,7 @@ class _Walk:
             )
 
     def depths(self, lengths: Floats) -> Floats:
+        """The distance of each vertex from the start."""
         depths = np.zeros(len(self.order))
         for vertex in self.order[1:]:
             depths[vertex] = depths[self.parent[vertex]] + lengths[self.edge[vertex]]
@@ -54,7 +55,7 @@ class _Walk:
 
 
 def tree_graph(tree: Tree, splits: Splits) -> Network:
-    """`tree`, whose root becomes the last vertex, with its edges tied to `splits`."""
+    """`tree` as a graph whose last vertex is the root, and whose edges refer to `splits`."""
     nodes = np.arange(len(tree.parents))
     taxon_vertices = np.full(len(tree.taxa), -1)
     taxon_vertices[tree.node_taxa[tree.node_taxa >= 0]] = nodes[tree.node_taxa >= 0]
@@ -80,7 +81,7 @@ def tree_graph(tree: Tree, splits: Splits) -> Network:
 
 
 def rooted_at_outgroup(graph: Network, outgroup: Sequence[int]) -> Network:
-    """`graph` with a last vertex in the middle of the edge that sets `outgroup` apart."""
+    """`graph` with a root, as its last vertex, in the middle of the outgroup's edge."""
     inside = np.isin(np.arange(len(graph.taxa)), outgroup)
     drawn = graph.taxon_vertices >= 0
     if inside[drawn].all() or not inside[drawn].any():
@@ -99,7 +100,7 @@ def rooted_at_outgroup(graph: Network, outgroup: Sequence[int]) -> Network:
 
 
 def rooted_at_midpoint(graph: Network) -> Network:
-    """`graph` with a last vertex halfway along its longest path."""
+    """`graph` with a root, as its last vertex, halfway along its longest path."""
     if not len(graph.edges):
         return graph
     lengths = graph.edge_weights.clip(np.finfo(float).tiny ** 0.5)
@@ -113,7 +114,7 @@ def rooted_at_midpoint(graph: Network) -> Network:
 
 
 def rectangular(graph: Network, *, aligned: bool, unit_edges: bool, ladder: bool) -> Network:
-    """Draw from the last vertex, with a row for each taxon: x is depth, and y counts rows.
+    """Lay the tree out from its last vertex, with a row for each taxon. x is depth, y the row.
 
     With `aligned`, tips end in one line, which is to scale only if the tree is ultrametric.
     With `ladder`, smaller clades come first.
@@ -151,6 +152,7 @@ def edges_above(drawn: Network, taxa: Bools) -> Bools:
 
 
 def _rows(walk: _Walk, sizes: Ints, ladder: bool) -> Floats:
+    """The y of each vertex. Leaves take rows in turn, and a parent is midway between children."""
     children: list[list[int]] = [[] for _ in walk.order]
     for vertex in sorted(walk.order[1:], key=lambda vertex: (ladder * sizes[vertex], vertex)):
         children[walk.parent[vertex]].append(vertex)
@@ -159,7 +161,7 @@ def _rows(walk: _Walk, sizes: Ints, ladder: bool) -> Floats:
         vertex = waiting.pop()
         waiting += reversed(children[vertex])
         if not children[vertex]:
-            height = sizes[vertex] + 0.5 if sizes[vertex] > 1 else 1  # a list has a frame
+            height = sizes[vertex] + 0.5 if sizes[vertex] > 1 else 1  # a list needs a frame
             rows[vertex], taken = taken + height / 2, taken + height
     for vertex in reversed(walk.order):
         if children[vertex]:
@@ -179,7 +181,10 @@ def _divided(graph: Network, edge: int, end: int, distance: float) -> Network:
 
 
 def _with_taxa_on_leaves(graph: Network, root: int = -1, apart: Bools | None = None) -> Network:
-    """Taxa on inner vertices move to new edges of no length, and so do those marked `apart`."""
+    """Move the taxa on inner vertices and the root to new leaves, on edges of length 0.
+
+    A vertex that holds both taxa marked in `apart` and other taxa gets one new leaf for each kind.
+    """
     count, vertices = len(graph.coordinates), graph.taxon_vertices.copy()
     inner = np.bincount(graph.edges.ravel(), minlength=count) != 1
     moving = inner[vertices] | (vertices == root)
@@ -197,7 +202,7 @@ def _with_taxa_on_leaves(graph: Network, root: int = -1, apart: Bools | None = N
 
     labels = dict(graph.vertex_labels)
     for vertex in labels.keys() & set(mixed.tolist()):
-        labels[vertex] = labels[vertex]._replace(text="")  # it named both parts
+        labels[vertex] = labels[vertex]._replace(text="")  # it named the taxa of both leaves
     return replace(
         _grown(graph, list(moved.values()), 0, -1),
         taxon_vertices=vertices,

@@ -6,14 +6,13 @@ import re
 from statistics import median
 
 from nexusnet.errors import listing
+from nexusnet.figures.fonts import NEAR_BLACK, PLAIN_FONT, Font, TextLine, installed_family
 from nexusnet.figures.groups import Grouping
 from nexusnet.figures.options import FigureOptions
-from nexusnet.figures.text import INK, Font, Text, installed_family
 from nexusnet.messages import note
 from nexusnet.model import Label, Network
 from nexusnet.model.network import Colour, taxa_by_vertex
 
-_PLAIN = Label("")
 _COMMA = re.compile(", ?")
 
 
@@ -28,21 +27,20 @@ class Lettering:
         self._network = network
         self._family = options.font and installed_family(options.font)
         sizes = [Font.stored(label.font).size for label in network.vertex_labels.values()]
-        usual = median(sizes or [Font().size])
-        self.size = options.font_size or usual
-        """Of a typical name, in points."""
-        self._scale = self.size / usual
+        usual = median(sizes or [PLAIN_FONT.size])
+        self.font = Font(options.font_size or usual, self._family or PLAIN_FONT.family)
+        """The font of a typical name, which is also that of the scale bar and the key."""
+        self._scale = self.font.size / usual
 
-    def plain(self, text: str, size: float) -> Text:
-        return Text(text, Font(size, self._family or Font().family))
-
-    def stored(self, label: Label) -> Text:
+    def stored(self, label: Label) -> TextLine:
         font = Font.stored(label.font)
         font = font._replace(size=font.size * self._scale, family=self._family or font.family)
-        return Text(label.text, font, hex_colour(label.colour) or INK, hex_colour(label.background))
+        return TextLine(
+            label.text, font, hex_colour(label.colour) or NEAR_BLACK, hex_colour(label.background)
+        )
 
-    def names(self, grouping: Grouping) -> dict[int, list[Text]]:
-        """The lines at each vertex: one for each taxon, unless the label was edited."""
+    def names(self, grouping: Grouping) -> dict[int, list[TextLine]]:
+        """The lines of text at each vertex. Each taxon has one, unless the label was edited."""
         network = self._network
         taxa_at = taxa_by_vertex(range(len(network.taxa)), network.taxon_vertices)
         names = {
@@ -55,7 +53,7 @@ class Lettering:
         if absent := [name for name, vertex in places if vertex < 0 and name not in drawn]:
             note(f"the network does not say where {listing(absent)} belong, so they are not shown")
         for vertex, taxa in taxa_at.items():
-            label = network.vertex_labels.get(vertex, _PLAIN)
+            label = network.vertex_labels.get(vertex, Label(""))
             look, lines = self.stored(label), _lines(label.text, taxa, network)
             names[vertex] = [
                 look._replace(
@@ -69,7 +67,10 @@ class Lettering:
 
 
 def _lines(text: str, taxa: list[int], network: Network) -> dict[int, str]:
-    """What to write for each taxon on a vertex whose stored label is `text`."""
+    """What to write for each taxon on a vertex whose stored label is `text`.
+
+    SplitsTree4 joins the names on a vertex with commas, and the user may have edited some or all.
+    """
     names = {taxon: network.taxa[taxon] for taxon in taxa}
     parts = _COMMA.split(text)
     if not text.strip() or set(parts) <= set(_COMMA.split(",".join(names.values()))):

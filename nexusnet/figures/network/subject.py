@@ -8,8 +8,8 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from nexusnet.errors import InputError
-from nexusnet.figures import rooted
 from nexusnet.figures.groups import Group, Grouping, find_groups
+from nexusnet.figures.network import rooted
 from nexusnet.figures.options import DEFAULT_SUPPORT, FigureOptions
 from nexusnet.files import StrPath
 from nexusnet.messages import note
@@ -22,7 +22,7 @@ from nexusnet.methods.trees import prune, tree_splits
 from nexusnet.model import Network, Splits, Taxa, Tree, Trees
 from nexusnet.model.arrays import Bools
 from nexusnet.nexus import Document
-from nexusnet.pipeline.recipe import Recipe
+from nexusnet.pipeline.recipe import stored_outgroup
 from nexusnet.pipeline.selection import labels_in
 from nexusnet.pipeline.sources import as_document
 from nexusnet.pipeline.stages import ensure
@@ -33,17 +33,19 @@ Subject = Document | Network | Splits | Tree | Trees | StrPath
 
 @dataclass(frozen=True)
 class Content:
+    """What a figure shows, before any size or position on the page is chosen."""
+
     network: Network
     splits: Splits | None
-    """Those that the edges refer to. A haplotype network has none."""
+    """The splits that the edges refer to. A haplotype network has none."""
     rooted: bool
     grouping: Grouping
     support: dict[int, int]
-    """Per cent, for the splits whose support is shown."""
+    """The support in per cent, by split, for those splits whose support is shown."""
     highlighted: list[int]
 
     def edges_by_group(self) -> Iterator[tuple[Group, Bools]]:
-        """The edges that lead to nothing but each group. One between two groups is in neither."""
+        """For each group, the edges that lead to it alone. An edge that two claim is in neither."""
         held = self.grouping.counts > 0
         alone = held & (held.sum(axis=1, keepdims=True) == 1)
         claims = [self._edges_leading_to(members) for members in alone.T]
@@ -63,7 +65,7 @@ class Content:
 def content_of(subject: Subject, options: FigureOptions) -> Content:
     document = as_document(subject)
     tree = _only_tree(document)
-    outgroup = options.outgroup or Recipe(document).outgroup
+    outgroup = options.outgroup or stored_outgroup(document)
     has_root = tree is not None and (tree.rooted or _root_degree(tree) == 2)
     wants_root = outgroup or (has_root and not document.has(Network))
     mode = options.mode or ("phylogram" if wants_root else "network")
@@ -85,7 +87,7 @@ def content_of(subject: Subject, options: FigureOptions) -> Content:
         )
     splits = with_support(splits, document) if splits else None
     highlighted = [_highlighted(name, splits, grouping) for name in as_list(options.highlight)]
-    return Content(network, splits, in_rows, grouping, _shown(splits, options), highlighted)
+    return Content(network, splits, in_rows, grouping, _support_shown(splits, options), highlighted)
 
 
 def _with_root(graph: Network, outgroup: str | Sequence[str], grouping: Grouping) -> Network:
@@ -119,7 +121,7 @@ def _tree_graph(document: Document, tree: Tree) -> tuple[Network, Splits | None]
 
 
 def _graph(document: Document, rim_only: bool, unit_edges: bool) -> tuple[Network, Splits | None]:
-    """The stored network if it will serve, and otherwise a new one in its style."""
+    """The stored network, or a new layout in its styles if the options call for one."""
     anew = rim_only or unit_edges
     if not document.has(Network):
         document = ensure(document, Splits if anew else Network)
@@ -137,7 +139,7 @@ def _graph(document: Document, rim_only: bool, unit_edges: bool) -> tuple[Networ
 
 
 def _tied_to_splits(network: Network, splits: Splits | None) -> tuple[Network, Splits | None]:
-    """The network and the splits of its edges, read off the graph unless `splits` are they."""
+    """The network and its splits. If `splits` do not match its edges, they are read off it."""
     numbers = network.edge_splits
     if splits and splits.taxa == network.taxa and 0 <= numbers.max(initial=-1) < len(splits):
         weights = splits.weights[numbers].clip(0)
@@ -153,7 +155,7 @@ def _tied_to_splits(network: Network, splits: Splits | None) -> tuple[Network, S
     return replace(network, edge_splits=np.unique(numbers, return_inverse=True)[1]), own
 
 
-def _shown(splits: Splits | None, options: FigureOptions) -> dict[int, int]:
+def _support_shown(splits: Splits | None, options: FigureOptions) -> dict[int, int]:
     if splits is None or splits.confidences is None or not options.show_support:
         if options.support is not None and options.show_support:
             note("there are no support values to show; --bootstrap 1000 on run computes them")
@@ -165,11 +167,10 @@ def _shown(splits: Splits | None, options: FigureOptions) -> dict[int, int]:
 
 
 def _members(name: object, taxa: Taxa, grouping: Grouping) -> list[str]:
-    """The taxa of the group that has this name, if one has and no taxon does."""
-    names = [group.name for group in grouping.groups]
-    if not isinstance(name, str) or name in taxa.indices or name not in names:
+    """The taxa of the group called `name`. There are none if a taxon has that name too."""
+    if not isinstance(name, str) or name in taxa.indices:
         return []
-    return [taxa[taxon] for taxon in np.flatnonzero(grouping.counts[:, names.index(name)])]
+    return [taxa[taxon] for taxon in grouping.members(name)]
 
 
 def _highlighted(name: NamedSplit, splits: Splits | None, grouping: Grouping) -> int:

@@ -18,14 +18,14 @@ from matplotlib import get_data_path
 from matplotlib.font_manager import FontProperties, findfont, fontManager, get_font
 from matplotlib.ft2font import LoadFlags
 
-from nexusnet.errors import InputError, did_you_mean
-from nexusnet.figures.rendering.style import JAPANESE, SANS, figure_style
+from nexusnet.errors import no_such
+from nexusnet.figures.style import JAPANESE, SANS, figure_style
 
-INK = "#1a1a1a"
+NEAR_BLACK = "#1a1a1a"
 POINTS_PER_PIXEL = 0.75
-LINE_HEIGHT = 1.2
-"""In ems. The baseline lies BASELINE ems below the middle of the line."""
+_LINE_HEIGHT = 1.2
 BASELINE = 0.35
+"""How many ems the baseline lies below the middle of a line."""
 
 _JAVA_FAMILIES = {
     "serif": "DejaVu Serif",
@@ -36,9 +36,10 @@ _JAVA_FONT = re.compile(r"(.*?)(?:-(plain|bold|italic|bolditalic))?(?:-(\d{1,3})
 
 
 def _register_japanese() -> None:
-    """The font's package is not imported, as that would change matplotlib's default font."""
+    """Add the font by its path. Importing its package would change matplotlib's default font."""
     path = str(distribution("matplotlib-fontja").locate_file("matplotlib_fontja/fonts/ipaexg.ttf"))
-    if os.getenv("MPL_IGNORE_SYSTEM_FONTS"):  # then only paths that start in its folder count
+    if os.getenv("MPL_IGNORE_SYSTEM_FONTS"):
+        # Matplotlib then accepts only paths that begin with its own font folder.
         folder = Path(get_data_path(), "fonts").resolve()
         path = str(Path(get_data_path(), "fonts", os.path.relpath(path, folder)))
     fontManager.addfont(path)
@@ -47,12 +48,23 @@ def _register_japanese() -> None:
 _register_japanese()
 
 
+class Face(NamedTuple):
+    """A font of no particular size."""
+
+    family: str
+    bold: bool
+    italic: bool
+
+
 class Font(NamedTuple):
     size: float = 11 * POINTS_PER_PIXEL
-    """In points."""
     family: str = SANS
     bold: bool = False
     italic: bool = False
+
+    @property
+    def face(self) -> Face:
+        return Face(self.family, self.bold, self.italic)
 
     @classmethod
     def stored(cls, name: str | None) -> Font:
@@ -68,71 +80,70 @@ class Font(NamedTuple):
         )
 
 
-PLAIN = Font()
+PLAIN_FONT = Font()
 
 
-class Text(NamedTuple):
-    """One line, shown literally."""
+class TextLine(NamedTuple):
+    """One line of text. It is shown as it is, never read as markup or mathematics."""
 
     text: str
-    font: Font = PLAIN
-    colour: str = INK
+    font: Font = PLAIN_FONT
+    colour: str = NEAR_BLACK
     background: str | None = None
     id: str | None = None
     """The id of its element in SVG."""
 
     @property
     def width(self) -> float:
-        """Without kerning, which not every viewer applies and which mostly narrows a line."""
-        font = self.font
-        glyphs = printable(self.text)
-        return font.size * sum(_advance(c, font.family, font.bold, font.italic) for c in glyphs)
+        """Kerning is ignored, because not every viewer applies it and it mostly narrows a line."""
+        face = self.font.face
+        return self.font.size * sum(_advance(glyph, face) for glyph in printable(self.text))
 
     @property
     def height(self) -> float:
-        return LINE_HEIGHT * self.font.size
+        return _LINE_HEIGHT * self.font.size
 
 
 @lru_cache(maxsize=4096)
 def printable(text: str) -> str:
-    """`text` on one line, composed, and without the characters that XML forbids."""
+    """`text` on one line, in Unicode form NFC, and without the characters that XML forbids."""
     line = re.sub(r"[\t-\r\x85\u2028\u2029]", " ", unicodedata.normalize("NFC", text))
     return re.sub(r"[\x00-\x1f\x7f-\x9f\ud800-\udfff\ufffe\uffff]", "\ufffd", line)
 
 
-def font_properties(text: str = "", font: Font = PLAIN) -> FontProperties:
+def font_properties(text: str, font: Font = PLAIN_FONT) -> FontProperties:
     """`font` for matplotlib, followed by the fonts that hold the rest of the glyphs of `text`."""
-    others = (family_holding(character, font.family, font.bold, font.italic) for character in text)
-    return _properties(tuple(dict.fromkeys([font.family, *filter(None, others)])), font)
+    preferred = font.face
+    faces = [preferred, *(face_holding(character, preferred) for character in text)]
+    return _properties(tuple(dict.fromkeys(face.family for face in faces if face)), font)
 
 
 @cache
-def family_holding(character: str, preferred: str, bold: bool, italic: bool) -> str | None:
-    """The first font family with a glyph for `character`."""
-    for family in (preferred, SANS, JAPANESE, *_installed().values()):
-        if get_font(font_file(family, bold, italic)).get_char_index(ord(character)):
-            return family
+def face_holding(character: str, preferred: Face) -> Face | None:
+    """The first face that has a glyph for `character`, in the style of `preferred`."""
+    for family in (preferred.family, SANS, JAPANESE, *_installed().values()):
+        face = preferred._replace(family=family)
+        if get_font(font_file(face)).get_char_index(ord(character)):
+            return face
     return None
 
 
 def installed_family(name: str) -> str:
-    """The font family that the user named."""
+    """The font family that the user named, in any letter case."""
     if name.casefold() not in _installed():
-        raise InputError(
-            f"no TrueType font '{name}' is installed.{did_you_mean(name, _installed().values())}"
-        )
+        raise no_such("installed TrueType font", name, _installed().values())
     return _installed()[name.casefold()]
 
 
 @cache
-def font_file(family: str, bold: bool, italic: bool) -> str:
-    with figure_style():
-        return findfont(_properties((family,), Font(bold=bold, italic=italic)))
+@figure_style()
+def font_file(face: Face) -> str:
+    return findfont(_properties((face.family,), Font(PLAIN_FONT.size, *face)))
 
 
 @cache
 def _installed() -> dict[str, str]:
-    """Families by folded name. Matplotlib embeds only TrueType outlines correctly in a PDF."""
+    """TrueType families by lower-case name. Matplotlib embeds no other kind well in a PDF."""
     names = {
         entry.name
         for entry in fontManager.ttflist
@@ -157,10 +168,10 @@ def _properties(families: tuple[str, ...], font: Font) -> FontProperties:
 
 
 @cache
-def _advance(character: str, preferred: str, bold: bool, italic: bool) -> float:
-    """In ems. The box drawn for a character that no font holds is a little over one."""
-    family = family_holding(character, preferred, bold, italic)
-    if family is None:
-        return 1.15
-    face = get_font(font_file(family, bold, italic))
-    return face.load_char(ord(character), LoadFlags.NO_SCALE).horiAdvance / face.units_per_EM
+def _advance(character: str, preferred: Face) -> float:
+    """The width of a character in ems."""
+    face = face_holding(character, preferred)
+    if face is None:
+        return 1.15  # the box that is drawn in place of a missing glyph
+    font = get_font(font_file(face))
+    return font.load_char(ord(character), LoadFlags.NO_SCALE).horiAdvance / font.units_per_EM

@@ -1,0 +1,1 @@
+"""Placing labels near their points, clear of each other and of the drawing."""

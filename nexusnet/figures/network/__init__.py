@@ -1,0 +1,1 @@
+"""Turning a split network, haplotype network or tree into a scene."""
