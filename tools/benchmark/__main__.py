@@ -1,7 +1,8 @@
-"""Print the benchmark table: python -m tools.benchmark [SECTION ...]"""
+"""Print the benchmark table: python -m tools.benchmark [SECTION ...] [--against CHECKOUT]"""
 
+import argparse
 import importlib
-import sys
+from pathlib import Path
 
 from nexusnet.messages import collected_notes
 from tools.benchmark.harness import Row
@@ -39,13 +40,26 @@ def table_line(row: Row) -> str:
     return f"| {' | '.join(cells)} |"
 
 
+def chosen_sections() -> dict[str, list[Path]]:
+    """The sections that the command line asks for, each with the arguments of its `rows`."""
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("sections", nargs="*", help=", ".join(SECTIONS))
+    parser.add_argument("--against", type=Path, help="compare with the nexusnet in this folder")
+    options = parser.parse_args()
+    if not options.against:
+        return {name: [] for name in options.sections or SECTIONS}
+    if not (options.against / "nexusnet/__init__.py").is_file():
+        parser.error(f"{options.against} is not a checkout of nexusnet")
+    return {name: [] for name in options.sections} | {"checkout": [options.against.resolve()]}
+
+
 def main() -> None:
-    for name in sys.argv[1:] or SECTIONS:
+    for name, arguments in chosen_sections().items():
         section = importlib.import_module(f"tools.benchmark.{name}")
         print(f"\n### {section.__doc__}\n")
         print("| Job | nexusnet | Against | Ratio | Target | Remark |\n|---|---|---|---|---|---|")
         with collected_notes():
-            for row in section.rows():
+            for row in section.rows(*arguments):
                 print(table_line(row), flush=True)
 
 
