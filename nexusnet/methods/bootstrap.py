@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import os
 from collections import Counter
 from collections.abc import Callable, Generator
 from concurrent.futures import ThreadPoolExecutor
@@ -13,13 +12,14 @@ from time import perf_counter
 from typing import TypeVar
 
 import numpy as np
-from threadpoolctl import threadpool_limits
 
 from nexusnet.errors import InputError
 from nexusnet.messages import collected_notes, note, progress
 from nexusnet.methods.distances.cognates import concept_numbers
 from nexusnet.methods.distances.pairs import UndefinedDistanceError
 from nexusnet.model import Bootstrap, Characters, Splits
+from nexusnet.runtime import jit
+from nexusnet.runtime.process import core_count, one_blas_thread
 
 R = TypeVar("R")
 Analysis = Callable[[Characters], Splits]
@@ -28,9 +28,11 @@ MAX_REPLICATES = 1_000_000
 _MOST_DRAWS = 200
 # Most splits of a large network turn up once or twice; listing them would swell the file.
 _RAREST_LISTED = 0.01
-# A quicker replicate is mostly Python, where threads only wait for each other.
+# A replicate that takes less time is mostly Python code, in which threads only wait for each other.
 _SECONDS_WORTH_THREADS = 0.001
 _ROUND_PER_JOB = 32
+# The kernel steps that a typical replicate takes for each cell of its distance matrix.
+_STEPS_PER_CELL = 60
 
 
 def bootstrap(
@@ -74,6 +76,7 @@ def bootstrap(
             "leave out the taxa with the least data"
         )
 
+    jit.expect(replicates * _STEPS_PER_CELL * len(characters.taxa) ** 2)
     counts = count_splits(replicate, replicates, jobs)
     if failures:
         causes = Counter(sorted(failures.values()))
@@ -100,9 +103,9 @@ def count_splits(
         raise InputError(f"{total} replicates were asked for; use 1 to {MAX_REPLICATES:,}")
     counts: Counter[bytes] = Counter()
     with (
-        threadpool_limits(1),
+        one_blas_thread(),
         progress("bootstrap", total) as advance,
-        closing(_in_order(replicate, total, jobs or os.cpu_count() or 1)) as results,
+        closing(_in_order(replicate, total, core_count(jobs))) as results,
     ):
         for keys in results:
             counts.update(keys)

@@ -1,97 +1,107 @@
 """Compile kernels with numba and keep them in its cache. Only `jit` imports this, and late."""
 
-# Numba declares neither the types of its cache nor all of its options.
-# mypy: disable-error-code="no-untyped-call, call-overload, attr-defined"
+# Numba has few type annotations.
+# mypy: disable-error-code="no-untyped-call, attr-defined"
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable
 from contextlib import suppress
-from functools import cache
+from functools import cache, partial
 from pathlib import Path
-from types import FunctionType
-from typing import Any, TypeVar, cast
+from typing import Any
 
 import numba
 import numpy as np
-from numba.core.caching import FunctionCache
-from numba.core.runtime import rtsys
+from numba.core import event
+from numba.extending import overload
 
 from nexusnet.runtime import jit
+from nexusnet.runtime.cache import CachedCode
 
-F = TypeVar("F", bound=Callable[..., Any])
 
-_OPTIONS: dict[str, Any] = {"error_model": "numpy", "no_cfunc_wrapper": True}
+class _Compilations(event.Listener):
+    """Counts the functions that numba compiles, and tells the user about the first."""
+
+    count = 0
+    outlook = "later runs will not need to"
+
+    def on_start(self, _: object) -> None:
+        if not self.count and jit.on_compile:
+            jit.on_compile(f"compiling for this computer, which takes some seconds; {self.outlook}")
+        self.count += 1
+
+    def on_end(self, _: object) -> None:
+        pass
+
+
+_compilations = _Compilations()
+event.register("numba:compile", _compilations)
+
+
+def compile_kernel(function: Callable[..., Any]) -> Callable[..., Any]:
+    """The compiled form of a kernel. It releases the GIL, and works whatever the cache holds."""
+    sources = sorted(_register_callees(function))
+    njit = partial(numba.njit, function, nogil=True, error_model="numpy")
+    try:
+        dispatcher: Any = njit(cache=True)
+        code = CachedCode(Path(dispatcher.stats.cache_path), function, sources)
+        if not code.is_intact():
+            code.remove()
+            dispatcher.recompile()  # this empties the index, even if numba renames its files
+    except (OSError, RuntimeError, AttributeError):
+        _compilations.outlook = "to keep the result, set NUMBA_CACHE_DIR to a writable folder"
+        return njit()
+    _load_without_compiler(dispatcher)
+
+    def call(*args: object) -> Any:
+        nonlocal dispatcher
+        before = _compilations.count
+        try:
+            result = dispatcher(*args)
+        except Exception:
+            # Kernels raise nothing, so numba failed before this one began, as on a full disk.
+            # If the cache was not the cause, the same error is raised again.
+            dispatcher = njit()
+            return dispatcher(*args)
+        if _compilations.count > before:
+            code.record()
+        return result
+
+    return call
+
+
+def _load_without_compiler(dispatcher: Any) -> None:
+    """Load cached code without first setting up numba's compiler, which imports scipy.linalg.
+
+    This is our one use of numba's internals. It cuts a cached `run` on 110 taxa from 0.66 s to
+    0.45 s. If a later numba lacks these names, only that gain is lost.
+    """
+    with suppress(Exception):
+        from numba.core.runtime import rtsys
+
+        rtsys.initialize(dispatcher.targetctx)
+        dispatcher._cache.load_overload = dispatcher._cache._load_overload
+
+
+def _register_callees(function: Callable[..., Any]) -> set[Path]:
+    """Make known to numba all that a kernel calls, at any depth. Return the files of that code."""
+    sources = {Path(function.__code__.co_filename), Path(__file__)}
+    for callee in map(function.__globals__.get, function.__code__.co_names):
+        if isinstance(callee, jit.Kernel):
+            _register(callee, callee.interpreted)
+            sources |= _register_callees(callee.interpreted)
+        elif callee is jit.lanes or callee is jit.counted:
+            _register(callee, _unsigned_range)
+    return sources
+
+
+@cache
+def _register(callee: Callable[..., Any], code: Callable[..., Any]) -> None:
+    """Have numba compile `code` wherever a kernel calls `callee`."""
+    overload(callee, jit_options={"error_model": "numpy"}, strict=False)(lambda *types: code)
 
 
 def _unsigned_range(start: int, stop: int) -> Iterable[int]:
-    # A signed index might count from the end, and that test rules out vector instructions.
+    # A signed index might count from the end, and testing for that rules out vector instructions.
     return range(np.uint64(start), np.uint64(stop))
-
-
-def _callees(function: Callable[..., Any]) -> dict[str, Callable[..., Any]]:
-    used = {name: function.__globals__.get(name) for name in function.__code__.co_names}
-    return {
-        name: value.interpreted if isinstance(value, jit.Kernel) else _unsigned_range
-        for name, value in used.items()
-        if value is jit.lanes or value is jit.counted or isinstance(value, jit.Kernel)
-    }
-
-
-def _twin(function: Callable[..., Any]) -> FunctionType:
-    """The same code, calling the compiled form of each kernel that it names."""
-    linked = {name: _linkable(callee) for name, callee in _callees(function).items()}
-    scope = function.__globals__ | linked
-    return FunctionType(function.__code__, scope, argdefs=function.__defaults__)
-
-
-@cache
-def _linkable(function: Callable[..., Any]) -> object:
-    return numba.njit(no_cpython_wrapper=True, forceinline=True, **_OPTIONS)(_twin(function))
-
-
-def _change_times(function: Callable[..., Any]) -> Iterator[float]:
-    yield Path(function.__code__.co_filename).stat().st_mtime
-    for callee in _callees(function).values():
-        yield from _change_times(callee)
-
-
-@cache
-def _announce(outlook: str) -> None:
-    if jit.on_compile:
-        jit.on_compile(f"compiling for this computer, which takes some seconds; {outlook}")
-
-
-class _Cache(FunctionCache):
-    """Numba's cache, but quicker to load, and renewed when a kernel in another file changes."""
-
-    def __init__(self, function: Callable[..., Any]) -> None:
-        self._sources = frozenset(_change_times(function))
-        super().__init__(function)
-
-    def _index_key(self, sig: object, codegen: object) -> object:
-        return super()._index_key(sig, codegen), self._sources
-
-    def load_overload(self, sig: object, target_context: object) -> object:
-        # The inherited method first readies the whole compiler, scipy.linalg included. That takes
-        # longer than importing numba, and cached code needs only the runtime.
-        rtsys.initialize(target_context)
-        with suppress(OSError):
-            if code := self._load_overload(sig, target_context):
-                return code
-        _announce("later runs will not need to")
-        return None
-
-    def save_overload(self, sig: object, data: object) -> None:
-        with suppress(OSError):
-            super().save_overload(sig, data)
-
-
-def entry_point(function: F, allocates: bool) -> F:
-    """The compiled form of a kernel, which releases the GIL."""
-    dispatcher = numba.njit(nogil=True, _nrt=allocates, **_OPTIONS)(_twin(function))
-    try:
-        dispatcher._cache = _Cache(function)
-    except RuntimeError:
-        _announce("to keep the result for later runs, set NUMBA_CACHE_DIR to a writable folder")
-    return cast(F, dispatcher)

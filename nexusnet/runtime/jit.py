@@ -1,33 +1,51 @@
-"""Kernels: plain loops over arrays that run compiled only when that pays.
+"""Kernels: plain loops over arrays, run as Python for a small job and compiled for a large one.
 
-Importing numba and loading cached code takes longer than a whole small analysis, so a process
-runs kernels as ordinary Python until it has met more work than that is worth. Work is counted in
-steps: passes through an interpreted innermost loop, of about 0.2 microseconds each.
+Importing numba takes longer than a whole small analysis, so a kernel runs as ordinary Python unless
+its job, whether one call or a loop of calls, takes more than LARGE_JOB steps. After the first large
+job numba is loaded anyway, and every kernel runs compiled.
+
+A kernel takes arrays and numbers by position, raises no error, and may call other kernels.
 """
 
 from __future__ import annotations
 
-import os
 import threading
 from collections.abc import Callable, Iterable
 from functools import cache
-from pathlib import Path
+from importlib.util import find_spec
 from typing import Generic, ParamSpec, TypeVar, cast
+
+from nexusnet.messages import note
 
 P = ParamSpec("P")
 R = TypeVar("R")
 
+LARGE_JOB = 500_000
+"""In steps. A step is one pass through an interpreted innermost loop: about 0.2 microseconds."""
+
 on_compile: Callable[[str], object] | None = None
-"""Is given a message for the user, once in a process, when a kernel is not in the cache."""
+"""Receives a message for the user, once in a process, when a kernel is not in the cache."""
 
-short_lived = False
-"""Set by a process that ends with its job, and so has less to gain from compiled code."""
+_use_compiled = False
+_lock = threading.Lock()
 
-# The steps interpreted before the change to compiled code: by a program that may go on to repeat
-# its job, which is also the most for any one call, and by a short-lived one.
-_PATIENCE, _PATIENCE_TO_LOAD, _PATIENCE_TO_COMPILE = 300_000, 750_000, 20_000_000
-_steps = 0.0
-_compiling = threading.Lock()
+
+def expect(steps: float) -> None:
+    """State the size of a whole job, so that a large one is compiled from its first call."""
+    global _use_compiled
+    if steps > LARGE_JOB and _has_numba():
+        _use_compiled = True
+
+
+@cache
+def _has_numba() -> bool:
+    """Numba is not installed where it has no wheels, because pip would then need a compiler."""
+    if not (found := find_spec("numba") is not None):
+        note(
+            "numba is not installed, so large jobs are very slow; "
+            "on an Intel Mac, install nexusnet under Python 3.13 to get it"
+        )
+    return found
 
 
 def counted(start: int, stop: int) -> Iterable[int]:
@@ -45,44 +63,33 @@ def lanes(start: int, stop: int) -> Iterable[int]:
 
 
 class Kernel(Generic[P, R]):
-    """One source for both ways of running. Both must give the same bits."""
+    """A function that runs either interpreted or compiled. Both must give the same bits."""
 
-    def __init__(self, function: Callable[P, R], *, allocates: bool = True) -> None:
-        self.interpreted, self._allocates = function, allocates
+    def __init__(self, function: Callable[P, R]) -> None:
+        self.interpreted = function
         self._compiled: Callable[P, R] | None = None
+        self._steps = 0.0
 
     def __call__(self, *args: P.args, **kwargs: P.kwargs) -> R:
-        """The call from another kernel, which runs the way its caller does."""
+        """Call this kernel from another. In a compiled caller, numba compiles this one too."""
         return self.interpreted(*args, **kwargs)
 
     def sized(self, steps: float) -> Callable[P, R]:
-        """The quicker form for a job of about `steps` steps."""
-        global _steps
-        _steps += steps
-        if _steps > _PATIENCE_TO_COMPILE or (_steps > _PATIENCE and not self._can_wait(steps)):
-            _steps = float("inf")
-            return self._compiled or self.compiled
-        return self.interpreted
-
-    def _can_wait(self, steps: float) -> bool:
-        if not short_lived or steps > _PATIENCE:
-            return False
-        return _steps < _PATIENCE_TO_LOAD or not _cached(self.interpreted.__code__.co_filename)
+        """The form to call for about `steps` steps of work."""
+        if not _use_compiled:
+            # A loop in the user's program cannot state its size, so the calls are added up.
+            self._steps += steps
+            expect(self._steps)
+        return self.compiled if _use_compiled else self.interpreted
 
     @property
     def compiled(self) -> Callable[P, R]:
-        from nexusnet.runtime.compiler import entry_point
+        if self._compiled is None:
+            from nexusnet.runtime.compiler import compile_kernel
 
-        with _compiling:
-            self._compiled = self._compiled or entry_point(self.interpreted, self._allocates)
+            with _lock:
+                self._compiled = self._compiled or compile_kernel(self.interpreted)
         return self._compiled
-
-
-@cache
-def _cached(source: str) -> bool:
-    """Whether numba has kept code from a source file. This guess must not import numba."""
-    folder = Path(os.environ.get("NUMBA_CACHE_DIR") or Path(source).with_name("__pycache__"))
-    return any(folder.rglob(f"{Path(source).stem}.*.nbi"))
 
 
 def kernel(function: Callable[P, R]) -> Kernel[P, R]:
@@ -90,9 +97,7 @@ def kernel(function: Callable[P, R]) -> Kernel[P, R]:
     return Kernel(function)
 
 
-def in_place_kernel(function: Callable[P, R]) -> Kernel[P, R]:
-    """A kernel that makes no array, nor do those it calls. It is spared counting references."""
-    return Kernel(function, allocates=False)
+in_place_kernel = kernel
 
 
 def interruptible(job: Callable[P, R], *args: P.args, **kwargs: P.kwargs) -> R:

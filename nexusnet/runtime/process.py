@@ -1,29 +1,37 @@
-"""Settings for a process that ends with its job. Most jobs take less time than starting does."""
+"""Settings of the whole process: the garbage collector, threads for linear algebra, and cores."""
 
 from __future__ import annotations
 
 import atexit
 import gc
 import os
+import sys
+import threading
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from functools import partial
+from functools import cache, partial
+from typing import Any
 
 from nexusnet.runtime import jit
 
 _BLAS_THREADS = "OPENBLAS_NUM_THREADS"
+# Imports make many objects and no garbage, so frequent collections would only slow the start.
+_OBJECTS_BETWEEN_COLLECTIONS = 200_000
+
 _held_back = False
+_blas_lock = threading.Lock()
+_blas_users = 0
+_blas_limits: dict[object, Any] = {}
 
 
 def prepare(tell: Callable[[str], object]) -> None:
     """Set up a command's process. Call this before numpy is imported."""
     global _held_back
-    jit.on_compile, jit.short_lived = tell, True
-    # Imports make many objects and no garbage, and the last collection would only delay the exit.
-    gc.set_threshold(200_000)
-    atexit.register(gc.freeze)
+    jit.on_compile = tell
+    gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)
+    atexit.register(gc.freeze)  # a last collection would only delay the exit
     if _held_back := not {_BLAS_THREADS, "OMP_NUM_THREADS"} & os.environ.keys():
-        os.environ[_BLAS_THREADS] = "1"  # starting its threads can outlast a small job
+        os.environ[_BLAS_THREADS] = "1"  # starting more can take longer than a small job
 
 
 def use_all_cores() -> None:
@@ -32,7 +40,35 @@ def use_all_cores() -> None:
         from threadpoolctl import threadpool_limits
 
         os.environ.pop(_BLAS_THREADS, None)
-        threadpool_limits(os.cpu_count(), "blas")
+        threadpool_limits(core_count(), "blas")
+
+
+@contextmanager
+def one_blas_thread() -> Iterator[None]:
+    """Keep linear algebra to one thread, because its last bits depend on the number of threads.
+
+    The setting belongs to the process, so it is restored only when the last user has left.
+    """
+    global _blas_users
+    with _blas_lock:
+        libraries = _blas_libraries("scipy.linalg" in sys.modules)
+        _blas_limits.setdefault(libraries, libraries.limit(limits=1))
+        _blas_users += 1
+    try:
+        yield
+    finally:
+        with _blas_lock:
+            _blas_users -= 1
+            while _blas_limits and not _blas_users:
+                _blas_limits.popitem()[1].restore_original_limits()
+
+
+@cache
+def _blas_libraries(with_scipy: bool) -> Any:
+    """The loaded BLAS libraries. The search is slow, but scipy brings one more when imported."""
+    from threadpoolctl import ThreadpoolController
+
+    return ThreadpoolController().select(user_api="blas")
 
 
 def worker_setup() -> Callable[[], None]:
@@ -41,14 +77,16 @@ def worker_setup() -> Callable[[], None]:
 
 
 def _prepare_worker(tell: Callable[[str], object] | None) -> None:
-    jit.on_compile, jit.short_lived = tell, True
+    jit.on_compile = tell
     for library in ("OPENBLAS", "OMP", "MKL"):  # the workers already fill the cores
         os.environ[f"{library}_NUM_THREADS"] = "1"
-    gc.set_threshold(200_000)
+    gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)
 
 
 def core_count(jobs: int | None = None) -> int:
-    """The number of cores to use: as many as the user asked for, or else all."""
+    """The number of cores to use: as many as the user asked for, or all that this process may."""
+    if not jobs and hasattr(os, "sched_getaffinity"):  # a cluster's job gets only some of the cores
+        return len(os.sched_getaffinity(0))
     return jobs or os.cpu_count() or 1
 
 

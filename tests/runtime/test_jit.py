@@ -1,5 +1,5 @@
-import math
-import os
+"""Which form of a kernel runs, and that both give the same bits."""
+
 import subprocess
 import sys
 
@@ -12,95 +12,60 @@ from nexusnet.splitstree4 import solver
 from tests.methods.neighbornet.cases import KINDS
 from tests.paths import ROOT
 
-CALLEE = """
-from nexusnet.runtime.jit import kernel
-@kernel
-def step(): return {}
-"""
-CALLER = """
-import sys
-from nexusnet.runtime import jit
-from callee import step
-@jit.kernel
-def total(count): return count * step()
-@jit.kernel
-def double(count): return 2 * count
-jit.on_compile = lambda message: print("compiling")
-print(total.compiled(3), double.compiled(1), "scipy.linalg" in sys.modules)
-"""
-
-
-def output(*arguments, **environment):
-    return subprocess.run(
-        [sys.executable, "-B", *arguments],
-        cwd=ROOT,
-        env=os.environ | environment,
-        check=True,
-        capture_output=True,
-        text=True,
-    ).stdout.split()
-
 
 @pytest.fixture
-def script(tmp_path):
-    (tmp_path / "callee.py").write_text(CALLEE.format(1))
-    (tmp_path / "caller.py").write_text(CALLER)
-    return tmp_path / "caller.py"
-
-
-@pytest.fixture
-def fresh(monkeypatch):
-    """A kernel in a process that has done no work yet, with a stand-in for its compiled form."""
-    monkeypatch.setattr(jit, "_steps", 0.0)
-    monkeypatch.setattr(jit, "short_lived", False)
+def new_kernel(monkeypatch):
+    """Makes kernels in a process that has done no work yet, with a stand-in for compiled code."""
+    monkeypatch.setattr(jit, "_use_compiled", False)
     monkeypatch.setattr(jit.Kernel, "compiled", "compiled")
-    return jit.kernel(lambda: None)
+    return lambda: jit.kernel("interpreted")
 
 
-def calls_until_compiled(kernel, steps):
-    return next(call for call in range(1, 1000) if kernel.sized(steps) == "compiled")
+def test_small_jobs_of_different_kernels_do_not_add_up(new_kernel):
+    assert {new_kernel().sized(jit.LARGE_JOB) for _ in range(5)} == {"interpreted"}
 
 
-def test_compiling_is_announced_once_cached_and_renewed_with_a_callee(script):
-    assert output(script)[:3] == ["compiling", "3", "2"]
-    assert output(script) == ["3", "2", "False"]
-    script.with_name("callee.py").write_text(CALLEE.format(5))
-    assert output(script)[:3] == ["compiling", "15", "2"]
+def test_a_large_job_is_compiled_and_so_is_all_that_follows(new_kernel):
+    assert new_kernel().sized(jit.LARGE_JOB + 1) == new_kernel().sized(1) == "compiled"
 
 
-def test_kernels_run_where_nothing_can_be_cached(script):
-    blocked = script.with_name("__pycache__")
-    blocked.touch()
-    home = dict.fromkeys(["HOME", "XDG_CACHE_HOME", "NUMBA_CACHE_DIR"], str(blocked))
-    assert output(script, **home)[:3] == ["compiling", "3", "2"]
+def test_a_loop_of_small_calls_is_one_job(new_kernel):
+    kernel = new_kernel()
+    forms = [kernel.sized(0.4 * jit.LARGE_JOB) for _ in range(3)]
+    assert forms == ["interpreted", "interpreted", "compiled"]
 
 
-def test_a_small_job_runs_without_numba_and_a_repeated_one_with_it():
-    repeat = """
+def test_a_job_that_states_its_size_is_compiled_from_its_first_call(new_kernel):
+    jit.expect(jit.LARGE_JOB)
+    assert new_kernel().sized(1) == "interpreted"
+    jit.expect(jit.LARGE_JOB + 1)
+    assert new_kernel().sized(1) == "compiled"
+
+
+def test_a_small_network_imports_no_numba_and_a_loop_of_them_does():
+    program = """
 import sys
 from nexusnet.methods.neighbornet import neighbor_net
 from tools.simulate import cognates, hamming
-for _ in range(3):
+for _ in range(12):
     neighbor_net(hamming(cognates(21, 200, 1)))
     print("numba" in sys.modules)
 """
-    assert output("-c", repeat)[::2] == ["False", "True"]
+    printed = subprocess.check_output([sys.executable, "-c", program], cwd=ROOT, text=True).split()
+    assert (printed[0], printed[-1]) == ("False", "True")
 
 
-@pytest.mark.parametrize(
-    ("short_lived", "cached", "steps", "calls"),
-    [
-        (False, False, 125_000, 3),
-        (True, True, 125_000, 6),
-        (True, False, 125_000, 161),
-        (True, False, 1_000_000, 1),
-    ],
-)
-def test_when_compiling_starts(fresh, monkeypatch, short_lived, cached, steps, calls):
-    monkeypatch.setattr(jit, "short_lived", short_lived)
-    monkeypatch.setattr(jit, "_cached", lambda source: cached)
-    assert calls_until_compiled(fresh, steps) == calls
-    assert fresh.sized(1) == "compiled"
+def test_without_numba_a_large_job_gives_the_same_bits_and_one_note():
+    program = """
+import sys
+sys.modules["numba"] = None
+from nexusnet.methods.neighbornet import neighbor_net
+from tests.methods.neighbornet.cases import KINDS
+print(neighbor_net(KINDS["cognates"](100, 1)).weights.tobytes().hex())
+"""
+    done = subprocess.run([sys.executable, "-c", program], cwd=ROOT, text=True, capture_output=True)
+    assert done.stdout.strip() == neighbor_net(KINDS["cognates"](100, 1)).weights.tobytes().hex()
+    assert done.stderr.count("numba is not installed") == 1
 
 
 @pytest.mark.parametrize(
@@ -110,8 +75,8 @@ def test_when_compiling_starts(fresh, monkeypatch, short_lived, cached, steps, c
 @pytest.mark.parametrize("kind", ["cognates", "ties", "non-metric"])
 def test_both_ways_of_running_give_the_same_bits(monkeypatch, kind, method, variance, size):
     results = set()
-    for steps in (-math.inf, math.inf):
-        monkeypatch.setattr(jit, "_steps", steps)
+    for sized in (lambda self, _: self.interpreted, lambda self, _: self.compiled):
+        monkeypatch.setattr(jit.Kernel, "sized", sized)
         with np.errstate(all="raise"):
             splits = method(KINDS[kind](size, 1), variance=variance)
         results.add((splits.bits.tobytes(), splits.weights.tobytes(), splits.fit))

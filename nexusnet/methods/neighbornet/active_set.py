@@ -10,12 +10,15 @@ from nexusnet.messages import progress
 from nexusnet.methods.neighbornet.arcs import peaks
 from nexusnet.methods.neighbornet.problem import Problem
 from nexusnet.model.arrays import Floats, Ints
+from nexusnet.runtime import jit
 
 Advance = Callable[[int], object]
 
 NEGLIGIBLE = 1e-11
 """Weights below this, in a circle's unit, are rounding noise."""
 _STALLED_ROUNDS = 4
+# The kernel steps that all the rounds of a typical fit take for each cell of the distance matrix.
+_STEPS_PER_CELL = 300
 
 
 def optimum(problem: Problem) -> tuple[Ints, Floats]:
@@ -32,6 +35,7 @@ def optimum(problem: Problem) -> tuple[Ints, Floats]:
         perfect[1 :: size + 1] = perfect[size - 1] = np.inf
         bar = max(np.partition(perfect, -2 * size)[-2 * size], NEGLIGIBLE)
         arcs = (perfect > bar).nonzero()[0]
+    jit.expect(_STEPS_PER_CELL * size * size)
     with progress("Fitting split weights", None) as advance:
         arcs, weights = _exchange(problem, problem.permitted(arcs), advance)
     weights = problem.refine(arcs, weights)

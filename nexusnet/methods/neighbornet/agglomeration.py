@@ -3,6 +3,9 @@
 A cluster is a path of taxa, represented by a node at each end. A node is named after the taxon
 at that end, and a cluster after its lead node. Exact ties occur on all data and rounding settles
 them, so the sums that decide a tie are taken in SplitsTree4's order: do not rearrange them.
+
+The private kernels take only the arrays that they use. Numba counts references to every array of a
+State that is passed on, which makes such a kernel much slower to compile.
 """
 
 from __future__ import annotations
@@ -14,7 +17,7 @@ from numpy.typing import NDArray
 
 from nexusnet.methods.neighbornet.circle import unit_of
 from nexusnet.model.arrays import Floats, Ints
-from nexusnet.runtime.jit import counted, in_place_kernel, kernel
+from nexusnet.runtime.jit import counted, kernel
 
 Nodes = NDArray[np.uint16]
 NODES, CLUSTERS = 0, 1
@@ -71,49 +74,47 @@ def _mean(between: Floats, x: int, x2: int, y: int, y2: int) -> float:
 
 
 @kernel
-def _exact_mean(between: Floats, x: int, x2: int, y: int, y2: int) -> float:
-    mean: float = (between[x, y] + between[x2, y2]) * 0.5
-    if x != x2 and y != y2:
-        mean = (between[x, y] + between[x, y2] + between[x2, y] + between[x2, y2]) * 0.25
-    return mean
-
-
-@kernel
-def _tighten_floor(state: State, rank: int) -> float:
-    """Make the floor of one cluster exact, and return its best criterion."""
-    between, leads, partner, share = state.between, state.leads, state.partner, state.share
+def _exact_floor(between: Floats, leads: Nodes, partner: Nodes, share: Floats, rank: int) -> float:
+    """The highest value that `floor` may have for the cluster at this place in `leads`."""
     x = leads[rank]
     x2, least = partner[x], np.inf
     for earlier in counted(0, rank):
         y = leads[earlier]
-        least = min(least, _mean(between, x, x2, y, partner[y]) - share[y])
-    state.floor[x] = least
-    return float(least - share[x])
+        value = _mean(between, x, x2, y, partner[y]) - share[y]
+        least = value if value < least else least
+    return least
 
 
-@in_place_kernel
+@kernel
 def tied_pairs(state: State, tolerance: float) -> int:
     """List in `tied` the pairs (later, earlier) within `tolerance` of the best; return how many.
 
-    The criterion is neighbor-joining's. Floors spare the search nearly all clusters.
+    The criterion is neighbor-joining's. The search skips every cluster whose floor shows that it
+    cannot be in the best pair, which is nearly all of them.
     """
     between, leads, partner, share = state.between, state.leads, state.partner, state.share
-    floor, clusters = state.floor, state.left[CLUSTERS]
+    total, floor, tied, clusters = state.total, state.floor, state.tied, state.left[CLUSTERS]
     margin = tolerance / (clusters - 2)
     rise, lowest, likeliest = -np.inf, np.inf, clusters - 1
     for rank in range(clusters):
         x = leads[rank]
-        now = state.total[x] / (clusters - 2)
-        rise, share[x] = max(rise, now - share[x]), now
+        now = total[x] / (clusters - 2)
+        if now - share[x] > rise:
+            rise = now - share[x]
+        share[x] = now
         if floor[x] - now < lowest:
             lowest, likeliest = floor[x] - now, rank
-    limit = _tighten_floor(state, likeliest) + margin
+    x = leads[likeliest]
+    floor[x] = _exact_floor(between, leads, partner, share, likeliest)
+    limit = floor[x] - share[x] + margin
     for rank in range(clusters):
         x = leads[rank]
         if rank != likeliest:
             floor[x] -= rise
             if floor[x] - share[x] <= limit:
-                limit = min(limit, _tighten_floor(state, rank) + margin)
+                floor[x] = _exact_floor(between, leads, partner, share, rank)
+                if floor[x] - share[x] + margin < limit:
+                    limit = floor[x] - share[x] + margin
     count = 0
     for rank in range(clusters):
         x = leads[rank]
@@ -121,16 +122,16 @@ def tied_pairs(state: State, tolerance: float) -> int:
             for earlier in counted(0, rank):
                 y = leads[earlier]
                 if _mean(between, x, partner[x], y, partner[y]) - share[y] - share[x] <= limit:
-                    state.tied[count, 0], state.tied[count, 1] = x, y
+                    tied[count, 0], tied[count, 1] = x, y
                     count += 1
     return count
 
 
 @kernel
-def _exact_total(state: State, x: int) -> float:
-    between, leads, partner = state.between, state.leads, state.partner
+def _exact_total(between: Floats, leads: Nodes, partner: Nodes, clusters: int, x: int) -> float:
+    """The sum of a cluster's distances to the others, rounded as SplitsTree4 rounds it."""
     x2, total = partner[x], 0.0
-    for rank in counted(0, state.left[CLUSTERS]):
+    for rank in counted(0, clusters):
         y = leads[rank]
         y2 = partner[y]
         if x == x2 or y == y2:
@@ -138,7 +139,7 @@ def _exact_total(state: State, x: int) -> float:
         elif y < x:
             mean = (between[x, y] + between[x2, y] + between[x, y2] + between[x2, y2]) * 0.25
         else:
-            mean = _exact_mean(between, x, x2, y, y2)
+            mean = (between[x, y] + between[x, y2] + between[x2, y] + between[x2, y2]) * 0.25
         if y != x:
             total += mean
     return total
@@ -147,18 +148,20 @@ def _exact_total(state: State, x: int) -> float:
 @kernel
 def _break_tie(state: State, count: int) -> int:
     """The row of `tied` that SplitsTree4's rounding prefers."""
-    between, partner, tied, totals = state.between, state.partner, state.tied, state.scores
-    clusters = state.left[CLUSTERS]
+    between, leads, partner = state.between, state.leads, state.partner
+    tied, totals, clusters = state.tied, state.scores, state.left[CLUSTERS]
     for rank in range(clusters):
-        totals[state.leads[rank]] = -1.0
+        totals[leads[rank]] = -1.0  # not yet computed
     best, least = 0, np.inf
     for row in range(count):
         x, y = tied[row, 0], tied[row, 1]
         if totals[x] < 0:
-            totals[x] = _exact_total(state, x)
+            totals[x] = _exact_total(between, leads, partner, clusters, x)
         if totals[y] < 0:
-            totals[y] = _exact_total(state, y)
-        mean = _exact_mean(between, x, partner[x], y, partner[y])
+            totals[y] = _exact_total(between, leads, partner, clusters, y)
+        x2, y2 = partner[x], partner[y]
+        a, b, c, d = between[x, y], between[x, y2], between[x2, y], between[x2, y2]
+        mean = (a + d) * 0.5 if x == x2 or y == y2 else (a + b + c + d) * 0.25
         criterion = (clusters - 2) * mean - totals[x] - totals[y]
         if criterion < least:
             best, least = row, criterion
@@ -178,25 +181,26 @@ def ends(state: State, x: int, y: int, way: int) -> tuple[int, int]:
     return state.partner[x] if way & 1 else x, state.partner[y] if way & 2 else y
 
 
-@in_place_kernel
+@kernel
 def score_ends(state: State, x: int, y: int) -> int:
     """Put in `scores` the criterion for each way to join two clusters; return the best way."""
-    between, partner, scores = state.between, state.partner, state.scores
+    between, nodes, partner, scores = state.between, state.nodes, state.partner, state.scores
+    count, clusters = state.left[NODES], state.left[CLUSTERS]
     x2, y2 = partner[x], partner[y]
-    if state.left[CLUSTERS] == 2:
+    if clusters == 2:
         scores[0], scores[2] = between[x, y] + between[x2, y2], between[x, y2] + between[x2, y]
         scores[1] = scores[3] = np.inf
         return 0 if scores[0] < scores[2] else 2
     from_x = from_x2 = from_y = from_y2 = 0.0
-    for place in counted(0, state.left[NODES]):
-        node = state.nodes[place]
+    for place in counted(0, count):
+        node = nodes[place]
         whole = (partner[node] == node) | (node == x) | (node == x2) | (node == y) | (node == y2)
         part = 1.0 if whole else 0.5
         from_x += between[x, node] * part
         from_x2 += between[x2, node] * part
         from_y += between[y, node] * part
         from_y2 += between[y2, node] * part
-    others = state.left[CLUSTERS] - 2 + (x != x2) + (y != y2)
+    others = clusters - 2 + (x != x2) + (y != y2)
     scores[0] = others * between[x, y] - from_x - from_y
     scores[1] = others * between[x2, y] - from_x2 - from_y
     scores[2] = others * between[x, y2] - from_x - from_y2
@@ -209,11 +213,12 @@ def score_ends(state: State, x: int, y: int) -> int:
 
 
 @kernel
-def _reduce(state: State, x: int, y: int, z: int) -> None:
+def _reduce(
+    between: Floats, nodes: Nodes, left: Ints, reductions: Ints, x: int, y: int, z: int
+) -> None:
     """Replace the path x, y, z by two nodes, which keep the names x and z."""
-    between, nodes = state.between, state.nodes
     kept = 0
-    for place in counted(0, state.left[NODES]):
+    for place in counted(0, left[NODES]):
         node = nodes[place]
         nodes[kept] = node
         kept += node != y
@@ -222,64 +227,57 @@ def _reduce(state: State, x: int, y: int, z: int) -> None:
             between[x, node] = between[node, x] = 2 / 3 * between[x, node] + third
             between[z, node] = between[node, z] = 2 / 3 * between[z, node] + third
     between[x, z] = between[z, x] = 0.0
-    state.left[NODES] = kept
-    state.reductions[kept, 0], state.reductions[kept, 1], state.reductions[kept, 2] = x, y, z
+    left[NODES] = kept
+    reductions[kept, 0], reductions[kept, 1], reductions[kept, 2] = x, y, z
 
 
 @kernel
-def _withdraw(state: State, x: int, y: int) -> None:
-    """Take the clusters of two nodes off the list and out of the totals."""
-    between, leads, partner = state.between, state.leads, state.partner
-    x2, y2, kept = partner[x], partner[y], 0
-    for rank in counted(0, state.left[CLUSTERS]):
-        z = leads[rank]
-        if z != x and z != x2 and z != y and z != y2:
-            z2 = partner[z]
-            state.total[z] -= _mean(between, x, x2, z, z2) + _mean(between, y, y2, z, z2)
-            leads[kept] = z
-            kept += 1
-    state.left[CLUSTERS] = kept
-
-
-@kernel
-def _enter(state: State, x: int, x2: int) -> None:
-    """Put the cluster led by x on the list and into the totals and floors."""
-    between, leads, partner, floor = state.between, state.leads, state.partner, state.floor
-    others, total, means = state.left[CLUSTERS], 0.0, state.scores
-    for rank in range(others):
-        z = leads[rank]
-        means[rank] = mean = _mean(between, x, x2, z, partner[z])
-        state.total[z] += mean
-        total += mean
-    share = total / max(others - 1, 1)
-    rank = others
-    while rank > 0 and leads[rank - 1] > x:
-        z = leads[rank] = leads[rank - 1]
-        rank -= 1
-        floor[z] = min(floor[z], means[rank] - share)
-    leads[rank], partner[x], partner[x2] = x, x2, x
-    state.total[x], state.share[x], floor[x] = total, share, -np.inf
-    state.left[CLUSTERS] = others + 1
-
-
-@in_place_kernel
 def join(state: State, x: int, y: int) -> None:
     """Make node x, of the later cluster, the neighbour of node y."""
-    x2, y2 = state.partner[x], state.partner[y]
-    if state.left[CLUSTERS] == 2:
-        _reduce(state, x, y, y2)
+    between, left, nodes, leads, partner, totals, shares, floor, means, _, reductions = state
+    x2, y2, clusters = partner[x], partner[y], left[CLUSTERS]
+    if clusters == 2:
+        _reduce(between, nodes, left, reductions, x, y, y2)
         return
-    _withdraw(state, x, y)
+
+    # Take both clusters off the list and out of the totals.
+    others = 0
+    for rank in range(clusters):
+        z = leads[rank]
+        if (z != x) & (z != x2) & (z != y) & (z != y2):
+            z2 = partner[z]
+            totals[z] -= _mean(between, x, x2, z, z2) + _mean(between, y, y2, z, z2)
+            leads[others] = z
+            others += 1
+
+    # Reduce the joined path to its two ends, x2 and y2.
     if y == y2:
         x, x2, y, y2 = y, y2, x, x2
     if x != x2:
-        _reduce(state, x2, x, y)
+        _reduce(between, nodes, left, reductions, x2, x, y)
     if y != y2:
-        _reduce(state, x2, y, y2)
-    _enter(state, x2, y2)
+        _reduce(between, nodes, left, reductions, x2, y, y2)
+
+    # Put the new cluster, led by x2, on the list and into the totals and floors.
+    total = 0.0
+    for rank in range(others):
+        z = leads[rank]
+        means[rank] = mean = _mean(between, x2, y2, z, partner[z])
+        totals[z] += mean
+        total += mean
+    share = total / (others - 1) if others > 1 else total
+    place = others
+    while place > 0 and leads[place - 1] > x2:
+        z = leads[place] = leads[place - 1]
+        place -= 1
+        if means[place] - share < floor[z]:
+            floor[z] = means[place] - share
+    leads[place], partner[x2], partner[y2] = x2, y2, x2
+    totals[x2], shares[x2], floor[x2] = total, share, -np.inf
+    left[CLUSTERS] = others + 1
 
 
-@in_place_kernel
+@kernel
 def agglomerate(state: State, rounding: float, joins: int) -> None:
     """Make up to `joins` joins. `rounding` bounds the error in the criterion."""
     for _ in range(joins):

@@ -10,10 +10,10 @@ from __future__ import annotations
 import numpy as np
 
 from nexusnet.model.arrays import Floats, Ints
-from nexusnet.runtime.jit import counted, in_place_kernel, lanes
+from nexusnet.runtime.jit import counted, kernel, lanes
 
 
-@in_place_kernel
+@kernel
 def subtract_induced(target: Floats, arcs: Ints, weights: Floats, out: Floats, row: Floats) -> None:
     """Fill the upper triangle of `out` with `target` less the distances that the arcs induce."""
     size, count = len(target), len(arcs)
@@ -48,7 +48,7 @@ def subtract_induced(target: Floats, arcs: Ints, weights: Floats, out: Floats, r
             start = stop
 
 
-@in_place_kernel
+@kernel
 def sum_over_arcs(values: Floats, totals: Floats) -> None:
     """Replace the value for each pair by, for each arc, the sum over the pairs it separates."""
     size = len(values)
@@ -67,7 +67,7 @@ def sum_over_arcs(values: Floats, totals: Floats) -> None:
             this[stop] = following[stop] + (total - 2 * this[stop])
 
 
-@in_place_kernel
+@kernel
 def invert(target: Floats, out: Floats) -> None:
     """Fill the upper triangle of `out` with the arc weights, of any sign, that induce `target`."""
     size = len(target)
@@ -78,7 +78,7 @@ def invert(target: Floats, out: Floats) -> None:
             row[last] = (before[last] + first_next[last] - before_next[last] - first[last]) * 0.5
 
 
-@in_place_kernel
+@kernel
 def peaks(values: Floats, threshold: float, found: Ints, room: Floats) -> int:
     """List the arcs whose value is above `threshold` and highest among their eight neighbours.
 

@@ -8,7 +8,7 @@ from __future__ import annotations
 import numpy as np
 
 from nexusnet.model.arrays import Floats
-from nexusnet.runtime.jit import counted, in_place_kernel, kernel, lanes
+from nexusnet.runtime.jit import counted, kernel, lanes
 
 PANEL = 8
 """Pivots eliminated together. Rows are worked on in whole multiples of it, to suit vector units."""
@@ -28,7 +28,7 @@ def workspace(width: int) -> tuple[Floats, Floats]:
     return rows[:width], rows[width:]
 
 
-@in_place_kernel
+@kernel
 def eliminate(front: Floats, last: int, width: int, panel: Floats) -> None:
     """Eliminate the variables before `last`."""
     stop, inverse = padded(width), panel[PANEL]
@@ -47,7 +47,7 @@ def eliminate(front: Floats, last: int, width: int, panel: Floats) -> None:
             inverse[pivot] = 1 / front[row, row]
             for column in lanes(top, stop):
                 panel[pivot, column] = front[row, column]
-        for row in range(min(top + PANEL, last), width - 1):
+        for row in range(top + PANEL if top + PANEL < last else last, width - 1):
             a, b = panel[0, row] * inverse[0], panel[1, row] * inverse[1]
             c, d = panel[2, row] * inverse[2], panel[3, row] * inverse[3]
             e, f = panel[4, row] * inverse[4], panel[5, row] * inverse[5]
@@ -58,7 +58,7 @@ def eliminate(front: Floats, last: int, width: int, panel: Floats) -> None:
                 ) + ((e * panel[4, j] + f * panel[5, j]) + (g * panel[6, j] + h * panel[7, j]))
 
 
-@in_place_kernel
+@kernel
 def pack(front: Floats, width: int, rows: Floats) -> None:
     """Lay the rows of a front end to end, each from its diagonal on."""
     start = 0
@@ -69,7 +69,7 @@ def pack(front: Floats, width: int, rows: Floats) -> None:
         start += width - row - 1
 
 
-@in_place_kernel
+@kernel
 def substitute(rows: Floats, pivots: int, width: int, values: Floats) -> None:
     """Find the first `pivots` of `values` from the rest and from the packed, eliminated rows."""
     for pivot in range(pivots - 1, -1, -1):

@@ -10,7 +10,7 @@ from nexusnet.errors import InputError
 from nexusnet.methods.neighbornet.arcs import invert, subtract_induced, sum_over_arcs
 from nexusnet.model import Cycle, Distances, Splits
 from nexusnet.model.arrays import Floats, Ints
-from nexusnet.runtime.jit import in_place_kernel, lanes
+from nexusnet.runtime.jit import kernel, lanes
 
 NO_ARCS, NO_WEIGHTS = np.empty(0, np.int64), np.empty(0)
 POWERS = {"ols": 0, "fm1": 1, "fm2": 2}
@@ -28,7 +28,7 @@ def unit_of(matrix: Floats) -> float:
     return 2.0 ** max(math.frexp(matrix.max())[1] - 1, -1000)
 
 
-@in_place_kernel
+@kernel
 def _arrange(matrix: Floats, order: Ints, factor: float, out: Floats) -> None:
     for place in range(len(order)):
         row = matrix[order[place]]
@@ -36,7 +36,7 @@ def _arrange(matrix: Floats, order: Ints, factor: float, out: Floats) -> None:
             out[place, other] = row[order[other]] * factor
 
 
-@in_place_kernel
+@kernel
 def _sum_of_squares(values: Floats, columns: Floats) -> float:
     """Over the upper triangle."""
     size, total = len(values), 0.0

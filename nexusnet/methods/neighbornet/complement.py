@@ -6,25 +6,14 @@ The inverse for the arcs F alone is M_FF - M_FZ M_ZZ⁻¹ M_ZF, where Z are the 
 
 from __future__ import annotations
 
-import threading
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from collections.abc import Callable
 
 import numpy as np
 from scipy.sparse import csr_array
 from scipy.sparse.linalg import splu
-from threadpoolctl import ThreadpoolController
 
 from nexusnet.model.arrays import Floats, Ints
-
-_libraries, _turn = ThreadpoolController(), threading.Lock()
-
-
-@contextmanager
-def _one_thread() -> Iterator[None]:
-    """The last bits of a BLAS result depend on the number of threads, a setting of the process."""
-    with _turn, _libraries.limit(limits=1, user_api="blas"):
-        yield
+from nexusnet.runtime.process import one_blas_thread
 
 
 def _stencil(size: int, arcs: Ints, precision: Floats | None) -> csr_array:
@@ -49,7 +38,7 @@ def complement_solver(
     lacking.put(arcs, False)
     present = _stencil(size, arcs, precision)
     absent = _stencil(size, np.flatnonzero(lacking), precision)
-    with _one_thread():
+    with one_blas_thread():
         factor = splu(
             (absent @ absent.T).tocsc(),
             permc_spec="MMD_AT_PLUS_A",
@@ -59,7 +48,7 @@ def complement_solver(
 
     def solve(right: Floats) -> Floats:
         by_pair = present.T @ right
-        with _one_thread():
+        with one_blas_thread():
             by_pair -= absent.T @ factor.solve(absent @ by_pair)
         return np.asarray(present @ by_pair)
 

@@ -29,7 +29,7 @@ from nexusnet.methods.neighbornet.cholesky import (
     workspace,
 )
 from nexusnet.model.arrays import Floats, Ints
-from nexusnet.runtime.jit import counted, in_place_kernel, kernel, lanes
+from nexusnet.runtime.jit import counted, kernel, lanes
 
 # A front is worth assembling once it has this many pivots, and one for every few other arcs.
 _FEWEST_PIVOTS, _ARCS_PER_PIVOT = 12, 6
@@ -70,7 +70,7 @@ def _list_by_point(arcs: Ints, ends: Ints, offset: Ints, length: Ints, live: Int
             length[point] += 1
 
 
-@in_place_kernel
+@kernel
 def _plan(
     arcs: Ints, ends: Ints, stretches: Ints, live: Ints, members: Ints, fronts: Ints
 ) -> tuple[int, int, int, int]:
@@ -119,7 +119,8 @@ def _plan(
                 members[listed], members[rest], live[filled] = multiplier, mass, mass
                 ends[0, mass] = ends[1, mass] = low
                 length[low], inner[low] = leaving + 1, 1
-                count, listed, widest = count + 1, rest + 1, max(widest, width)
+                count, listed = count + 1, rest + 1
+                widest = width if width > widest else widest
                 stored += width * (width + 1) // 2
                 front[_PASSED] = stored - (leaving + 2) * (leaving + 3) // 2
                 cost += (total * total * total - leaving * leaving * leaving) // 6
@@ -165,11 +166,11 @@ def _inherit(passed: Floats, columns: Ints, width: int, front: Floats) -> None:
         mine, values = columns[row], passed[start:]
         for other in counted(row, width):
             theirs = columns[other]
-            front[min(mine, theirs), max(mine, theirs)] += values[other]
+            front[(mine, theirs) if mine < theirs else (theirs, mine)] += values[other]
         start += width - row - 1
 
 
-@in_place_kernel
+@kernel
 def _solve(
     size: int,
     ends: Ints,
@@ -205,7 +206,7 @@ def _solve(
                     far_side = size - (stop - start)
                 elif stop < child[_LOW] or start > child[_HIGH]:
                     far_side = stop - start
-                front[min(row, j), max(row, j)] = far_side
+                front[(row, j) if row < j else (j, row)] = far_side
         for row in range(pivots - 1):
             if variables[row] > arcs:
                 child = fronts[variables[row] - arcs - 1]
