@@ -112,6 +112,8 @@ class Method:
     check: Check = _RECOMPUTED
     """How `rerun` checks a stored result."""
     aliases: tuple[str, ...] = ()
+    cites: tuple[str, ...] = ()
+    """Its papers, such as "Kimura 1980", which `info --cite` lists."""
     if_too_large: str | None = None
     """The method to use when the function raises TooLargeError. With `whole=True` it must not."""
 

@@ -1,0 +1,61 @@
+"""The registry of methods. It drives the stages, `run`, `bootstrap`, `rerun`, help and docs.
+
+A new method is one function and one row in a module of this package.
+`method.py` explains the columns.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from functools import partial
+
+from nexusnet.errors import no_such
+from nexusnet.model import Characters, Cycle, Distances, Network, Splits, Trees
+from nexusnet.pipeline.method import (
+    JoinsReplayed,
+    Method,
+    OrderingSearched,
+    Recomputed,
+    ShowsSplits,
+    StoppingRule,
+    Texts,
+    Trait,
+    Variant,
+)
+from nexusnet.pipeline.registry import circular, distances, networks, splits
+
+CHAIN: tuple[type, ...] = (Characters, Distances, Trees, Splits, Network)
+"""The blocks that an analysis saves, in the order in which they can follow each other."""
+
+STAGES: dict[str, type] = {
+    "distances": Distances,
+    "cycle": Cycle,
+    "tree": Trees,
+    "splits": Splits,
+    "network": Network,
+}
+"""The block that each stage emits."""
+
+METHODS = [*distances.METHODS, *circular.METHODS, *splits.METHODS, *networks.METHODS]
+FILTERS = splits.FILTERS
+
+ANALYSES = (Splits, Trees, Network)
+"""The outputs of the methods that `run --method` accepts."""
+
+
+def emitting(*outputs: type) -> list[Method]:
+    return [method for method in METHODS if method.output in outputs]
+
+
+def find(name: str, methods: Sequence[Method]) -> Method:
+    """The method with our name or SplitsTree4's, whatever the case and punctuation."""
+    wanted = _folded(name)
+    for method in methods:
+        names = (method.name, method.splitstree4 or "", *method.aliases)
+        if wanted and wanted in map(_folded, names):
+            return method
+    raise no_such("method", name, (method.name for method in methods))
+
+
+def _folded(name: str) -> str:
+    return "".join(filter(str.isalnum, name.casefold())).replace("neighbour", "neighbor")
