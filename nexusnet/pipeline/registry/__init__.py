@@ -7,21 +7,10 @@ A new method is one function and one row in a module of this package.
 from __future__ import annotations
 
 from collections.abc import Sequence
-from functools import partial
 
 from nexusnet.errors import no_such
 from nexusnet.model import Characters, Cycle, Distances, Network, Splits, Trees
-from nexusnet.pipeline.method import (
-    JoinsReplayed,
-    Method,
-    OrderingSearched,
-    Recomputed,
-    ShowsSplits,
-    StoppingRule,
-    Texts,
-    Trait,
-    Variant,
-)
+from nexusnet.pipeline.method import Method
 from nexusnet.pipeline.registry import circular, distances, networks, splits
 
 CHAIN: tuple[type, ...] = (Characters, Distances, Trees, Splits, Network)
