@@ -114,7 +114,7 @@ def count_splits(
 
 
 def _in_order(work: Callable[[int], R], total: int, jobs: int) -> Generator[R, None, None]:
-    """Map `work` in rounds. A round's first call shows whether threads would speed up the rest."""
+    """Map `work` in rounds. The first call of a round is timed, to see if threads would help."""
     length = _ROUND_PER_JOB * jobs
     with ThreadPoolExecutor(jobs) as pool:
         for first in range(0, total, length):

@@ -76,7 +76,7 @@ def at_codon_positions(characters: Characters, positions: Sequence[int]) -> Bool
 
 def unknown_cells(characters: Characters) -> Bools:
     """Missing cells and ambiguity codes."""
-    return np.where(characters.states == GAP, False, characters.states < 0)
+    return (characters.states < 0) & (characters.states != GAP)
 
 
 def count_states(states: np.typing.NDArray[np.int16]) -> tuple[Ints, Ints]:

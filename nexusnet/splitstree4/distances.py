@@ -61,13 +61,13 @@ def jaccard(characters: Characters) -> Distances:
 
 
 def dice(characters: Characters) -> Distances:
-    compute = partial(binary.from_presence, method="dice", formula=binary.dice_formula)
-    return _filled(compute, characters, None)
+    formula = binary.dice_formula
+    return _filled(binary.from_presence, characters, None, method="dice", formula=formula)
 
 
 def upholt(characters: Characters) -> Distances:
-    compute = partial(binary.from_presence, method="upholt", formula=binary.upholt_formula)
-    return _filled(compute, characters, None)
+    formula = binary.upholt_formula
+    return _filled(binary.from_presence, characters, None, method="upholt", formula=formula)
 
 
 def nei_li(characters: Characters) -> Distances:
@@ -80,7 +80,7 @@ def gene_content(characters: Characters, *, ml: bool = False) -> Distances:
     if not (absent | present).all():
         note("SplitsTree4's gene content distance counts missing data and gaps as absent genes")
     genes = Characters(characters.taxa, present.astype(np.int16), weights=characters.weights)
-    distances = _filled(partial(binary.gene_content, ml=ml), _unweighted(genes), np.nan)
+    distances = _filled(binary.gene_content, _unweighted(genes), np.nan, ml=ml)
     if ml:
         return _in_float32(distances)
     # SplitsTree4 rounds the share of common genes to single precision before it subtracts it.
@@ -88,102 +88,59 @@ def gene_content(characters: Characters, *, ml: bool = False) -> Distances:
     return replace(distances, matrix=(1 - shared).astype(np.float64))
 
 
-def jukes_cantor(
-    characters: Characters, *, gamma: float | None = None, invariant: float = 0.0, ml: bool = False
-) -> Distances:
-    return f81(characters, frequencies="equal", gamma=gamma, invariant=invariant, ml=ml)
+def jukes_cantor(characters: Characters, **options: Any) -> Distances:
+    return f81(characters, frequencies="equal", **options)
 
 
 def f81(
-    characters: Characters,
-    *,
-    frequencies: Frequencies = None,
-    gamma: float | None = None,
-    invariant: float = 0.0,
-    ml: bool = False,
+    characters: Characters, *, frequencies: Frequencies = None, ml: bool = False, **options: Any
 ) -> Distances:
-    frequencies = _equal_by_default(frequencies)
-    if ml:
-        return _likeliest(characters, "f81", frequencies, gamma, invariant)
-    compute = partial(nucleotide.f81, frequencies=frequencies, gamma=gamma, invariant=invariant)
-    return _filled(compute, characters, _FAR)
+    compute = partial(_likeliest, method="f81") if ml else nucleotide.f81
+    return _filled(compute, characters, _FAR, frequencies=_equal_by_default(frequencies), **options)
+
+
+def f84(
+    characters: Characters, *, frequencies: Frequencies = None, ml: bool = False, **options: Any
+) -> Distances:
+    compute = partial(_likeliest, method="f84") if ml else nucleotide.f84
+    return _filled(compute, characters, _FAR, frequencies=_equal_by_default(frequencies), **options)
 
 
 def k2p(
-    characters: Characters,
-    *,
-    gamma: float | None = None,
-    invariant: float = 0.0,
-    ml: bool = False,
-    ratio: float = _RATIO,
+    characters: Characters, *, ml: bool = False, ratio: float = _RATIO, **options: Any
 ) -> Distances:
     if ml:
-        return _likeliest(characters, "k2p", "equal", gamma, invariant, _ignored(ratio))
-    rates = Rates(gamma, invariant)
+        return _filled(_likeliest, characters, _FAR, method="k2p", ratio=_ignored(ratio), **options)
+    rates = Rates(**options)
     if rates != Rates():
         note("SplitsTree4's K2P applies Gamma and PInvar to the wrong quantity")
 
     def growth(decayed: Floats) -> Floats:
         return np.where(decayed <= 0, np.inf, rates.exponent(1 / decayed))
 
-    return _filled(partial(nucleotide.kimura, growth=growth), characters, _FAR)
+    return _filled(nucleotide.kimura, characters, _FAR, growth=growth)
 
 
-def k3st(
-    characters: Characters,
-    *,
-    gamma: float | None = None,
-    invariant: float = 0.0,
-    ml: bool = False,
-    ratio: float = _RATIO,
-    transversion_ratio: float = 2.0,
-) -> Distances:
+def k3st(characters: Characters, *, ml: bool = False, **options: Any) -> Distances:
     if ml:
-        ratios = _ignored(ratio), transversion_ratio
-        return _likeliest(characters, "k3st", "equal", gamma, invariant, *ratios)
-    if Rates(gamma, invariant) != Rates():
+        options["ratio"] = _ignored(options.get("ratio", _RATIO))
+        return _filled(_likeliest, characters, _FAR, method="k3st", **options)
+    if options.get("gamma") or options.get("invariant"):
         note("SplitsTree4's K3ST ignores Gamma and PInvar")
     return _filled(nucleotide.k3st, characters, _FAR, saturated=np.nan)
 
 
-def f84(
-    characters: Characters,
-    *,
-    frequencies: Frequencies = None,
-    gamma: float | None = None,
-    invariant: float = 0.0,
-    ml: bool = False,
-    ratio: float = _RATIO,
-) -> Distances:
-    frequencies = _equal_by_default(frequencies)
-    if ml:
-        return _likeliest(characters, "f84", frequencies, gamma, invariant, ratio)
-    compute = partial(nucleotide.f84, frequencies=frequencies, gamma=gamma, invariant=invariant)
-    return _filled(compute, characters, _FAR)
-
-
 def hky85(
-    characters: Characters,
-    *,
-    frequencies: Frequencies = None,
-    gamma: float | None = None,
-    invariant: float = 0.0,
-    ratio: float = _RATIO,
+    characters: Characters, *, frequencies: Frequencies = None, ratio: float = _RATIO, **rates: Any
 ) -> Distances:
-    frequencies = _equal_by_default(frequencies)
-    return _likeliest(characters, "hky85", frequencies, gamma, invariant, _ignored(ratio))
+    options = {"frequencies": _equal_by_default(frequencies), "ratio": _ignored(ratio), **rates}
+    return _filled(_likeliest, characters, _FAR, method="hky85", **options)
 
 
-def protein_ml(
-    characters: Characters,
-    *,
-    model: protein.ProteinModel = "jtt",
-    gamma: float | None = None,
-    invariant: float = 0.0,
-) -> Distances:
+def protein_ml(characters: Characters, *, model: str = "jtt", **rates: Any) -> Distances:
     require_datatype(characters, "protein-ml", "protein")
-    process = Model(*protein.published(model), _WrongGamma(gamma, invariant))
-    return _searched(characters, protein.AMINO_ACIDS, process)
+    process = Model(*protein.published(model), _WrongGamma(**rates))
+    return _filled(_searched, characters, _FAR, states=protein.AMINO_ACIDS, model=process)
 
 
 def logdet(
@@ -213,14 +170,19 @@ def logdet(
 
 
 def _filled(
-    compute: Callable[[Characters], Distances],
+    compute: Callable[..., Distances],
     characters: Characters,
     placeholder: float | None,
     saturated: float | None = None,
+    **options: Any,
 ) -> Distances:
-    """Distances with a placeholder for undefined pairs. None stands for twice the largest."""
+    """The result of `compute`, with SplitsTree4's made-up values for the pairs that have none.
+
+    A `placeholder` of None means twice the largest distance. `saturated` overrides it for the
+    pairs that differ too much.
+    """
     try:
-        return compute(characters)
+        return compute(characters, **options)
     except UndefinedDistanceError as error:
         matrix = error.matrix
         defined = np.isfinite(matrix)
@@ -276,16 +238,13 @@ class _WrongGamma(Rates):
 def _likeliest(
     characters: Characters,
     method: str,
-    frequencies: Frequencies,
-    gamma: float | None,
-    invariant: float,
+    frequencies: Frequencies = "equal",
     ratio: float = _RATIO,
-    transversion_ratio: float = 1.0,
+    transversion_ratio: float = 2.0,
+    **rates: Any,
 ) -> Distances:
     shares = base_frequencies(characters, method, frequencies)
-    model = substitution_model(
-        method, shares, _WrongGamma(gamma, invariant), ratio, transversion_ratio
-    )
+    model = substitution_model(method, shares, _WrongGamma(**rates), ratio, transversion_ratio)
     return _searched(characters, ACGT, model)
 
 
@@ -293,8 +252,7 @@ def _searched(characters: Characters, states: Sequence[int], model: Model) -> Di
     if model.rates.gamma:
         note("SplitsTree4's likelihood uses a wrong formula for gamma-distributed rates")
     note("SplitsTree4's search for the likeliest distance ends up to 0.000001 too high")
-    compute = partial(ml_distances, states=states, model=model, search=_golden_sections)
-    return _filled(compute, characters, _FAR)
+    return ml_distances(characters, states, model, _golden_sections)
 
 
 def _golden_sections(model: Model, observed: Floats) -> Floats:

@@ -7,9 +7,9 @@ from typing import Literal
 
 import numpy as np
 
-from nexusnet.errors import InputError
+from nexusnet.errors import InputError, check_choice
 from nexusnet.methods.distances.likelihood import Model, Rates
-from nexusnet.methods.distances.states import require_choice, require_datatype
+from nexusnet.methods.distances.states import require_datatype
 from nexusnet.model import Characters
 from nexusnet.model.arrays import Floats
 from nexusnet.model.characters import ALPHABETS
@@ -25,7 +25,7 @@ def base_frequencies(characters: Characters, method: str, given: Frequencies) ->
     """The frequencies of A, C, G and T that `method` is to use."""
     require_datatype(characters, method, "dna", "rna")
     if given is None or isinstance(given, str):
-        require_choice("set of frequencies", given or "empirical", ("empirical", "equal"))
+        check_choice("set of frequencies", given or "empirical", ("empirical", "equal"))
         return np.full(4, 0.25) if given == "equal" else _counted(characters, method)
     shares = np.array(given, np.float64)
     if shares.shape != (4,) or not (shares > 0).all() or abs(shares.sum() - 1) > 0.02:

@@ -59,13 +59,10 @@ def gene_content(characters: Characters, *, ml: bool = False) -> Distances:
         )
     absent, present = presence(characters, "gene-content")
     weights = characters.effective_weights
-    with np.errstate(all="ignore"):
-        genes, known = (
-            np.einsum("ik,k->i", cells, weights) for cells in (present, present | absent)
-        )
-        mean_size = genes.sum() / known.sum()
+    genes, known = (np.einsum("ik,k->i", marks, weights) for marks in (present, present | absent))
 
     def formula(a: Floats, b: Floats, c: Floats) -> Floats:
+        mean_size = genes.sum() / known.sum()
         shared, beta = a / mean_size, 1 - (a + b + c) / mean_size
         return np.maximum(0, -log_or_saturated((beta + np.sqrt(beta**2 + 4 * shared**2)) / 2))
 

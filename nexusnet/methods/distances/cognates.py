@@ -6,9 +6,9 @@ from typing import Literal, get_args
 
 import numpy as np
 
-from nexusnet.errors import InputError
+from nexusnet.errors import InputError, check_choice
 from nexusnet.methods.distances.pairs import pair_count, pairwise, quotient
-from nexusnet.methods.distances.states import presence, require_choice
+from nexusnet.methods.distances.states import presence
 from nexusnet.model import Characters, Distances
 from nexusnet.model.arrays import Bools, Floats, Ints
 from nexusnet.runtime.jit import kernel
@@ -23,7 +23,7 @@ def cognates(characters: Characters, *, synonyms: Synonyms = "any") -> Distances
     as shared if they meet, and "overlap" as shared by |A∩B|/|A∪B|. A concept weighs the mean of
     its columns' weights. Time O(languages² x words per language).
     """
-    require_choice("synonym rule", synonyms, get_args(Synonyms))
+    check_choice("synonym rule", synonyms, get_args(Synonyms))
     if characters.concepts is None:
         raise InputError(
             "cognates needs a word list, where each cognate class belongs to a concept; use the "

@@ -7,15 +7,11 @@ from typing import Literal, get_args
 
 import numpy as np
 
+from nexusnet.errors import check_choice
 from nexusnet.methods.distances.differences import differences
 from nexusnet.methods.distances.overlaps import Overlaps, adds_exactly
 from nexusnet.methods.distances.pairs import Measure, pairwise, quotient
-from nexusnet.methods.distances.states import (
-    StateTables,
-    require_categories,
-    require_choice,
-    total,
-)
+from nexusnet.methods.distances.states import StateTables, require_categories, total
 from nexusnet.model import Characters, Distances
 from nexusnet.model.arrays import Floats
 from nexusnet.model.characters import FIRST_AMBIGUITY, GAP
@@ -36,7 +32,7 @@ def uncorrected_p(
     Without `normalize` the result is the weight of the differences. Time O(taxa² x characters).
     """
     require_categories(characters, "uncorrected-p")
-    require_choice("ambiguity rule", ambiguous, get_args(Ambiguous))
+    check_choice("ambiguity rule", ambiguous, get_args(Ambiguous))
     agreements, width = agreement(characters, ambiguous)
 
     def measure(rows: range) -> Floats:
@@ -68,7 +64,10 @@ def gap_distance(characters: Characters) -> Distances:
 
 
 def agreement(characters: Characters, ambiguous: Ambiguous = "ignore") -> tuple[Measure, int]:
-    """Rows that add up to the weight of agreement, then one of the weight compared; their width."""
+    """A measure of agreement, and how many numbers it holds for each pair.
+
+    Its last row is the weight compared, and the other rows add up to the weight that agrees.
+    """
     states, weights = characters.states, characters.weights
     sets = {state: {state} for state in range(max(int(states.max(initial=0)), 0) + 1)}
     if ambiguous != "ignore":

@@ -60,13 +60,9 @@ def k2p(
     rates = Rates(gamma, invariant)
     if ml:
         return _likeliest(characters, "k2p", "equal", rates, ratio)
-
-    def growth(decayed: Floats) -> Floats:
-        if rates == Rates():  # the same number, to SplitsTree4's last bit
-            return np.log(1 / np.maximum(decayed, 0))
-        return -rates.exponent(decayed)
-
-    return kimura(characters, growth)
+    if rates == Rates():  # ln(1/x) in place of -ln(x) gives SplitsTree4's last bit
+        return kimura(characters, lambda decayed: np.log(1 / np.maximum(decayed, 0)))
+    return kimura(characters, lambda decayed: -rates.exponent(decayed))
 
 
 def k3st(

@@ -8,8 +8,9 @@ from typing import Literal, get_args
 
 import numpy as np
 
+from nexusnet.errors import check_choice
 from nexusnet.methods.distances.likelihood import Model, Rates, ml_distances
-from nexusnet.methods.distances.states import require_choice, require_datatype
+from nexusnet.methods.distances.states import require_datatype
 from nexusnet.model import Characters, Distances
 from nexusnet.model.arrays import Floats
 
@@ -39,7 +40,7 @@ def protein_ml(
 @cache
 def published(model: str) -> tuple[Floats, Floats]:
     """The exchangeabilities and equilibrium frequencies of a model."""
-    require_choice("model", model, get_args(ProteinModel))
+    check_choice("model", model, get_args(ProteinModel))
     size = len(AMINO_ACIDS)
     numbers = np.fromfile(Path(__file__).with_name("matrices") / f"{model}.dat", sep=" ")
     lower = np.zeros((size, size))

@@ -7,7 +7,7 @@ from itertools import product
 
 import numpy as np
 
-from nexusnet.errors import InputError, chosen
+from nexusnet.errors import InputError
 from nexusnet.methods.distances.overlaps import Overlaps
 from nexusnet.model import Characters
 from nexusnet.model.alphabets import ABSENCE
@@ -15,10 +15,6 @@ from nexusnet.model.arrays import Bools, Floats
 
 _MEANINGS = dict.fromkeys(ABSENCE.values(), 0) | dict.fromkeys(ABSENCE, 1)
 _UNKNOWN, _OTHER = -1, 2
-
-
-def require_choice(option: str, value: str, choices: Iterable[str]) -> None:
-    chosen(option, value, dict.fromkeys(choices))
 
 
 def require_categories(characters: Characters, method: str) -> None:
