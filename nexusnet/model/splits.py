@@ -167,7 +167,7 @@ class Splits(Drawable):
     def reweighted(self, weights: Floats) -> Splits:
         """The same splits with other weights, keeping what is already known about their sides."""
         twin = replace(self, weights=weights)
-        vars(twin).update(vars(self) | vars(twin))
+        vars(twin).update(vars(self) | vars(twin))  # copies the cached properties
         return twin
 
     def take(self, indices: Ints) -> Splits:

@@ -57,7 +57,10 @@ def included(document: Document, model: type, like: str | None = None) -> Any:
     """The value of a block, without what the settings exclude."""
     if model is Characters:
         return included_characters(document, like)
-    return _included_trees(document) if model is Trees else document.get(model)
+    hidden = document.assumptions.hidden_trees if model is Trees and document.assumptions else ()
+    if hidden and (trees := document.trees):
+        return replace(trees, trees=tuple(tree for tree in trees.trees if tree.name not in hidden))
+    return document.get(model)
 
 
 def included_characters(document: Document, like: str | None = None) -> Characters:
@@ -70,7 +73,8 @@ def included_characters(document: Document, like: str | None = None) -> Characte
 
 def without_excluded(characters: Characters, document: Document, like: str | None) -> Characters:
     settings = document.assumptions or Assumptions()
-    only = _in_character_sets(document.sets, settings.character_sets)
+    defined, names = document.sets.character_sets if document.sets else {}, settings.character_sets
+    only = sorted(members(defined, names, "character set")) if names else None
     if settings.exclusion == SiteExclusion() and not settings.hidden_characters and only is None:
         return characters
     if like:
@@ -82,11 +86,6 @@ def without_excluded(characters: Characters, document: Document, like: str | Non
     if not len(sites):
         raise InputError(f"the filters exclude all {characters.count} characters; relax them")
     return characters.take_columns(sites)
-
-
-def _in_character_sets(sets: Sets | None, names: Collection[str]) -> list[int] | None:
-    defined = sets.character_sets if sets else {}
-    return sorted(members(defined, names, "character set")) if names else None
 
 
 def members(sets: NamedSets, names: Iterable[str], what: str) -> set[int]:
@@ -106,15 +105,6 @@ def labels_in(names: str | Iterable[str], taxa: Taxa) -> list[str]:
         for label in ([name] if name in taxa.indices else map(str.strip, re.split("[,，、]", name)))
     )
     return list(dict.fromkeys(filter(None, labels)))
-
-
-def _included_trees(document: Document) -> Trees | None:
-    trees, settings = document.trees, document.assumptions
-    if not (trees and settings and settings.hidden_trees):
-        return trees
-    return replace(
-        trees, trees=tuple(t for t in trees.trees if t.name not in settings.hidden_trees)
-    )
 
 
 def selected_tree_splits(trees: Trees, *, which: int = 1) -> Splits:

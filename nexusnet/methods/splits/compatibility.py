@@ -36,10 +36,8 @@ def classify(splits: Splits) -> Compatibility:
         return "compatible"
     if splits.is_circular:
         return "cyclic"
-    masks = side_masks(splits)
-    on_cycle = (splits.arcs[:, 0] >= 0).tolist()
-    arcs = [mask for mask, is_arc in zip(masks, on_cycle, strict=True) if is_arc]
-    others = [mask for mask, is_arc in zip(masks, on_cycle, strict=True) if not is_arc]
+    is_arc = splits.arcs[:, 0] >= 0
+    arcs, others = (side_masks(splits.take(np.flatnonzero(part))) for part in (is_arc, ~is_arc))
     return "weakly compatible" if all(admit_weakly(others, arcs)) else "non compatible"
 
 
@@ -81,6 +79,16 @@ def flags(bits: int, count: int) -> Bools:
     """One of the integers from `conflicts` as an array."""
     packed = np.frombuffer(bits.to_bytes((count + 7) // 8, "little"), np.uint8)
     return np.unpackbits(packed, count=count, bitorder="little").view(np.bool_)
+
+
+def first_compatible(splits: Splits) -> Bools:
+    """Whether each split fits one tree with those that were accepted before it."""
+    accepted, rivals = splits.sizes == 1, list[int]()
+    for split, mask in enumerate(side_masks(splits)):
+        if not (accepted[split] or any(incompatible(mask, rival) for rival in rivals)):
+            accepted[split] = True
+            rivals.append(mask)
+    return accepted
 
 
 def admit_weakly(masks: Iterable[int], kept: list[int]) -> Iterator[bool]:

@@ -14,7 +14,7 @@ from nexusnet.model.arrays import Bools, Floats
 from nexusnet.model.splits import Compatibility
 from nexusnet.runtime.jit import kernel
 
-# Files hold distances as float32, so an index below this share of its quartet's is rounding.
+# Files hold float32, so an index below this share of its quartet's distances is only rounding.
 _ROUNDING = 2.0**-23
 
 

@@ -14,7 +14,8 @@ from nexusnet.model.arrays import Floats, Ints
 
 def within_dimension(splits: Splits, scores: Floats, maximum: int) -> Ints:
     """The splits left by the rule of `filters.by_dimension`, applied to `scores`."""
-    # Heavy splits get the low bits, so the cliques that are found first are those that last.
+    # Cliques are sought among the heaviest splits first. Those are dropped last, so the cliques
+    # seldom have to be sought again.
     ranking = np.argsort(-scores, kind="stable")
     crowd = _Crowd(conflicts(splits.take(ranking)), scores[ranking], maximum + 1)
     places = np.argsort(ranking)

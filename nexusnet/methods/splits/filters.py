@@ -8,7 +8,7 @@ import numpy as np
 
 from nexusnet.errors import InputError
 from nexusnet.methods.splits.closest import heaviest_compatible
-from nexusnet.methods.splits.compatibility import admit_weakly, incompatible, side_masks
+from nexusnet.methods.splits.compatibility import admit_weakly, first_compatible, side_masks
 from nexusnet.methods.splits.dimension import within_dimension
 from nexusnet.methods.splits.fit import fit, matrix_for
 from nexusnet.model import DistancesLike, Splits
@@ -48,28 +48,16 @@ def by_dimension(splits: Splits, *, maximum: int) -> Splits:
 
 def greedy_compatible(splits: Splits) -> Splits:
     """From the heaviest down, each split that fits one tree with those kept before it."""
-    masks = side_masks(splits)
-    kept: list[int] = []
-    rivals: list[int] = []
-    for split in _heaviest_first(splits).tolist():
-        if splits.sizes[split] == 1:
-            kept.append(split)
-        elif not any(incompatible(masks[split], rival) for rival in rivals):
-            kept.append(split)
-            rivals.append(masks[split])
-    return splits.take(np.array(kept, np.int64))
+    ranking = np.argsort(-splits.weights, kind="stable")
+    return splits.take(ranking[first_compatible(splits.take(ranking))])
 
 
 def greedy_weakly_compatible(splits: Splits) -> Splits:
     """From the heaviest down, each split that is weakly compatible with those kept before it."""
-    ranked = splits.take(_heaviest_first(splits))
+    ranked = splits.take(np.argsort(-splits.weights, kind="stable"))
     if ranked.is_circular:
         return ranked
     return ranked.take(np.flatnonzero(list(admit_weakly(side_masks(ranked), []))))
-
-
-def _heaviest_first(splits: Splits) -> Ints:
-    return np.argsort(-splits.weights, kind="stable")
 
 
 def closest_tree(splits: Splits) -> Splits:

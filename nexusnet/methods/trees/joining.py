@@ -11,7 +11,7 @@ from nexusnet.model import Distances, DistancesLike, Tree
 from nexusnet.model.arrays import Floats, Ints
 from nexusnet.runtime.jit import kernel
 
-# Shares of the largest distance.
+# As shares of the largest distance: the rounding that a bound may have, and what counts as a tie.
 _BOUND_ROUNDING = 1e-10
 _TIE = 1e-12
 

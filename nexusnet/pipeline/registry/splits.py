@@ -5,12 +5,7 @@ from __future__ import annotations
 from functools import partial
 
 from nexusnet.model import Characters, Distances, Splits, Trees
-from nexusnet.pipeline.method import (
-    JoinsReplayed,
-    Method,
-    Trait,
-    Variant,
-)
+from nexusnet.pipeline.method import JoinsReplayed, Method, Trait, Variant
 from nexusnet.pipeline.method_options import SWITCH, Option, amount, share, whole, words
 
 WHICH = Option("which", whole, "The tree to use, counting from 1.", "Which")
@@ -33,6 +28,11 @@ _tree = partial(Method, (Distances,), Trees)
 _decomposition = partial(Method, (Distances,), Splits)
 _tree_splits = partial(Method, (Trees,), Splits)
 _filter = partial(Method, (Splits,), Splits)
+
+
+def default_for(trees: Trees) -> str:
+    """The method that gives splits when the user and the file name none."""
+    return "consensus-network" if len(trees.trees) > 1 and not trees.is_partial else "tree"
 
 
 # fmt: off
