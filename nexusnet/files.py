@@ -1,10 +1,15 @@
-"""Bytes to text, and writing a file whole or not at all."""
+"""Bytes to text, and the one way to the disk: whole or not at all, and never over an input."""
 
 from __future__ import annotations
 
 import codecs
+import errno
 import os
 import re
+import stat
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from contextvars import ContextVar
 from pathlib import Path
 
 from nexusnet.errors import InputError
@@ -12,8 +17,16 @@ from nexusnet.messages import note
 
 StrPath = str | os.PathLike[str]
 
-ENCODINGS = ("utf-8", "utf-8-sig", "utf-16", "cp932", "euc-jp", "cp1252", "cp1251")
+ENCODINGS = (
+    *("utf-8", "utf-8-sig", "utf-16"),
+    *("cp932", "euc-jp", "gb18030", "big5", "cp949"),
+    *("cp1250", "cp1251", "cp1252", "cp1254", "mac-roman"),
+)
 PARTIAL_SUFFIX = ".nexusnet-partial"
+GZIP_SIGNATURE = b"\x1f\x8b"
+
+_outputs: ContextVar[tuple[StrPath, ...]] = ContextVar("outputs", default=())
+_held_back: ContextVar[list[tuple[Path, Path]] | None] = ContextVar("held_back", default=None)
 
 
 def decode(data: bytes, source: str, encoding: str | None = None) -> tuple[str, str]:
@@ -80,25 +93,99 @@ def suffix_of(path: StrPath) -> str:
     return Path(Path(path).name.lower().removesuffix(".gz")).suffix
 
 
+def is_same_file(one: StrPath | int, other: StrPath) -> bool:
+    """Whether both are one regular file, by whatever link or letter case. `one` may be open."""
+    try:
+        first, second = os.stat(one), Path(other).stat()  # noqa: PTH116
+    except OSError:
+        return False
+    return stat.S_ISREG(first.st_mode) and os.path.samestat(first, second)
+
+
+@contextmanager
+def bound_for(outputs: Iterable[StrPath]) -> Iterator[None]:
+    """Declare the files that the enclosed job will write, so that `as_input` refuses them."""
+    outer = _outputs.set(tuple(outputs))
+    try:
+        yield
+    finally:
+        _outputs.reset(outer)
+
+
 def as_input(path: StrPath) -> Path:
-    """The path of a user's file that is about to be read. The command will not write over it."""
+    """The path of a user's file that is about to be read, unless the job would write over it."""
+    if any(is_same_file(path, output) for output in _outputs.get()):
+        raise InputError(
+            f"the output would overwrite the input '{os.fspath(path)}'; give it another name"
+        )
     return Path(path)
+
+
+def is_read_only(path: Path) -> bool:
+    """Renaming would replace even a read-only file, so every writer has to ask."""
+    try:
+        return not (path.stat().st_mode & 0o222 and os.access(path, os.W_OK))
+    except FileNotFoundError:
+        return False
+
+
+def check_writable(path: StrPath) -> None:
+    if is_read_only(Path(path)):
+        advice = "the file is read-only; allow writing to it, or choose another name"
+        raise PermissionError(errno.EACCES, advice, os.fspath(path))
+
+
+def packed(path: StrPath, data: bytes) -> bytes:
+    """The bytes for a file of this name, which are compressed if it ends in .gz."""
+    if not os.fspath(path).lower().endswith(".gz") or data.startswith(GZIP_SIGNATURE):
+        return data
+    import gzip
+
+    return gzip.compress(data, compresslevel=6, mtime=0)
 
 
 def write_atomically(path: StrPath, data: bytes) -> None:
     """Write `data` so that `path` holds either all of it or what it held before."""
-    target = Path(path)
+    check_writable(path)
+    target, data = Path(path), packed(path, data)
     if target.exists() and not target.is_file():
         target.write_bytes(data)  # a device or pipe cannot be replaced
         return
     target = target.resolve()
     partial = target.with_name(f".{os.urandom(6).hex()}{PARTIAL_SUFFIX}")
+    with written_together() as waiting:
+        waiting.append((partial, target))
+        with _failing_as(path), partial.open("wb") as file:
+            if replaces := target.exists():
+                partial.chmod(target.stat().st_mode)  # first, so that private data stays private
+            file.write(data)
+            if replaces:  # or a power cut could lose the old content and the new
+                file.flush()
+                os.fsync(file.fileno())
+
+
+@contextmanager
+def written_together() -> Iterator[list[tuple[Path, Path]]]:
+    """Put the files of the enclosed work in place only once all of it has succeeded."""
+    if (waiting := _held_back.get()) is not None:
+        yield waiting
+        return
+    outer = _held_back.set(waiting := [])
     try:
-        partial.write_bytes(data)
-        if target.exists():
-            partial.chmod(target.stat().st_mode)
-        partial.replace(target)
+        yield waiting
+        for partial, target in waiting:
+            with _failing_as(target):
+                partial.replace(target)
+    finally:
+        _held_back.reset(outer)
+        for partial, _ in waiting:
+            partial.unlink(missing_ok=True)
+
+
+@contextmanager
+def _failing_as(path: StrPath) -> Iterator[None]:
+    """Have an error name the user's file, not the partial one."""
+    try:
+        yield
     except OSError as error:
         raise OSError(error.errno, error.strerror, os.fspath(path)) from None
-    finally:
-        partial.unlink(missing_ok=True)

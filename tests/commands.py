@@ -19,3 +19,9 @@ def pipe(source, *stages):
     for stage in stages:
         data = command(*stage.split(), stdin=data).stdout_bytes
     return data
+
+
+def contents(folder):
+    """The bytes of every file in and below a folder, by relative path."""
+    files = (path for path in folder.rglob("*") if path.is_file())
+    return {path.relative_to(folder).as_posix(): path.read_bytes() for path in files}

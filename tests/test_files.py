@@ -18,6 +18,12 @@ WIDE_ROW = ",0,1" * 100_000
         ("家浦 唐櫃 甲生 豊島 表町", "cp932"),
         ("Besançon Liège Nîmes Zürich", "cp1252"),
         ("Москва Новгород Рязань Тверь", "cp1251"),
+        ("北京 上海 广州 厦门 长沙", "gb18030"),
+        ("臺北 高雄 臺南 新竹 鹿港", "big5"),
+        ("서울 부산 대구 광주 제주", "cp949"),
+        ("Łódź Kraków Poznań Gdańsk Białystok", "cp1250"),
+        ("İstanbul Eskişehir Muğla Diyarbakır", "cp1254"),
+        ("Zürich Genève Neuchâtel", "mac-roman"),
     ],
 )
 def test_labels_decide_the_encoding_however_many_digits_surround_them(labels, encoding):

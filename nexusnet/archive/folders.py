@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from nexusnet.errors import InputError
+from nexusnet.files import suffix_of
 
 _SUFFIXES = {".nex", ".nexus", ".nxs", ".stree4", ".stree5", ".stree6"}
 _SIGNATURE = b"#nexus"
@@ -57,7 +58,7 @@ def _is_nexus(path: Path) -> bool:
     """By name, or else by content: SplitsTree4 saves under whatever name it is given."""
     if path.exists() and not path.is_file():
         return False
-    if Path(path.name.lower().removesuffix(".gz")).suffix in _SUFFIXES:
+    if suffix_of(path) in _SUFFIXES:
         return True
     try:
         with path.open("rb") as file:

@@ -1,83 +1,92 @@
-"""What earlier runs wrote into an output folder, so that a rerun can resume."""
+"""What earlier runs wrote into an output folder: to resume, and to tell our files from others."""
 
 from __future__ import annotations
 
 import hashlib
 import json
-from collections.abc import Collection
+from collections.abc import Mapping
 from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
 from nexusnet import __version__
-from nexusnet.archive.entry import Entry, Outcome, Settings
-from nexusnet.files import PARTIAL_SUFFIX, write_atomically
+from nexusnet.archive.entry import Entry, Settings
+from nexusnet.files import write_atomically
 
 NAME = ".nexusnet-journal"
+REPORT = ""
+"""The path under which the report's files are listed. No file of an archive has it."""
 
 
-def _digest(data: bytes) -> str:
+def digest(data: bytes) -> str:
     return hashlib.sha256(data).hexdigest()
 
 
 class Journal:
-    """One JSON line for each finished file, added only after its outputs are in place."""
+    """One JSON line for each file of the archive: its entry, and the digest of each output.
+
+    A line is added before its outputs are written, so that a crash leaves no file unaccounted for.
+    """
 
     def __init__(self, folder: Path, settings: Settings) -> None:
-        self.folder = folder
-        self._salt = json.dumps([__version__, settings]).encode()
+        self._file = folder / NAME
+        self._settings = settings
         self._lines: dict[str, dict[str, Any]] = {}
-        with suppress(FileNotFoundError):
-            for text in (folder / NAME).read_bytes().splitlines():
-                with suppress(ValueError, KeyError, TypeError):  # a line cut short by a crash
-                    line = json.loads(text)
-                    self._lines[Entry(**line["entry"]).path] = line
-        for leftover in folder.rglob(f".*{PARTIAL_SUFFIX}"):
-            leftover.unlink()
+        self._written: dict[str, set[str]] = {}
+        self._outputs: dict[str, set[str]] = {}
+        self.exists = self._file.is_file()
+        for text in self._file.read_bytes().splitlines() if self.exists else ():
+            with suppress(ValueError, KeyError, TypeError, RecursionError):  # a damaged line
+                self._take(json.loads(text))
 
-    def key(self, data: bytes) -> str:
-        """What a file's outcome depends on: its content, the settings and our version."""
-        return _digest(self._salt + data)
+    def _take(self, line: dict[str, Any]) -> None:
+        path, files = line["entry"]["path"], dict(line["files"])
+        if not all(isinstance(text, str) for text in (path, *files, *files.values())):
+            raise TypeError
+        self._lines[path] = line
+        self._outputs.setdefault(path, set()).update(files)
+        for name, output in files.items():
+            # On Windows and macOS, names that differ in letter case are one file.
+            self._written.setdefault(name.casefold(), set()).add(output)
 
-    def finished(self, path: str, key: str) -> Entry | None:
-        """The entry of an earlier run, if it had the same key and its outputs are untouched."""
+    @property
+    def paths(self) -> set[str]:
+        """The files of the archive that have outputs."""
+        return {path for path, names in self._outputs.items() if names and path != REPORT}
+
+    def outputs(self, path: str) -> list[str]:
+        """The names of all the files that any run made from `path`."""
+        return sorted(self._outputs.get(path, ()))
+
+    def latest_outputs(self, path: str) -> Mapping[str, str]:
+        """The digest of each file that the last run made from `path`."""
+        return dict(self._lines[path]["files"]) if path in self._lines else {}
+
+    def digests(self, name: str) -> set[str]:
+        """The digest of every content that a run gave to this output."""
+        return self._written.get(name.casefold(), set())
+
+    def _key(self, original: str, line: Mapping[str, Any]) -> str:
+        """All that an outcome depends on, and the outcome itself, so that damage to it shows."""
+        facts = [__version__, self._settings, original, line["entry"], line["files"]]
+        return digest(json.dumps(facts).encode())
+
+    def entry(self, path: str, original: str) -> Entry | None:
+        """What this version found, with these settings, for a file with the digest `original`."""
         line = self._lines.get(path)
-        if line and line["key"] == key and all(map(self._is_intact, line["files"].items())):
-            return Entry(**line["entry"])
-        return None
+        current = line and line.get("key") == self._key(original, line)
+        return Entry(**line["entry"]) if line and current else None
 
-    def outputs(self, path: str) -> Collection[str]:
-        outputs: Collection[str] = self._lines[path]["files"] if path in self._lines else ()
-        return outputs
+    def add(self, entry: Entry, files: Mapping[str, bytes], original: str = "") -> None:
+        """Note outputs that are about to be written. Without `original` they are never resumed."""
+        digests = {name: digest(data) for name, data in files.items()}
+        line: dict[str, Any] = {"entry": entry._asdict(), "files": digests}
+        line["key"] = original and self._key(original, line)
+        self._take(line)
+        with self._file.open("ab") as journal:
+            journal.write(b"\n" + json.dumps(line).encode())
 
-    def save(self, outcome: Outcome, key: str) -> None:
-        """Write a file's outputs, remove its outdated ones, and note that it is done."""
-        for name, data in outcome.files.items():
-            (self.folder / name).parent.mkdir(parents=True, exist_ok=True)
-            write_atomically(self.folder / name, data)
-        self._forget(outcome.entry.path, keeping=outcome.files)
-        if outcome.settled:
-            files = {name: _digest(data) for name, data in outcome.files.items()}
-            line = {"entry": outcome.entry._asdict(), "key": key, "files": files}
-            self._lines[outcome.entry.path] = line
-            with (self.folder / NAME).open("a", encoding="ascii") as journal:
-                journal.write("\n" + json.dumps(line))
-
-    def close(self, paths: Collection[str]) -> None:
-        """Remove the outputs of files that have left the archive, and put the journal in order."""
-        for path in self._lines.keys() - paths:
-            self._forget(path, keeping=())
-        lines = [json.dumps(self._lines[path]) for path in sorted(self._lines)]
-        write_atomically(self.folder / NAME, "\n".join(lines).encode())
-
-    def _forget(self, path: str, keeping: Collection[str]) -> None:
-        """An output that someone has edited since is theirs, and stays."""
-        for name, digest in self._lines.pop(path, {"files": {}})["files"].items():
-            if name not in keeping and self._is_intact((name, digest)):
-                (self.folder / name).unlink()
-
-    def _is_intact(self, output: tuple[str, str]) -> bool:
-        name, digest = output
-        file = self.folder / name
-        inside = ".." not in Path(name).parts and file.is_relative_to(self.folder)
-        return inside and file.is_file() and _digest(file.read_bytes()) == digest
+    def compact(self, paths: set[str]) -> None:
+        """Keep only the last line of each of `paths`, in order."""
+        lines = [json.dumps(self._lines[path]) for path in sorted(paths & self._lines.keys())]
+        write_atomically(self._file, "\n".join(lines).encode())

@@ -12,7 +12,7 @@ from urllib.parse import quote
 from nexusnet import __version__
 from nexusnet.archive.entry import Entry, Status
 from nexusnet.figures.page import fill_template
-from nexusnet.files import json_bytes, write_atomically
+from nexusnet.files import json_bytes
 
 STATUSES: tuple[Status, ...] = get_args(Status)
 
@@ -61,10 +61,6 @@ class Report(NamedTuple):
             version=__version__,
         )
         return {"report.json": json_bytes(self.to_json()), "report.html": page}
-
-    def write(self, folder: Path, outputs: Callable[[str], Collection[str]]) -> None:
-        for name, data in self.rendered(folder, outputs).items():
-            write_atomically(folder / name, data)
 
 
 def _card(entry: Entry, folder: Path, outputs: Collection[str]) -> dict[str, Any]:

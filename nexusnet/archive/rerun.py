@@ -3,22 +3,26 @@
 from __future__ import annotations
 
 import errno
-import os
-from collections.abc import Iterator
-from itertools import chain
+from collections.abc import Generator, Iterator, Sequence
+from contextlib import closing, suppress
+from functools import partial
 from pathlib import Path
 
 from nexusnet.archive import workers
+from nexusnet.archive.destination import Destination
 from nexusnet.archive.entry import Entry, Outcome, Settings
 from nexusnet.archive.folders import refuse_overlap, survey
-from nexusnet.archive.journal import Journal
+from nexusnet.archive.journal import digest
 from nexusnet.archive.report import Report
 from nexusnet.errors import InputError
 from nexusnet.files import StrPath
 from nexusnet.messages import note, progress
-from nexusnet.pipeline.table import CHAIN
+from nexusnet.nexus.blocks import name_of
+from nexusnet.pipeline.registry import CHAIN
 
 TIME_LIMIT = 1800.0
+STARTS = tuple(map(name_of, CHAIN[:-1]))
+"""The blocks that a rerun can keep as stored."""
 _STOPS_THE_BATCH = (errno.ENOSPC, errno.EDQUOT, errno.EROFS, errno.EFBIG)
 
 
@@ -37,80 +41,78 @@ def rerun(
     """Check each stored result against its stored data, and write today's result under `output`.
 
     `start` names a block to keep as stored, so "splits" only redraws. Files that are unchanged
-    since an earlier run into `output` are skipped. Workers start by spawn, so a script must call
-    this under `if __name__ == "__main__":`.
+    since an earlier run into `output` are skipped. A file there that rerun did not write, or that
+    was edited since, is never replaced: InputError names it, and nothing is written. Workers
+    start by spawn, so a script must call this under `if __name__ == "__main__":`.
     """
     folder, output = Path(folder), Path(output)
     settings = Settings(like, start and start.upper(), figures, encoding)
-    if settings.start not in (None, *CHAIN[:-1]):
-        raise InputError(f"cannot start from '{start}'; choose from {', '.join(CHAIN[:-1])}")
+    if settings.start not in (None, *STARTS):
+        raise InputError(f"cannot start from '{start}'; choose from {', '.join(STARTS)}")
     found = survey(folder)
     refuse_overlap(folder, found, output)
     if not found.nexus:
         raise InputError(f"there are no NEXUS files in '{folder}' or below it")
-    output.mkdir(parents=True, exist_ok=True)
-    journal = Journal(output, settings)
-    entries: dict[str, Entry] = {}
-    keys: dict[str, str] = {}
+    destination = Destination(output, settings)
+    entries = _finished(folder, found.nexus, destination)
+    unfinished = [path for path in found.nexus if path not in entries]
+    work = partial(_outcomes, folder, settings, workers.Resources(jobs, time_limit, scheduler))
 
-    with progress("files", len(found.nexus)) as advance:
+    doubtful = destination.check(found.nexus, unfinished)
+    with closing(work(doubtful)) as trials:
+        for outcome, _ in trials:
+            if taken := destination.in_the_way(outcome.files):
+                raise destination.refusal(taken)
 
-        def record(entry: Entry) -> None:
-            entries[entry.path] = entry
+    destination.prepare(found.nexus)
+    if entries:
+        note(f"{len(entries)} of {len(found.nexus)} files needed no new work")
+    with progress("files", len(unfinished)) as advance, closing(work(unfinished)) as outcomes:
+        for outcome, original in outcomes:
+            entries[outcome.entry.path] = _saved(destination, outcome, original)
             advance(1)
-
-        def unfinished() -> Iterator[tuple[str, bytes]]:
-            for path in found.nexus:
-                try:
-                    data = (folder / path).read_bytes()
-                except OSError as error:
-                    record(
-                        _saved(
-                            journal,
-                            Outcome.unsettled(path, f"cannot be read: {error.strerror}"),
-                            "",
-                        )
-                    )
-                    continue
-                if entry := journal.finished(path, key := journal.key(data)):
-                    record(entry)
-                else:
-                    keys[path] = key
-                    yield path, data
-
-        count = min(jobs or os.cpu_count() or 1, len(found.nexus))
-        for outcome in _worked_on(unfinished(), settings, count, time_limit, scheduler):
-            record(_saved(journal, outcome, keys[outcome.entry.path]))
-
-    if skipped := len(entries) - len(keys):
-        note(f"{skipped} of {len(entries)} files needed no new work")
-    journal.close(entries)
     report = Report([entries[path] for path in found.nexus], found.other)
-    report.write(output, journal.outputs)
+    destination.close(found.nexus, report.rendered(output, destination.outputs))
     return report
 
 
-def _worked_on(
-    files: Iterator[tuple[str, bytes]],
-    settings: Settings,
-    jobs: int,
-    seconds: float,
-    scheduler: str | None,
-) -> Iterator[Outcome]:
-    first = next(files, None)
-    if first is None:
-        return
-    if scheduler:
-        pool = workers.cluster_workers(settings, scheduler, seconds)
-    else:
-        pool = workers.local_workers(settings, jobs, seconds)
-    with pool as (submit, in_hand):
-        yield from workers.outcomes(chain([first], files), submit, in_hand, seconds)
+def _finished(folder: Path, paths: Sequence[str], destination: Destination) -> dict[str, Entry]:
+    """The entries of the files that need no new work."""
+    entries = {}
+    for path in paths if destination.journal.exists else ():
+        with suppress(OSError):  # it is reported when its turn comes
+            if entry := destination.finished(path, digest((folder / path).read_bytes())):
+                entries[path] = entry
+    return entries
 
 
-def _saved(journal: Journal, outcome: Outcome, key: str) -> Entry:
+def _outcomes(
+    folder: Path, settings: Settings, resources: workers.Resources, paths: Sequence[str]
+) -> Generator[tuple[Outcome, str]]:
+    """The outcome for each path, as they come, with the digest of its original."""
+    originals: dict[str, str] = {}
+    unreadable: list[Outcome] = []
+
+    def readable() -> Iterator[tuple[str, bytes]]:
+        for path in paths:
+            try:
+                data = (folder / path).read_bytes()
+            except OSError as error:
+                unreadable.append(Outcome.unsettled(path, f"cannot be read: {error.strerror}"))
+            else:
+                originals[path] = digest(data)
+                yield path, data
+
+    if paths:
+        with workers.started(settings, resources, len(paths)) as pool:
+            for outcome in workers.outcomes(readable(), pool, resources.seconds):
+                yield outcome, originals[outcome.entry.path]
+    yield from ((outcome, "") for outcome in unreadable)
+
+
+def _saved(destination: Destination, outcome: Outcome, original: str) -> Entry:
     try:
-        journal.save(outcome, key)
+        destination.save(outcome, original)
     except OSError as error:
         if error.errno in _STOPS_THE_BATCH:
             raise

@@ -9,15 +9,38 @@ import signal
 import threading
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import Future
-from contextlib import contextmanager, suppress
+from contextlib import AbstractContextManager, contextmanager
 from functools import partial
-from typing import Any
+from time import monotonic
+from typing import Any, NamedTuple
 
 from nexusnet.archive.entry import Outcome, Settings
 from nexusnet.errors import InputError, needs_extra
+from nexusnet.messages import note
 from nexusnet.runtime import process
 
-Submit = Callable[[str, bytes], "Future[Outcome]"]
+
+class Resources(NamedTuple):
+    """The options that decide where and for how long files are worked on."""
+
+    jobs: int | None
+    seconds: float
+    scheduler: str | None
+
+
+class Pool(NamedTuple):
+    submit: Callable[[str, bytes], Future[Outcome]]
+    in_hand: int
+    """How many files to have submitted at a time."""
+    while_waiting: Callable[[], None] = lambda: None
+
+
+def started(settings: Settings, resources: Resources, files: int) -> AbstractContextManager[Pool]:
+    """Workers for this many files."""
+    if resources.scheduler:
+        return _cluster_workers(settings, resources.scheduler, resources.seconds)
+    jobs = min(process.core_count(resources.jobs), files)
+    return _local_workers(settings, jobs, resources.seconds)
 
 
 def _work(path: str, data: bytes, settings: Settings) -> Outcome:
@@ -51,8 +74,8 @@ def _deaf_to_ctrl_c() -> Iterator[None]:
 
 
 @contextmanager
-def local_workers(settings: Settings, jobs: int, seconds: float) -> Iterator[tuple[Submit, int]]:
-    """A way to submit files, and how many to keep in hand. A worker past its time is killed."""
+def _local_workers(settings: Settings, jobs: int, seconds: float) -> Iterator[Pool]:
+    """Processes on this computer. One that is past its time is killed."""
     from pebble import ProcessPool
 
     def submit(path: str, data: bytes) -> Future[Outcome]:
@@ -65,7 +88,7 @@ def local_workers(settings: Settings, jobs: int, seconds: float) -> Iterator[tup
     try:
         with _deaf_to_ctrl_c():
             _ = pool.active  # asking starts the workers
-        yield submit, 16 * jobs
+        yield Pool(submit, 16 * jobs)
     finally:
         pool.stop()  # type: ignore[no-untyped-call]
         pool.join()
@@ -80,25 +103,40 @@ def _work_within(seconds: float, settings: Settings, path: str, data: bytes) -> 
 
 
 @contextmanager
-def cluster_workers(
-    settings: Settings, address: str, seconds: float
-) -> Iterator[tuple[Submit, int]]:
-    """As `local_workers`, on a Dask cluster. Files travel as bytes, so it needs no shared disk."""
+def _cluster_workers(settings: Settings, address: str, seconds: float) -> Iterator[Pool]:
+    """The workers of a Dask cluster. Files travel as bytes, so it needs no shared disk."""
     with needs_extra("cluster", "running on a cluster"):
         from distributed import Client
     try:
         client: Any = Client(address, timeout=20, set_as_default=False)  # type: ignore[no-untyped-call]
     except (OSError, ValueError) as error:
         raise InputError(f"no Dask scheduler answers at '{address}': {error}") from None
+    empty_since: float | None = None
+
+    def wait_for_workers() -> None:
+        """Some clusters start workers only once they have work, so having none is no error yet."""
+        nonlocal empty_since
+        if client.nthreads():
+            empty_since = None
+        elif empty_since is None:
+            empty_since = monotonic()
+            note(
+                f"the scheduler at {address} has no workers; waiting up to {seconds:g} s for one. "
+                f"Start one with: dask worker {address}"
+            )
+        elif monotonic() - empty_since > seconds:
+            raise InputError(
+                f"the scheduler at {address} has had no workers for {seconds:g} s; start some "
+                "and run again, or leave out --scheduler to work on this computer"
+            )
+
     with client:
         executor = client.get_executor(pure=False)
         submit = partial(executor.submit, partial(_work_within, seconds, settings))
-        yield submit, 4 * max(sum(client.nthreads().values()), 1)
+        yield Pool(submit, 4 * max(sum(client.nthreads().values()), 1), wait_for_workers)
 
 
-def outcomes(
-    files: Iterable[tuple[str, bytes]], submit: Submit, in_hand: int, seconds: float
-) -> Iterator[Outcome]:
+def outcomes(files: Iterable[tuple[str, bytes]], pool: Pool, seconds: float) -> Iterator[Outcome]:
     """Outcomes as they come, with only a few files in memory. No file's fate stops the others."""
     done: queue.SimpleQueue[Future[Outcome]] = queue.SimpleQueue()
     pending: dict[Future[Outcome], str] = {}
@@ -106,8 +144,10 @@ def outcomes(
     def next_outcome() -> Outcome:
         future = None
         while future is None:
-            with suppress(queue.Empty):
-                future = done.get(timeout=0.2)  # Windows does not interrupt an endless wait
+            try:
+                future = done.get(timeout=0.5)  # Windows does not interrupt an endless wait
+            except queue.Empty:
+                pool.while_waiting()
         path = pending.pop(future)
         try:
             return future.result()
@@ -117,10 +157,10 @@ def outcomes(
             return Outcome.unsettled(path, f"the worker failed: {type(error).__name__}: {error}")
 
     for path, data in files:
-        future = submit(path, data)
+        future = pool.submit(path, data)
         pending[future] = path
         future.add_done_callback(done.put)
-        while len(pending) >= in_hand or not done.empty():
+        while len(pending) >= pool.in_hand or not done.empty():
             yield next_outcome()
     while pending:
         yield next_outcome()

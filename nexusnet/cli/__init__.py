@@ -3,13 +3,14 @@
 from __future__ import annotations
 
 import sys
-from collections.abc import Sequence
+from contextlib import suppress
 from importlib import import_module
-from typing import Any
+from typing import Any, NoReturn
 
 import click
 
 from nexusnet import __version__
+from nexusnet.cli import streams
 from nexusnet.errors import InputError, did_you_mean
 from nexusnet.messages import listening
 from nexusnet.runtime import process
@@ -18,7 +19,7 @@ from nexusnet.runtime import process
 COMMANDS = {
     "run": "Go from data to a network, with support and a figure if asked.",
     "distances": "Compute distances from characters.",
-    "cycle": "Order the taxa in a circle, by Neighbor-Net.",
+    "cycle": "Order the taxa in a circle.",
     "tree": "Build a tree from distances.",
     "splits": "Compute weighted splits.",
     "filter": "Leave out taxa, characters or splits.",
@@ -40,7 +41,8 @@ _STAGE_COMMANDS = ("distances", "cycle", "tree", "splits", "network")
 
 
 def tell(text: str) -> None:
-    click.echo(f"nexusnet: {text}", err=True)
+    with suppress(OSError):  # a message that cannot be delivered must not stop the job
+        click.echo(f"nexusnet: {text}", err=True)
 
 
 class Commands(click.Group):
@@ -65,22 +67,23 @@ class Commands(click.Group):
         with formatter.section("Commands"):
             formatter.write_dl(list(COMMANDS.items()))
 
-    def invoke(self, ctx: click.Context) -> Any:
+    def main(self, *arguments: Any, **settings: Any) -> NoReturn:
+        # On Windows click would expand wildcards in the values of flags too; see `Command`.
+        settings |= {"standalone_mode": False, "windows_expand_args": False}
         try:
             with listening(tell, show_progress=True):
-                return super().invoke(ctx)
-        except BrokenPipeError:
-            raise  # click ends quietly
-        except KeyboardInterrupt:
-            tell("interrupted")
-            ctx.exit(130)
+                sys.exit(super().main(*arguments, **settings) or 0)
+        except click.Abort as abort:
+            raise (abort.__cause__ or abort) from None
+        except click.ClickException as error:
+            error.show()
         except InputError as error:
             tell(f"error: {error}")
         except OSError as error:
             tell(f"error: {error.filename or 'output'}: {error.strerror or error}")
         except MemoryError:
             tell("error: there is not enough memory; use fewer taxa or a larger machine")
-        raise click.exceptions.Exit(2)
+        sys.exit(2)
 
 
 @click.group(cls=Commands, context_settings={"help_option_names": ["-h", "--help"]})
@@ -96,8 +99,7 @@ def nexusnet() -> None:
     """
 
 
-def main(arguments: Sequence[str] | None = None) -> None:
+def main() -> None:
+    streams.prepare()
     process.prepare(tell)
-    # A console that cannot show a label gets an escape in its place.
-    sys.stdout.reconfigure(errors="backslashreplace")  # type: ignore[union-attr]
-    nexusnet(arguments, prog_name="nexusnet")
+    nexusnet(prog_name="nexusnet")

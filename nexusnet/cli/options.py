@@ -65,10 +65,9 @@ def dialect_option(default: str | None = "splitstree4") -> Callable[[F], F]:
 
 def _document_name(_context: click.Context, _flag: click.Parameter, path: str) -> str:
     """Refuse a hopeless name before the long work."""
-    if Path(path).suffix.lower() in (".svg", ".pdf", ".png", ".html", ".xlsx", ".tsv"):
-        raise click.BadParameter("write .nex or .csv here; `plot` and `run --plot` draw figures.")
-    if not Path(path).parent.is_dir():
-        raise click.BadParameter(f"there is no folder '{Path(path).parent}'.")
+    from nexusnet.formats.registry import names_nexus
+
+    names_nexus(path)
     return path
 
 
@@ -98,35 +97,19 @@ def load(source: str, reading: ReadOptions) -> Document:
         process.use_all_cores()
     if data is not None:
         return sources.read_bytes(data, "<stdin>", reading)
-    _spare_input(Path(source))
     return sources.read_path(source, reading)
 
 
-def _spare_input(source: Path) -> None:
-    """NEXUS may replace itself, as it keeps its content. Any other output would destroy it."""
-    from nexusnet.nexus import is_nexus
-
-    given = click.get_current_context().params
-    output = Path(given.get("output") or STANDARD_STREAM)
-    if output.is_file() and output.samefile(source):
-        writes_nexus = "dialect" in given and given.get("to") in (None, "nexus")
-        if not (writes_nexus and is_nexus(source.read_bytes())):
-            raise click.UsageError(f"The output would overwrite the input '{source}'; rename it.")
-
-
 def document_bytes(
-    document: Document, output: str, encoding: str | None, block: str | None = None
+    document: Document, output: str, encoding: str | None, block: str | type | None = None
 ) -> bytes:
     """The result of a stage, in the format that the name of the output asks for.
 
     A format that holds one block gets `block`.
     """
-    if Path(output).suffix.lower() not in ("", ".nex"):  # the other writers are slow to import
-        from nexusnet.pipeline.convert import NEXUS, convert, format_for
+    from nexusnet.pipeline.convert import output_bytes
 
-        if (wanted := format_for(output)) != NEXUS:
-            return convert(document, wanted, block=block, encoding=encoding)
-    return document.to_bytes(encoding)
+    return output_bytes(document, output, block=block, encoding=encoding)
 
 
 def emit_document(document: Document, output: str, encoding: str | None) -> None:

@@ -7,11 +7,10 @@ from typing import Any
 
 import click
 
-from nexusnet.archive.rerun import TIME_LIMIT
+from nexusnet.archive.rerun import STARTS, TIME_LIMIT
 from nexusnet.archive.rerun import rerun as rerun_folder
 from nexusnet.cli import options
 from nexusnet.messages import note
-from nexusnet.pipeline.table import CHAIN
 
 _PROBLEMS_SHOWN = 20
 
@@ -31,7 +30,7 @@ _PROBLEMS_SHOWN = 20
 @click.option(
     "--from",
     "start",
-    type=click.Choice(CHAIN[:-1], case_sensitive=False),
+    type=click.Choice(STARTS, case_sensitive=False),
     help="Keep the blocks up to this one as stored; 'splits' only redraws.",
 )
 @click.option("--figures", is_flag=True, help="Show stored and regenerated networks side by side.")

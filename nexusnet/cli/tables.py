@@ -3,21 +3,20 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable
-from pathlib import Path
-from typing import Any, get_args
+from typing import Any
 
 import click
 from click.core import ParameterSource
 
 from nexusnet.cli import options
-from nexusnet.figures.options import Format, format_of
-from nexusnet.files import write_atomically
+from nexusnet.errors import InputError
+from nexusnet.figures import FIGURE_FORMATS, format_of
+from nexusnet.files import suffix_of, written_together
+from nexusnet.formats.registry import NEXUS, output_format
 from nexusnet.messages import note
 
 COUNT: dict[str, Any] = {"type": click.IntRange(min=1), "metavar": "N", "show_default": True}
 """The settings of a flag that takes a number from 1."""
-
-_NOT_CSV = {"json", "nex", "nexus", "nxs", "ods", "tsv", "xls", "xlsx"}
 
 
 def _checked_figure(
@@ -36,14 +35,21 @@ plot_option = click.option(
 )
 
 
+def _names_a_format(path: str) -> bool:
+    try:
+        return output_format(path) is not NEXUS or suffix_of(path) in NEXUS.suffixes
+    except InputError:  # a format that nothing here writes
+        return True
+
+
 def table_option(*other_formats: str) -> Callable[[options.F], options.F]:
     """Adds `output`, and refuses a name that promises neither CSV nor one of `other_formats`."""
 
     def checked(_context: click.Context, _flag: click.Parameter, path: str) -> str:
-        suffix = Path(path).suffix[1:].lower()
-        if suffix in get_args(Format):
+        suffix = suffix_of(path)[1:]
+        if suffix in FIGURE_FORMATS:
             raise click.BadParameter("this is where the table goes; name a figure with --plot.")
-        if suffix in _NOT_CSV.difference(other_formats):
+        if suffix not in ("csv", *other_formats) and _names_a_format(path):
             raise click.BadParameter(f"the table is CSV; end its name in .csv, not .{suffix}.")
         return path
 
@@ -59,7 +65,7 @@ def note_unused(reason: str, *names: str) -> None:
 
 
 def csv_bytes(rows: Iterable[Iterable[object]]) -> bytes:
-    from nexusnet.formats.table import csv_text
+    from nexusnet.formats.tables.delimited import csv_text
 
     return csv_text(rows).encode()
 
@@ -76,19 +82,13 @@ def emit_with_figure(
     data: bytes, output: str, plot: str | None, draw: Callable[[str], object]
 ) -> None:
     """Write `data` and have `draw` save the figure at `plot`, or leave both files as they were."""
-    if not plot:
-        options.emit(data, output)
-        return
-    figure = Path(plot)
-    earlier = figure.read_bytes() if figure.is_file() else None
-    draw(plot)
-    try:
-        options.emit(data, output)
-    except BrokenPipeError:
-        raise  # the reader has had enough, which is no failure
-    except BaseException:
-        if earlier is None:
-            figure.unlink()
-        else:
-            write_atomically(figure, earlier)
-        raise
+    closed_pipe = None
+    with written_together():
+        if plot:
+            draw(plot)
+        try:
+            options.emit(data, output)
+        except BrokenPipeError as error:
+            closed_pipe = error  # the reader has had enough, and the figure is still wanted
+    if closed_pipe:
+        raise closed_pipe

@@ -17,7 +17,7 @@ from nexusnet.cli.tables import (
     plot_option,
     table_option,
 )
-from nexusnet.files import json_bytes
+from nexusnet.files import json_bytes, suffix_of
 
 if TYPE_CHECKING:
     from nexusnet.formats.options import ReadOptions
@@ -86,9 +86,9 @@ def treetest(
     needs_input = source != options.STANDARD_STREAM or not has_numbers
     document = options.load(source, reading) if needs_input else None
     result = nexusnet.treetest(document, **settings)
-    if as_json or output.lower().endswith(".json"):
+    if as_json or suffix_of(output) == ".json":
         report = json_bytes(result.to_json())
-    elif as_csv or output.lower().endswith(".csv"):
+    elif as_csv or suffix_of(output) == ".csv":
         report = csv_bytes(result.rows())
     else:
         report = f"{result}\n".encode()

@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from nexusnet.cli import options
+from nexusnet.cli.sections import Command
 from nexusnet.cli.tables import COUNT, table_option
 
 if TYPE_CHECKING:
@@ -50,7 +51,7 @@ def corpus_at(source: str, encoding: str | None) -> Corpus:
     return {"text": clean_text(data, "<stdin>", encoding)}
 
 
-@click.command()
+@click.command(cls=Command)
 @options.input_argument
 @table_option()
 @word_options(top=100, stop_words="none")

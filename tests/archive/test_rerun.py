@@ -14,17 +14,12 @@ import pytest
 
 import nexusnet
 from nexusnet.archive import journal, workers
-from nexusnet.archive.entry import Settings
+from nexusnet.archive.entry import Entry, Settings
 from nexusnet.files import PARTIAL_SUFFIX
-from tests.commands import command
+from tests.commands import command, contents
 from tests.paths import REFERENCE
 
 posix_only = pytest.mark.skipif(os.name == "nt", reason="needs links and signals")
-
-
-def contents(folder):
-    files = (path for path in folder.rglob("*") if path.is_file())
-    return {path.relative_to(folder).as_posix(): path.read_bytes() for path in files}
 
 
 @pytest.fixture
@@ -58,15 +53,20 @@ def test_a_batch_reports_every_file_and_resumes(archive, tmp_path):
 
     shutil.copyfile(REFERENCE / "nnet_04.nex", archive / "cut.nex")
     (archive / "input.dist").unlink()
-    (out / "2010" / "村 one.NEX").write_bytes(b"damaged")
-    assert "no new work" not in command("rerun", archive, "-o", out, "--jobs", 1).stderr
+    (out / "2010" / "村 one.NEX").unlink()
+    said = command("rerun", archive, "-o", out, "--jobs", 1).stderr
+    assert "no new work" not in said
+    assert f"removed {out / 'input.dist'}" in said
     assert (out / "2010" / "村 one.NEX").read_bytes() == first["2010/村 one.NEX"]
     assert not (out / "input.dist").exists()
 
 
 def test_other_settings_are_not_mistaken_for_finished_work(archive, tmp_path):
-    settings = [Settings(like=like) for like in (None, "splitstree4")]
-    assert len({journal.Journal(tmp_path, each).key(b"data") for each in settings}) == 2
+    entry = Entry("a.nex", "computed", None, [])
+    journal.Journal(tmp_path, Settings()).add(entry, {}, "digest")
+    assert journal.Journal(tmp_path, Settings()).entry("a.nex", "digest") == entry
+    assert journal.Journal(tmp_path, Settings()).entry("a.nex", "another") is None
+    assert journal.Journal(tmp_path, Settings("splitstree4")).entry("a.nex", "digest") is None
 
 
 @posix_only
@@ -92,13 +92,11 @@ def test_an_output_that_overlaps_the_archive_is_refused(archive, tmp_path, how):
 
 
 def test_a_full_disk_leaves_nothing_half_written(archive, tmp_path, monkeypatch):
-    def half(path, data):
-        with path.open("wb") as file:
-            file.write(data[:10])
+    def full(*_):
         raise OSError(errno.ENOSPC, "No space left on device")
 
     with monkeypatch.context() as patch:
-        patch.setattr(type(archive), "write_bytes", half)
+        patch.setattr(type(archive), "replace", full)
         assert "No space left" in command("rerun", archive, "-o", tmp_path / "out", status=2).stderr
     assert contents(tmp_path / "out").keys() <= {journal.NAME}
     assert nexusnet.rerun(archive, tmp_path / "out").totals["reproduced"] == 1
@@ -116,7 +114,7 @@ def test_an_interrupted_run_is_completed_by_the_next(archive, tmp_path, stop):
             time.sleep(0.002)
         process.send_signal(getattr(signal, stop))
         assert b"Traceback" not in process.communicate(timeout=60)[1]  # ends once no worker is left
-    (out / f".left{PARTIAL_SUFFIX}").write_bytes(b"half")
+    (out / f".0123456789ab{PARTIAL_SUFFIX}").write_bytes(b"half")
     with (out / journal.NAME).open("a") as lines:
         lines.write('\n{"entry": {"pa')
     assert nexusnet.rerun(archive, out).totals["reproduced"] == 13
@@ -131,7 +129,8 @@ def test_a_slow_file_is_stopped_and_tried_again_next_time(tmp_path):
     (tmp_path / "in/slow.nex").write_bytes(endless)
     (entry,) = nexusnet.rerun(tmp_path / "in", tmp_path / "out", time_limit=0.5).files
     assert (entry.status, entry.notes) == ("failed", ["stopped after 0.5 s; raise --time-limit"])
-    assert (tmp_path / "out" / journal.NAME).read_bytes() == b""
+    earlier = journal.Journal(tmp_path / "out", Settings())
+    assert earlier.entry("slow.nex", journal.digest(endless)) is None
 
 
 def test_a_crashed_worker_fails_only_its_file():
@@ -143,7 +142,7 @@ def test_a_crashed_worker_fails_only_its_file():
             future.set_result(data)
         return future
 
-    bad, good = workers.outcomes([("bad", None), ("good", "outcome")], submit, 2, 1)
+    bad, good = workers.outcomes([("bad", None), ("good", "outcome")], workers.Pool(submit, 2), 1)
     assert (bad.entry.status, bad.settled, good) == ("failed", False, "outcome")
 
 
@@ -155,3 +154,13 @@ def test_a_dask_cluster_writes_the_same_bytes(archive, tmp_path):
         address = cluster.scheduler_address
         command("rerun", archive, "-o", tmp_path / "far", "--scheduler", address, status=1)
     assert contents(tmp_path / "far") == contents(tmp_path / "local")
+
+
+def test_a_scheduler_without_workers_is_not_waited_for_in_silence(archive, tmp_path):
+    distributed = pytest.importorskip("distributed")
+    settings = {"host": "127.0.0.1", "dashboard_address": None}
+    with distributed.LocalCluster(n_workers=0, **settings) as cluster:
+        flags = ["--scheduler", cluster.scheduler_address, "--time-limit", 0.1]
+        said = command("rerun", archive, "-o", tmp_path / "out", *flags, status=2).stderr
+    assert "has no workers; waiting" in said
+    assert "has had no workers for 0.1 s" in said

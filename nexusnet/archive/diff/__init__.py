@@ -91,7 +91,7 @@ def _diff(a: Document, b: Document, tolerance: Tolerance, wanted: set[type], mos
             continue
         old, new = a.get(model), b.get(model)
         if old is not None and new is not None:
-            found += _compare_values(old, new, taxa, tolerance, most)
+            found += compare_values(old, new, taxa, tolerance, most)
         elif old is not None or new is not None:
             found.append(
                 Difference(model, "block_in_one", f"only in {'A' if new is None else 'B'}")
@@ -113,7 +113,7 @@ def _compare_taxa(a: Taxa, b: Taxa, most: int) -> Iterator[Difference]:
             yield Difference(Taxa, f"taxa_{kind}", summary, len(alone), items)
 
 
-def _compare_values(
+def compare_values(
     a: Any, b: Any, taxa: Taxa, tolerance: Tolerance, most: int
 ) -> Iterator[Difference]:
     match a:

@@ -1,0 +1,174 @@
+"""No command destroys an input, and what it writes is whole and is what its name says."""
+
+import gzip
+import os
+import shutil
+import signal
+import subprocess
+import sys
+
+import click
+import pytest
+
+from nexusnet.cli import COMMANDS, nexusnet
+from nexusnet.cli.sections import Command
+from tests.commands import command, contents
+from tests.paths import FIXTURES, REFERENCE
+
+NEXUSNET = [sys.executable, "-m", "nexusnet"]
+posix_only = pytest.mark.skipif(os.name == "nt", reason="needs a POSIX shell, links or signals")
+
+
+@pytest.fixture(autouse=True)
+def folder(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    for name in ("a.nex", "t.tre", "a.svg"):
+        shutil.copyfile(REFERENCE / "nnet_05.nex", name)
+    shutil.copyfile(FIXTURES / "tutorials/villages.csv", "v.csv")
+    for name in ("r.csv", "r.svg"):
+        shutil.copyfile(FIXTURES / "tutorials/regions.csv", name)
+    (tmp_path / "texts").mkdir()
+    for name in ("texts/one.txt", "texts/two.txt", "texts/three.txt", "list.txt"):
+        (tmp_path / name).write_text(f"the cat sat on the mat beside {name}\ncat\n")
+
+
+def shell(line, **environment):
+    script = f'n() {{ "$PYTHON" -m nexusnet "$@"; }}; {line}'
+    settings = os.environ | {"PYTHON": sys.executable} | environment
+    result = subprocess.run(["sh", "-c", script], capture_output=True, env=settings, check=False)
+    return result.returncode, result.stderr.decode()
+
+
+@pytest.mark.parametrize(
+    "line",
+    [
+        "tree t.tre -o t.tre",
+        "convert a.nex --to csv -o a.nex",
+        "run v.csv -o texts/../v.csv",
+        "run v.csv --groups r.csv -o r.csv",
+        "run v.csv --groups r.csv --plot f.svg -o r.csv",
+        "run v.csv --groups r.svg --plot r.svg",
+        "run a.svg --plot a.svg",
+        "plot a.svg -o a.svg",
+        "plot v.csv --groups r.svg -o r.svg",
+        "groups v.csv --metadata r.csv -o r.csv",
+        "ordinate v.csv --groups r.csv --plot f.svg -o r.csv",
+        "words texts -o texts/one.txt",
+        "words texts --only list.txt -o list.txt",
+        "words texts --stop-words list.txt -o list.txt",
+        "cloud list.txt -o list.txt",
+        "distances texts --method ncd -o texts/two.txt",
+    ],
+)
+def test_no_input_is_overwritten(line, tmp_path):
+    before = contents(tmp_path)
+    assert "overwrite the input" in command(*line.split(), status=2).stderr
+    assert contents(tmp_path) == before
+
+
+def test_every_command_with_an_output_file_guards_its_inputs():
+    context = click.Context(nexusnet)
+    for name in COMMANDS.keys() - {"rerun"}:
+        assert isinstance(nexusnet.get_command(context, name), Command), name
+
+
+@posix_only
+def test_an_input_is_known_through_links_and_redirection(tmp_path):
+    (tmp_path / "link.csv").symlink_to("v.csv")
+    assert "overwrite the input" in command("run", "v.csv", "-o", "link.csv", status=2).stderr
+    status, said = shell("n distances -o v.csv < v.csv")
+    assert (status, "overwrite the input" in said) == (2, True)
+
+
+def test_a_name_that_ends_in_gz_is_compressed(tmp_path):
+    command("convert", "a.nex", "-o", "a.nex.gz")
+    command("tree", "a.nex.gz", "-o", "a.nex.gz")
+    for name, line in (("a.nex.gz", "tree a.nex"), ("d.csv.gz", "ordinate v.csv")):
+        command(*line.split(), "-o", name)
+        assert (
+            gzip.decompress((tmp_path / name).read_bytes()) == command(*line.split()).stdout_bytes
+        )
+
+
+@pytest.mark.parametrize("name", ["x.xlsx", "x.zip", "x.csv.bz2", "x.nex", "x.nwk", "x.png.gz"])
+def test_a_table_takes_no_name_of_another_format(name, tmp_path):
+    command("ordinate", "v.csv", "-o", name, status=2)
+    assert not (tmp_path / name).exists()
+
+
+@pytest.mark.parametrize("line", ["run v.csv -o a.nex", "run v.csv -o new.nex --plot a.svg"])
+def test_a_read_only_file_is_not_replaced(line, tmp_path):
+    for name in ("a.nex", "a.svg"):
+        (tmp_path / name).chmod(0o444)
+    before = contents(tmp_path)
+    assert "read-only" in command(*line.split(), status=2).stderr
+    assert contents(tmp_path) == before
+
+
+@posix_only
+@pytest.mark.parametrize("unbuffered", ["", "1"])
+@pytest.mark.parametrize("line", ["run v.csv >", "info v.csv --per-taxon >", "run v.csv -o"])
+def test_a_result_that_is_cut_short_is_a_failure(line, unbuffered, tmp_path):
+    # Python would cut its own bytecode files short too, and then fail on them for ever.
+    settings = {"PYTHONUNBUFFERED": unbuffered, "PYTHONDONTWRITEBYTECODE": "1"}
+    status, said = shell(f"ulimit -f 1; n {line} cut", **settings)
+    assert (status, said.splitlines()[-1].endswith("File too large")) == (2, True)
+    assert (tmp_path / "cut").exists() == line.endswith(">")
+
+
+@posix_only
+def test_a_figure_is_not_replaced_when_the_result_fails(tmp_path):
+    before = contents(tmp_path)
+    assert shell("n run a.nex --plot r.svg >&-")[0] == 2
+    assert contents(tmp_path) == before
+
+
+@posix_only
+@pytest.mark.parametrize(
+    ("line", "status"),
+    [
+        ("run <&-", 2),
+        ("run a.nex >&-", 2),
+        ("info a.nex >&-", 2),
+        ("--help >&-", 2),
+        ("run a.nex -o b.nex <&- >&- 2>&-", 0),
+        ("rerun texts/.. -o $PWD-out --jobs 1 <&- >&-", 0),
+    ],
+)
+def test_a_closed_stream_matters_only_if_it_is_needed(line, status):
+    ended, said = shell(f"n {line}")
+    assert (ended, "Traceback" in said or "Exception" in said) == (status, False), said
+
+
+def test_a_closed_pipe_is_quiet():
+    arguments = [*NEXUSNET, "convert", REFERENCE / "nj_110.nex"]
+    with subprocess.Popen(arguments, stdout=subprocess.PIPE, stderr=subprocess.PIPE) as writer:
+        writer.stdout.close()
+        assert (writer.stderr.read(), writer.wait()) == (b"", 1)
+
+
+@posix_only
+@pytest.mark.parametrize("output", ["loop", "loop/a.nex"])
+def test_a_loop_of_links_is_one_message(output, tmp_path):
+    (tmp_path / "loop").symlink_to("loop")
+    assert "loop" in command("run", "a.nex", "-o", output, status=2).stderr
+
+
+@pytest.mark.parametrize("module", ["click", "nexusnet.cli.sections", "numpy"])
+def test_ctrl_c_during_any_import_is_one_line(module):
+    script = (
+        "import runpy, signal, sys\n"
+        f"sys.addaudithook(lambda event, facts: event == 'import' and facts[0] == {module!r}"
+        " and signal.raise_signal(signal.SIGINT))\n"
+        f"signal.signal({signal.SIGINT}, signal.default_int_handler)\n"
+        "sys.argv[1:] = ['run', 'a.nex']\n"
+        "runpy.run_module('nexusnet', run_name='__main__')"
+    )
+    result = subprocess.run([sys.executable, "-c", script], capture_output=True, check=False)
+    assert (result.returncode, result.stderr.strip()) == (130, b"nexusnet: interrupted")
+
+
+def test_wildcards_are_expanded_in_file_names_but_not_in_the_values_of_flags():
+    check = nexusnet.get_command(click.Context(nexusnet), "check")
+    words = ["--missing-marks", "*", "--absent", "*.csv", "*.none"]
+    assert list(check.expanded(words)) == [*words[:3], "r.csv", "v.csv", "*.none"]
