@@ -136,6 +136,5 @@ class Method:
         """Whether both cover some of the same stretch of the analysis, so that one must go."""
         if self.output in other.inputs or other.output in self.inputs:
             return False
-        return rank(self.main_input) < rank(other.output) and rank(other.main_input) < rank(
-            self.output
-        )
+        starts = max(rank(self.main_input), rank(other.main_input))
+        return starts < min(rank(self.output), rank(other.output))

@@ -7,7 +7,6 @@ from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
-from types import MappingProxyType, SimpleNamespace
 from typing import Any, NamedTuple
 
 from nexusnet import __version__
@@ -65,12 +64,6 @@ class Recipe:
     """What is done to the splits before any bootstrap, in order."""
     bootstrap: BootstrapPlan | None
 
-    def __new__(cls, *fields: Any) -> Any:
-        if len(fields) == 1:  # for callers that have not moved to `of` and `stored_outgroup` yet
-            filters = cls.of(*fields).filters
-            return SimpleNamespace(filters=filters, outgroup=stored_outgroup(*fields))
-        return super().__new__(cls)
-
     @classmethod
     def of(cls, document: Document) -> Recipe:
         settings = document.assumptions or Assumptions()
@@ -84,7 +77,7 @@ class Recipe:
                 document.source,
                 document.line_of(Assumptions),
             ) from None
-        return cls(settings, MappingProxyType(steps), filters, bootstrap)
+        return cls(settings, steps, filters, bootstrap)
 
     @property
     def all_filters(self) -> tuple[Step, ...]:

@@ -104,13 +104,11 @@ def is_same_circle(a: Cycle, b: Cycle) -> bool:
 
 def finished(before: Document, after: Document, dialect: Dialect) -> Document:
     """A result ready to be written in a dialect. Notes say what it has lost since `before`."""
-    settings = current = after.assumptions or Assumptions()
-    if "bootstrap" in settings.record and not after.has(Bootstrap):
-        current = recorded(settings, "bootstrap")
+    settings = after.assumptions or Assumptions()
+    current = settings if after.has(Bootstrap) else recorded(settings, "bootstrap")
     # SplitsTree4 shows a stored network only if the file says that it is up to date.
-    if current.up_to_date != after.has(Network):
-        current = replace(current, up_to_date=after.has(Network))
-    if current is not settings:
+    current = replace(current, up_to_date=after.has(Network))
+    if current != settings:
         after = after.replace(current)
     _note_losses(before, after)
     return in_dialect(after, dialect)

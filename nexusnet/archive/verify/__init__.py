@@ -13,13 +13,7 @@ from nexusnet.pipeline.steps import Step
 
 __all__ = ["Verdict", "verify"]
 
-_CHECK_OF = {
-    Distances: blocks.check_distances,
-    Trees: blocks.check_tree,
-    Cycle: blocks.check_cycle,
-    Splits: splits.check_splits,
-    Network: blocks.check_network,
-}
+_CHECK_OF = {Distances: blocks.check_distances, Splits: splits.check_splits}
 
 
 def verify(document: Document) -> Verdict:
@@ -81,7 +75,7 @@ def _check(verdict: Verdict, model: type, step: Step) -> Fault:
             return blocks.check_joins(verdict, step, check)
         case ShowsSplits() as check:
             return blocks.check_drawing(verdict, check)
-    return _CHECK_OF[model](verdict, step)
+    return _CHECK_OF.get(model, blocks.check_recomputed)(verdict, step)
 
 
 def _is_result(document: Document, model: type, named: Step | None) -> bool:

@@ -4,15 +4,10 @@ from __future__ import annotations
 
 import numpy as np
 
+from nexusnet.archive.diff import _compare_values as compare_values
 from nexusnet.archive.diff.matrices import compare_distances
 from nexusnet.archive.diff.result import Tolerance
-from nexusnet.archive.diff.splits import (
-    SUPPORT_DIGIT,
-    compare_cycles,
-    compare_networks,
-    compare_support,
-    compare_trees,
-)
+from nexusnet.archive.diff.splits import SUPPORT_DIGIT, compare_support
 from nexusnet.archive.verify.verdict import (
     EXACT,
     FROM_ROUNDED,
@@ -23,7 +18,7 @@ from nexusnet.archive.verify.verdict import (
 )
 from nexusnet.messages import collected_notes
 from nexusnet.methods.networks.consistency import disagreement, moved_vertices
-from nexusnet.model import Bootstrap, Cycle, Distances, Network, Splits, Trees
+from nexusnet.model import Bootstrap, Distances, Network, Splits, Trees
 from nexusnet.pipeline.method import JoinsReplayed, Recomputed, ShowsSplits, load
 from nexusnet.pipeline.recipe import BootstrapPlan
 from nexusnet.pipeline.resampling import measure_support
@@ -55,9 +50,11 @@ def check_distances(verdict: Verdict, step: Step) -> Fault:
     return verdict.by_either_form(step, check)
 
 
-def check_tree(verdict: Verdict, step: Step) -> Fault:
-    stored, tolerance = verdict.stored(Trees), EXACT if step.ours else FROM_ROUNDED
-    return fault_from(compare_trees(stored, verdict.again(step), stored.taxa, tolerance, 1))
+def check_recomputed(verdict: Verdict, step: Step) -> Fault:
+    """Compare a stored tree, cycle or network with the one that the step gives."""
+    stored, again = verdict.stored(step.method.output), verdict.again(step)
+    tolerance = EXACT if step.ours and step.method.output is Trees else FROM_ROUNDED
+    return fault_from(compare_values(stored, again, stored.taxa, tolerance, 1))
 
 
 def check_joins(verdict: Verdict, step: Step, check: JoinsReplayed) -> Fault:
@@ -69,11 +66,6 @@ def check_joins(verdict: Verdict, step: Step, check: JoinsReplayed) -> Fault:
         fault = tree_disagreement(distances, trees.trees[0], load(check.splitstree4_clustering))
         verdict.notes += [] if fault else [step.method.variant.defect]
     return fault
-
-
-def check_cycle(verdict: Verdict, step: Step) -> Fault:
-    stored = verdict.stored(Cycle)
-    return fault_from(compare_cycles(stored, verdict.again(step), stored.taxa))
 
 
 def check_support(verdict: Verdict) -> Fault:
@@ -95,11 +87,6 @@ def check_support(verdict: Verdict) -> Fault:
     slack = _CHANCE_DEVIATIONS * (0.5 / stored.replicates) ** 0.5
     plan = BootstrapPlan(stored.replicates, stored.seed)
     return unless_one_passes(repeat(plan.imitating(like), slack) for like in (SPLITSTREE4, None))
-
-
-def check_network(verdict: Verdict, step: Step) -> Fault:
-    stored = verdict.stored(Network)
-    return fault_from(compare_networks(stored, verdict.again(step), stored.taxa, FROM_ROUNDED, 1))
 
 
 def check_drawing(verdict: Verdict, check: ShowsSplits) -> Fault:

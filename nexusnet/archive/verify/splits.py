@@ -80,14 +80,10 @@ def _after_filters(
 def _filtered(verdict: Verdict, splits: Splits, like: str | None) -> Splits:
     document, recipe = verdict.document, verdict.recipe
     filters = [step.imitating(step.like or like) for step in recipe.all_filters]
-    before_bootstrap, after_bootstrap = (
-        filters[: len(recipe.filters)],
-        filters[len(recipe.filters) :],
-    )
-    if before_bootstrap:
-        splits = Workspace(splits, document=document).run(before_bootstrap)
+    if early := len(recipe.filters):
+        splits = Workspace(splits, document=document).run(filters[:early])
     if recipe.bootstrap and document.bootstrap:
-        splits = supported(splits, document.bootstrap, after_bootstrap, document)
+        splits = supported(splits, document.bootstrap, filters[early:], document)
     if recipe.settings.hidden_splits:
         shown = set(verdict.stored(Splits).keys)
         splits = splits.take(np.flatnonzero([key in shown for key in splits.keys]))
