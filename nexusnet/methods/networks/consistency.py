@@ -10,7 +10,7 @@ from nexusnet.errors import InputError, listing
 from nexusnet.methods.networks.graph import UNREACHED, arrival_edges, fingerprints
 from nexusnet.methods.networks.layout import LEGIBLE_VERTICES, around_cycle, split_vectors
 from nexusnet.model import Network, Splits
-from nexusnet.model.arrays import Bools, Floats, Ints
+from nexusnet.model.arrays import Bools, Floats
 
 # Weights are stored as float32; coordinates too, after being summed along long paths.
 _WEIGHT_ROUNDING = 1e-6
@@ -26,9 +26,7 @@ def disagreement(network: Network, splits: Splits) -> str | None:
     """
     if network.taxa != splits.taxa:
         return "the network and the splits are on different taxa"
-    for edge in np.flatnonzero((network.edge_splits < 0) | (network.edge_splits >= len(splits)))[
-        :1
-    ]:
+    for edge in np.flatnonzero(~np.isin(network.edge_splits, range(len(splits))))[:1]:
         return f"edge {edge + 1} belongs to none of the {len(splits)} splits"
     return _wrong_weight(network, splits) or _wrong_cut(network, splits) or _absent(network, splits)
 
@@ -103,7 +101,13 @@ def _sides(network: Network, count: int) -> Bools | str:
     # The start arrives by edge -1, for which a loop is appended.
     parents = np.append(edges.sum(axis=1), 2 * at[0])[arrivals] - np.arange(vertices)
     crossed = np.append(network.edge_splits, count)[arrivals]
-    for edge in _edges_off_their_cut(network, parents, crossed, count)[:1]:
+    # Each vertex gets a word for the splits on its path from the first taxon, by pointer jumping.
+    words = np.append(fingerprints(count), np.uint64(0))
+    beyond, above = words[crossed], parents
+    while (above != at[0]).any():
+        beyond, above = beyond ^ beyond[above], above[above]
+    across = beyond[edges[:, 0]] ^ beyond[edges[:, 1]]
+    for edge in np.flatnonzero(across != words[network.edge_splits])[:1]:
         return f"edge {edge + 1} closes a loop that crosses some split an odd number of times"
     sides = np.zeros((count + 1, len(taxa)), np.bool_)
     columns = np.arange(len(taxa))
@@ -111,17 +115,6 @@ def _sides(network: Network, count: int) -> Bools | str:
         sides[crossed[at], columns] ^= True
         at = parents[at]
     return sides[:count]
-
-
-def _edges_off_their_cut(network: Network, parents: Ints, crossed: Ints, count: int) -> Ints:
-    """Edges whose ends differ by something other than the edge's own split."""
-    words = np.append(fingerprints(count), np.uint64(0))
-    beyond = words[crossed]
-    while (parents != network.taxon_vertices[0]).any():
-        beyond ^= beyond[parents]
-        parents = parents[parents]
-    ends = beyond[network.edges]
-    return np.flatnonzero(ends[:, 0] ^ ends[:, 1] != words[network.edge_splits])
 
 
 def _wrong_cut(network: Network, splits: Splits) -> str | None:

@@ -104,16 +104,12 @@ def _links(matrix: Floats, epsilon: float) -> Bools:
     """The pairs at most `epsilon` further apart than the longest step on their easiest path."""
     if not epsilon >= 0:
         raise InputError(f"epsilon is {epsilon:g}; it must be 0 or more")
-    # Prim's algorithm: the easiest paths run along a minimum spanning tree.
-    longest = np.zeros_like(matrix)
-    inside = np.arange(len(matrix)) == 0
-    gaps, anchors = matrix[0].copy(), np.zeros(len(matrix), np.int64)
-    for _ in range(len(matrix) - 1):
-        new = np.where(inside, np.inf, gaps).argmin()
-        longest[new, inside] = longest[inside, new] = longest[anchors[new], inside].clip(gaps[new])
-        inside[new] = True
-        closer = matrix[new] < gaps
-        gaps[closer], anchors[closer] = matrix[new, closer], new
+    from scipy.cluster.hierarchy import cophenet, single
+    from scipy.spatial.distance import squareform
+
+    # Single linkage joins two types at the longest step of their easiest path.
+    pairs = squareform(matrix, checks=False)
+    longest = squareform(cophenet(single(pairs))) if len(pairs) else matrix
     links: Bools = matrix <= (longest + epsilon) * (1 + _ROUNDING)
     np.fill_diagonal(links, False)
     return links

@@ -2,16 +2,12 @@
 
 from __future__ import annotations
 
-from collections import defaultdict
 from collections.abc import Mapping
 from dataclasses import replace
-from typing import TypeVar
 
 import numpy as np
 
 from nexusnet.model import Label, Network, Splits
-
-T = TypeVar("T")
 
 
 def carry_styles(
@@ -26,10 +22,9 @@ def carry_styles(
     old_names = old.taxa_at
     labels, styles = dict(new.vertex_labels), dict(new.vertex_styles)
     for vertex, names in new.taxa_at.items():
-        sources = list(dict.fromkeys(at_old[name] for name in names if at_old.get(name, -1) >= 0))
-        for source in reversed(sources):
-            if source in old.vertex_styles:
-                styles[vertex] = old.vertex_styles[source]
+        sources = [at_old[name] for name in names if at_old.get(name, -1) >= 0]
+        if marked := [source for source in sources if source in old.vertex_styles]:
+            styles[vertex] = old.vertex_styles[marked[0]]
         if looks := [old.vertex_labels[s] for s in sources if s in old.vertex_labels]:
             texts = [_text(name, names, old, at_old.get(name, -1), old_names) for name in names]
             labels[vertex] = _unplaced(looks[0])._replace(text=", ".join(dict.fromkeys(texts)))
@@ -70,18 +65,14 @@ def _successors(old: Splits, new: Splits) -> dict[int, int]:
 
 
 def _with_edge_styles(old: Network, new: Network, successors: Mapping[int, int]) -> Network:
-    def by_split(per_edge: Mapping[int, T]) -> dict[int, T]:
-        splits = ((int(old.edge_splits[edge]), value) for edge, value in per_edge.items())
-        return {successors[split]: value for split, value in splits if split in successors}
-
-    bands: dict[int, list[int]] = defaultdict(list)
-    styles, labels = by_split(old.edge_styles), by_split(old.edge_labels)
-    for edge in np.flatnonzero(np.isin(new.edge_splits, [*styles, *labels])).tolist():
-        bands[int(new.edge_splits[edge])].append(edge)
+    """Each style goes to all the edges of its split, and each label to the first of them."""
+    heirs = [successors.get(split) for split in old.edge_splits.tolist()]
+    styles = {heirs[edge]: style for edge, style in old.edge_styles.items()}
+    labels = {heirs[edge]: _unplaced(label) for edge, label in old.edge_labels.items()}
+    splits = new.edge_splits.tolist()
+    firsts = np.unique(new.edge_splits, return_index=True)[1].tolist()
     return replace(
         new,
-        edge_styles={edge: style for split, style in styles.items() for edge in bands[split]},
-        edge_labels={
-            edge: _unplaced(label) for split, label in labels.items() for edge in bands[split][:1]
-        },
+        edge_styles={edge: styles[split] for edge, split in enumerate(splits) if split in styles},
+        edge_labels={edge: labels[splits[edge]] for edge in firsts if splits[edge] in labels},
     )

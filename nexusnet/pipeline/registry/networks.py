@@ -1,15 +1,9 @@
 """The methods that give a network, and their options."""
 
-from __future__ import annotations
-
 from functools import partial
 
 from nexusnet.model import Characters, Distances, Network, Splits
-from nexusnet.pipeline.method import (
-    Method,
-    ShowsSplits,
-    Variant,
-)
+from nexusnet.pipeline.method import Method, ShowsSplits, Variant
 from nexusnet.pipeline.method_options import SWITCH, Option, amount
 
 USE_WEIGHTS = Option("use_weights", SWITCH, "Draw edges to scale.", "UseWeights")

@@ -132,7 +132,7 @@ def test_a_huge_planar_network_is_refused_before_it_is_built():
     arcs = np.column_stack(np.triu_indices(170, 1)) + 1
     splits = Splits.from_arcs(Cycle(Taxa.numbered(170), np.arange(170)), arcs, np.ones(len(arcs)))
     with pytest.raises(InputError, match=r"outline.*nexusnet filter"):
-        layout(splits)
+        layout(splits, whole=True)
     assert len(outline(splits).edges) == 2 * len(splits) - 170
 
 
