@@ -36,7 +36,10 @@ _FLAGS: dict[str, tuple[str, dict[str, Any]]] = {
         {"metavar": "N", "type": click.IntRange(0)},
     ),
     "taxa_in": ("Which way round a table is.", _one_of("rows", "columns")),
-    "name_columns": ("Columns that name a taxon, such as village,year.", _list_of("COLUMNS")),
+    "name_columns": (
+        "Columns that name a taxon, such as village,year; 0 for none.",
+        _list_of("COLUMNS"),
+    ),
     "skip_columns": ("Columns that are not characters.", _list_of("COLUMNS")),
     "nominal": ("Columns of categories: names, numbers, first:last or all.", _list_of("COLUMNS")),
     "numeric": ("Columns of amounts.", _list_of("COLUMNS")),
@@ -55,6 +58,8 @@ _FLAGS: dict[str, tuple[str, dict[str, Any]]] = {
     ),
     "log_similarity": ("Use -ln(s/TOP) instead of 1 - s/TOP.", {"is_flag": True}),
     "wordlist_columns": ("The columns of a word list.", _list_of("LANGUAGE,CONCEPT,COGNATE")),
+    "long_columns": ("The columns of a long table.", _list_of("TAXON,CHARACTER,VALUE")),
+    "negative_as_zero": ("Read negative distances, such as Fst, as 0.", {"is_flag": True}),
 }
 
 

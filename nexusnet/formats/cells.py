@@ -12,8 +12,15 @@ from typing import NamedTuple
 from nexusnet.errors import InputError, listing
 from nexusnet.model.columns import numeral
 
-_DASHES = ["-", "--", "–", "—", "―", "−"]
-MISSING_MARKS = frozenset(["", "?", "??", "NA", "N/A", "n/a", "#N/A", "NaN", "<NA>", *_DASHES])
+MISSING_MARKS = frozenset(["", "?", "??", "NA", "N/A", "n/a", "#N/A", "NaN", "<NA>", "-"])
+
+_LOOK_ALIKES = {
+    **dict.fromkeys(["--", *"‐‑‒–—―−－ーｰ"], "-"),
+    **dict.fromkeys("〇◯⚪⭕", "○"),
+    **dict.fromkeys("✕✖✗✘╳❌", "×"),
+    "＋": "+",
+    "？": "?",
+}
 
 _NARROW = {code + 0xFEE0: code for code in range(0x21, 0x7F)}
 _FORMULA = r"(?='*[=+\-@＝＋－＠].)"
@@ -65,6 +72,16 @@ def cell_text(value: object) -> str:
 def narrow(text: str) -> str:
     """Full-width letters, digits and signs as ASCII. NFKC would also flatten IPA's superscripts."""
     return text if text.isascii() else text.translate(_NARROW)
+
+
+def plain_sign(cell: str) -> str:
+    """A cell that is only a dash, a circle or a cross, in the one form that stands for them all."""
+    return _LOOK_ALIKES.get(cell, cell)
+
+
+def answers(cell: str) -> list[str]:
+    """The answers that a cell lists, as in 'maimai / dedemusi'."""
+    return [answer.strip() for answer in re.split("[/,;、]", narrow(cell))]
 
 
 def folded(name: str) -> str:
@@ -135,8 +152,8 @@ def usual_spellings(cells: Sequence[str], fixed: Sequence[str] = ()) -> dict[str
 
 
 def _loosely(word: str) -> str:
-    """Case still matters in 'A' and in X-SAMPA's 'kaN'."""
-    word = narrow(word)
+    """The order of answers does not matter, but case does in 'A' and in X-SAMPA's 'kaN'."""
+    word = "/".join(sorted(parts)) if all(parts := answers(word)) else narrow(word)
     word = word.removesuffix(".") or word
     return word.lower() if len(word) > 1 and (word.istitle() or word.isupper()) else word
 

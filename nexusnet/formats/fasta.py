@@ -27,7 +27,7 @@ def read(file: InputFile, options: ReadOptions) -> Document:
         elif parts and not line.startswith(";"):
             parts[-1].extend(line.split())
     sequences = Sequences(names, list(map("".join, parts)), lines)
-    return Document.of(sequences.characters(file.name, options.datatype), source=file.name)
+    return Document.of(sequences.characters(file.name, options), source=file.name)
 
 
 def write(characters: Characters) -> str:

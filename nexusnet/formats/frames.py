@@ -7,7 +7,6 @@ from typing import TYPE_CHECKING, Any
 from nexusnet.errors import InputError, located
 from nexusnet.formats.cells import Row, tidy
 from nexusnet.formats.options import ReadOptions
-from nexusnet.formats.tables.delimited import Table
 from nexusnet.formats.tables.reading import read_table
 from nexusnet.model import Characters, Distances, Splits, Traits
 from nexusnet.model.columns import numeral
@@ -47,7 +46,7 @@ def read_frame(frame: DataFrame, options: ReadOptions) -> Characters | Distances
             columns.insert(0, [str(corner), *map(str, frame.index)])
         rows = [Row(line, list(cells)) for line, cells in enumerate(zip(*columns, strict=True), 1)]
         reading = options._replace(header_line=1) if options.header_line is None else options
-        return read_table(Table([row for row in rows if row.filled]), _SOURCE, reading)
+        return read_table([row for row in rows if row.filled], "", _SOURCE, reading)
 
 
 def _is_plain_distances(frame: DataFrame) -> bool:

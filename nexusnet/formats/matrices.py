@@ -2,49 +2,83 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Sequence
-from itertools import combinations
 
 import numpy as np
 
 from nexusnet.errors import InputError, located
+from nexusnet.formats.cells import MISSING_MARKS, folded, narrow, number, plain_sign
 from nexusnet.formats.options import ReadOptions
 from nexusnet.messages import note
 from nexusnet.model import Distances, Taxa
 from nexusnet.model.arrays import Bools, Floats
-from nexusnet.model.triangles import Shape
 
-# What a diagonal holds in a table of distances, of similarities and of percentages.
-_SELF_VALUES = (0, 1, 100)
-
-
-def is_diagonal(values: Floats, top: float | None) -> bool:
-    """Whether the values are mostly one that a diagonal holds. A slip is refused later."""
-    counts = [np.isnan(values).sum(), *((values == own).sum() for own in (*_SELF_VALUES, top))]
-    return bool(3 * max(counts) > 2 * len(values))
+_BLANKS = MISSING_MARKS | {"*", "x", "X", "\\", "/", "."}
+_LIKENESS = re.compile(r"similar|identi|share|cogna|agree|percent|%|一致|類似|共有|共通")
+_UNLIKENESS = re.compile(r"distance|dissimilar|disagree|differen|diverg|\bkm\b|距離|不一致")
 
 
-def mirrored(rows: Sequence[Floats], *, diagonal: bool) -> Floats:
-    """The square matrix of a lower or upper triangle. Without `diagonal`, that is NaN."""
-    upper, empty = len(rows[0]) > len(rows[-1]), [np.empty(0)] * (not diagonal)
-    filled = [row for row in rows if len(row)]
-    every = filled + empty if upper else empty + filled
-    return Shape("upper" if upper else "lower", diagonal).square(every, np.nan)
+def value_of(cell: str, mark: str = ".") -> float:
+    """The number in a cell of a matrix. A blank is NaN, and a word is infinite."""
+    value = np.nan if plain_sign(narrow(cell)) in _BLANKS else number(cell, mark)
+    return np.inf if value is None else value
+
+
+def has_diagonal(matrix: Floats, top: float | None) -> bool:
+    """Whether the diagonal is all blank, all 0, or all the top of a scale of similarity."""
+    diagonal = matrix.diagonal()
+    given = diagonal[~np.isnan(diagonal)]
+    return len(given) in (0, len(matrix)) and any((given == own).all() for own in (0, 1, 100, top))
+
+
+def is_symmetric(matrix: Floats) -> bool:
+    """Whether every pair has one number. Many scripts fill one triangle of a matrix of zeros."""
+    numbers = np.count_nonzero(np.isfinite(matrix)) + np.isnan(matrix.diagonal()).sum()
+    if numbers < matrix.size:
+        return False
+    return _is_half_filled(matrix) or not (np.abs(matrix - matrix.T) > 1e-6 * np.abs(matrix)).any()
+
+
+def _is_half_filled(matrix: Floats) -> bool:
+    if len(matrix) < 3 or (matrix[0, 1:].any() and matrix[1:, 0].any()):
+        return False
+    return bool(np.tril(matrix, -1).any() != np.triu(matrix, 1).any())
 
 
 def to_distances(
-    taxa: Taxa, matrix: Floats, lines: Sequence[int | None], source: str, options: ReadOptions
+    taxa: Taxa,
+    matrix: Floats,
+    lines: Sequence[int],
+    source: str,
+    options: ReadOptions,
+    title: str = "",
 ) -> Distances:
-    """Distances from a square matrix, which is changed in place. Its diagonal may be NaN."""
-    if len(taxa) > 2 and not (matrix[0, 1:].any() and matrix[1:, 0].any()):
-        _mirror_over_zeros(matrix, source)
+    """Distances from a square matrix, which is changed in place. Its diagonal may be NaN.
+
+    `title` is any text in the file that may say what the numbers are.
+    """
+    blank = np.flatnonzero(np.isnan(matrix.diagonal()))
     top = options.similarity
-    if top is None and options.read_as != "distances":
-        top = _top_on_diagonal(matrix)
+    if top is None and options.read_as != "distances" and has_diagonal(matrix, None):
+        top = None if len(blank) else float(matrix[0, 0]) or None
+    matrix[blank, blank] = top or 0
+    for i, j in np.argwhere(~np.isfinite(matrix))[:1]:
+        raise InputError(
+            f"the value for '{taxa[i]}' and '{taxa[j]}' is missing or no number; "
+            "give every pair a number, or delete one of the two taxa",
+            line=lines[i],
+        )
+    if _is_half_filled(matrix):
+        matrix += (np.tril(matrix, -1) + np.triu(matrix, 1)).T
+        note(f"{source}: one triangle holds only zeros, so the other was mirrored")
     if top is None and options.log_similarity:
         raise InputError("--log-similarity needs the top of the scale; add --similarity 100 or 1")
-    blank = np.flatnonzero(np.isnan(matrix.diagonal()))
-    matrix[blank, blank] = top or 0
+    if top is None and len(blank) == len(taxa) and options.read_as != "distances":
+        _ask_if_similarities(matrix, folded(title))
+    if options.negative_as_zero:
+        note(f"{source}: set {np.count_nonzero(np.tril(matrix < 0))} negative values to 0")
+        np.maximum(matrix, 0, out=matrix)
     with located(source, _suspect_line(matrix, lines, top)):
         if top is None:
             distances, what = Distances(taxa, matrix), "distances"
@@ -54,30 +88,28 @@ def to_distances(
             distances = _from_similarities(taxa, matrix, top, options.log_similarity)
             formula = f"-ln(s/{top:g})" if options.log_similarity else f"1 - s/{top:g}"
             what = f"similarities s, as distances {formula},"
-    note(f"{source}: read {what} between {len(taxa)} taxa")
+    hint = "; for similarities, use --similarity" * (top is None and len(blank) == len(taxa))
+    note(f"{source}: read {what} between {len(taxa)} taxa{hint * (not options.read_as)}")
     return distances
+
+
+def _ask_if_similarities(matrix: Floats, title: str) -> None:
+    """With no diagonal, only a title can tell percentages of similarity from distances."""
+    percentages = matrix.min() >= 0 and 1 < matrix.max() <= 100
+    if (percentages or _LIKENESS.search(title)) and not _UNLIKENESS.search(title):
+        raise InputError(
+            "with no diagonal, these numbers may be similarities; "
+            f"choose --similarity {100 if matrix.max() > 1 else 1} or --read-as distances"
+        )
 
 
 def _refuse_negative(distances: Distances) -> None:
     for i, j in np.argwhere(distances.matrix < 0)[:1]:
         raise InputError(
             f"the distance from '{distances.taxa[i]}' to '{distances.taxa[j]}' is "
-            f"{distances.matrix[i, j]:g}; a distance cannot be negative, so correct it "
-            "(--read-as distances keeps estimates such as Fst)"
+            f"{distances.matrix[i, j]:g}; a distance cannot be negative, so correct it, or, for "
+            "an estimate such as Fst, use --negative-as-zero"
         )
-
-
-def _mirror_over_zeros(matrix: Floats, source: str) -> None:
-    """Many scripts fill one triangle of a matrix of zeros."""
-    below, above = np.tril(matrix, -1), np.triu(matrix, 1)
-    if below.any() != above.any() and 2 * np.count_nonzero(below + above) > len(matrix) + 1:
-        matrix += (below + above).T
-        note(f"{source}: one triangle holds only zeros, so the other was mirrored")
-
-
-def _top_on_diagonal(matrix: Floats) -> float | None:
-    top = float(matrix[0, 0])
-    return top if top and top in _SELF_VALUES and (matrix.diagonal() == top).all() else None
 
 
 def _suspect_line(matrix: Floats, lines: Sequence[int | None], top: float | None) -> int | None:
@@ -108,18 +140,3 @@ def _from_similarities(taxa: Taxa, matrix: Floats, top: float, logarithmic: bool
         refuse(matrix == 0, "that has no logarithm, so leave out --log-similarity")
         return Distances(taxa, np.log(top) - np.log(matrix))
     return Distances(taxa, (top - matrix) / top)
-
-
-def may_be_similarities(matrix: Floats) -> bool:
-    """Whether, of the three numbers between any three taxa, the largest tends to stand apart.
-
-    Two near taxa are about equally far from a third, so among distances the smallest does.
-    """
-    sample = matrix[:60, :60]
-    i, j, k = np.array([*combinations(range(len(sample)), 3)], int).reshape(-1, 3).T
-    triples = np.sort([sample[j, i], sample[k, i], sample[k, j]], axis=0)
-    top = triples.max(initial=0)
-    if triples.min(initial=0) < 0 or not (top <= 1 or 20 <= top <= 100):
-        return False
-    low, middle, high = triples.sum(axis=1)
-    return bool(high - middle > 1.25 * (middle - low))

@@ -10,8 +10,9 @@ from nexusnet.errors import InputError, listing, located
 from nexusnet.files import StrPath
 from nexusnet.formats.cells import Row, folded, narrow, respelt, usual_spellings
 from nexusnet.formats.inputs import InputFile
+from nexusnet.formats.options import ReadOptions
 from nexusnet.formats.tables.delimited import read_rows
-from nexusnet.formats.tables.layout import TAXON_HEADING, note_left_out, rectangular, table_body
+from nexusnet.formats.tables.layout import TAXON_HEADING, Table, rectangular
 from nexusnet.messages import note
 from nexusnet.model import Taxa, Traits
 
@@ -32,11 +33,10 @@ def read_metadata(
     """
     source = os.fspath(path)
     with located(source):
-        rows = read_rows(InputFile(path), encoding, sheet)
-        body = table_body(rows)
-        note_left_out(rows, body, source)
+        table = Table.within(read_rows(InputFile(path), encoding, sheet), "", source, ReadOptions())
+        table.note_margins()
         index = _Index(taxa)
-        key, headings, records = _columns(_padded(rows[body]), index)
+        key, headings, records = _columns(_padded(table.rows), index)
         joined = _join(records, key, index, source)
     values = {
         heading: _facts([joined.get(taxon) for taxon in range(len(taxa))], column, source)

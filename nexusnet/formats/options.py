@@ -2,10 +2,10 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from typing import Any, Literal, NamedTuple
 
-from nexusnet.errors import check_choice
+from nexusnet.errors import InputError, check_choice
 
 ReadAs = Literal["characters", "distances", "wordlist", "interleaved", "sequential"]
 Alphabet = Literal["dna", "rna", "protein", "standard"]
@@ -27,7 +27,7 @@ class ReadOptions(NamedTuple):
     """The line or row of the column headings; 0 if there are none."""
     taxa_in: Literal["rows", "columns"] | None = None
     name_columns: tuple[str, ...] = ()
-    """The columns that name a taxon: ('village', 'year') gives 'Ieura (1998)'."""
+    """The columns that name a taxon: ('village', 'year') gives 'Ieura (1998)'; ('0',) is none."""
     skip_columns: tuple[str, ...] = ()
     nominal: tuple[str, ...] = ()
     numeric: tuple[str, ...] = ()
@@ -46,6 +46,9 @@ class ReadOptions(NamedTuple):
     """Turn similarities into -ln(s/top) instead of 1 - s/top."""
     wordlist_columns: tuple[str, ...] = ()
     """The columns of a word list that hold the language, the concept and the cognate class."""
+    long_columns: tuple[str, ...] = ()
+    """The columns of a long table that hold the taxon, the character and the value."""
+    negative_as_zero: bool = False
     distance_named: bool = False
     """The job names its distance, and so says what a table of whole numbers holds. Not a flag."""
     shared: bool = False
@@ -56,6 +59,13 @@ class ReadOptions(NamedTuple):
         """The fields that the user set, but for the encoding, which applies to any file."""
         fields = self._fields[1 : self._fields.index("distance_named")]
         return [name for name in fields if getattr(self, name) != self._field_defaults[name]]
+
+    def check_use(self, applicable: Collection[str], what: str) -> None:
+        """Refuse an option that would have no effect on `what`."""
+        for name in self.given:
+            if name not in applicable and not self.shared:
+                flag = name.replace("_", "-")
+                raise InputError(f"--{flag} does not apply to {what}; leave it out")
 
     @classmethod
     def of(cls, keywords: Mapping[str, Any]) -> ReadOptions:
@@ -69,5 +79,5 @@ class ReadOptions(NamedTuple):
         return cls(**fields)
 
 
-SEQUENCE_OPTIONS = ("datatype",)
-SIMILARITY_OPTIONS = ("similarity", "log_similarity")
+SEQUENCE_OPTIONS = ("datatype", "missing_marks")
+DISTANCE_OPTIONS = ("similarity", "log_similarity", "negative_as_zero")

@@ -15,9 +15,9 @@ import numpy as np
 from nexusnet.errors import InputError, located
 from nexusnet.formats.cells import narrow, number, tidy
 from nexusnet.formats.inputs import InputFile
-from nexusnet.formats.matrices import to_distances
+from nexusnet.formats.matrices import is_symmetric, to_distances
 from nexusnet.formats.names import distinct_taxa, escaped, unescaped
-from nexusnet.formats.options import ReadOptions
+from nexusnet.formats.options import DISTANCE_OPTIONS, SEQUENCE_OPTIONS, ReadOptions
 from nexusnet.formats.sequences import Sequences, sequence_texts
 from nexusnet.model import Characters, Distances, Taxa
 from nexusnet.model.arrays import Floats
@@ -74,11 +74,33 @@ def _value(header: re.Match[str], source: str, options: ReadOptions) -> Characte
     for place, line in lines[count:]:
         if line.split() == header[0].split() and header[2]:
             raise InputError("a second data set starts here; give each its own file", line=place)
-    if header[2] is None or options.read_as == "distances":
+    if header[2] is None or options.read_as == "distances" or _is_matrix(header, lines, options):
+        options.check_use(("read_as", *DISTANCE_OPTIONS), "PHYLIP distances")
+        if options.read_as not in (None, "distances"):
+            raise InputError(f"--read-as {options.read_as} does not apply to PHYLIP distances")
         return _distances(lines, count, source, options)
+    options.check_use(("read_as", *SEQUENCE_OPTIONS), "PHYLIP sequences")
     declared = {"I": "interleaved", "S": "sequential"}.get(header[3].strip())
     sequences = _sequences(lines, count, int(header[2]), options.read_as or declared)
-    return sequences.characters(source, options.datatype)
+    return sequences.characters(source, options)
+
+
+def _is_matrix(header: re.Match[str], lines: list[_Line], options: ReadOptions) -> bool:
+    """Some programs give the size of a matrix twice, as if it were an alignment."""
+    size = int(header[1])
+    if int(header[2]) != size or options.read_as or options.datatype:
+        return False
+    if re.search(r"\s\d+[.,]\d+\s*$", lines[-1][1]):
+        return True
+    rows = [line.split()[1:] for _, line in lines]
+    if len(rows) != size or any(len(row) != size or not "".join(row).isdecimal() for row in rows):
+        return False
+    if any(len(cell) > 1 for row in rows for cell in row):
+        return True
+    matrix = np.array(rows, float)
+    if size > 1 and is_symmetric(matrix) and not matrix.trace():
+        raise InputError("choose --read-as distances or --read-as sequential; both fit")
+    return False
 
 
 def _sequences(lines: list[_Line], count: int, length: int, layout: str | None) -> Sequences:

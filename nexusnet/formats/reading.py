@@ -14,6 +14,7 @@ def read_file(file: InputFile, options: ReadOptions) -> Document:
     """What a file holds. Its content decides the format."""
     with located(file.name):
         row = next(row for row in FORMATS if row.signature and row.signature(file))
+        options.check_use(row.options, f"a {row.name.upper()} file")
         document: Document = function(row.reader)(file, options)
         return document
 

@@ -13,7 +13,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 
 from nexusnet.errors import InputError, chosen
 from nexusnet.files import StrPath, suffix_of
-from nexusnet.formats.options import SEQUENCE_OPTIONS, SIMILARITY_OPTIONS, ReadOptions
+from nexusnet.formats.options import DISTANCE_OPTIONS, SEQUENCE_OPTIONS, ReadOptions
 
 if TYPE_CHECKING:
     from nexusnet.formats.inputs import InputFile
@@ -111,7 +111,7 @@ FORMATS = (
         "phylip",
         _is_phylip,
         "phylip:read",
-        ("read_as", *SEQUENCE_OPTIONS, *SIMILARITY_OPTIONS),
+        ("read_as", *SEQUENCE_OPTIONS, *DISTANCE_OPTIONS),
         "phylip:write",
         ("Distances", "Characters"),
         _NOT_IN_SEQUENCES,

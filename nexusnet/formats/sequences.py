@@ -4,18 +4,17 @@ from __future__ import annotations
 
 import re
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
 import numpy as np
 
 from nexusnet.errors import InputError
 from nexusnet.formats.names import distinct_taxa
-from nexusnet.formats.options import Alphabet
+from nexusnet.formats.options import Alphabet, ReadOptions
 from nexusnet.messages import note
 from nexusnet.model import Characters
 from nexusnet.model.alphabets import CODES, Ambiguities, code_for
-from nexusnet.model.arrays import Bytes
 from nexusnet.model.characters import ALPHABETS, FIRST_AMBIGUITY, GAP, MISSING
 
 _STATE_SYMBOLS = "0123456789ABCDEFGHIJKLMNOPQRSTUVWXYZ"
@@ -41,7 +40,7 @@ class Sequences(NamedTuple):
                 )
 
     def characters(
-        self, source: str, datatype: Alphabet | None, labels: tuple[str, ...] | None = None
+        self, source: str, options: ReadOptions, labels: tuple[str, ...] | None = None
     ) -> Characters:
         """The matrix. '?' is missing, '-' a gap, and '.' repeats the first sequence."""
         taxa = distinct_taxa(self.names, self.lines)
@@ -52,9 +51,14 @@ class Sequences(NamedTuple):
         if b"." in letters and "." not in self.texts[0]:
             cells = np.where(cells == ord("."), cells[0], cells)
             note(f"{source}: read '.' as the state of the first sequence")
-        counts = _letter_counts(cells)
-        datatype = datatype or _guess_alphabet(counts)
-        symbols, ambiguities, codes = _coding(datatype, counts)
+        counts = sum(np.bincount(row, minlength=128) for row in cells)
+        used = set(map(chr, np.flatnonzero(counts))) - set(options.missing_marks)
+        datatype = options.datatype or _alphabet_of(used)
+        symbols, ambiguities, codes = _coding(datatype, used)
+        for mark in filter(None, options.missing_marks):
+            if len(mark) > 1 or not mark.isascii():
+                raise InputError(f"a mark in a sequence is one letter or sign, not '{mark}'")
+            codes[mark] = MISSING
         table = np.full(128, _UNKNOWN, np.int16)
         for letter, code in codes.items():
             table[[ord(letter), ord(letter if datatype == "standard" else letter.upper())]] = code
@@ -70,42 +74,40 @@ class Sequences(NamedTuple):
         return Characters(taxa, states, symbols, datatype, ambiguities, labels=labels)
 
 
-def _letter_counts(cells: Bytes) -> Counter[str]:
-    counts = sum(np.bincount(row, minlength=128) for row in cells) + np.zeros(128, int)
-    return Counter({chr(code): int(counts[code]) for code in np.flatnonzero(counts)})
+def are_nucleotides(letters: Iterable[str]) -> bool:
+    """Whether four bases occur, and nothing but bases, their IUPAC codes, '?' and '-'."""
+    used = set("".join(letters).lower())
+    return len(used & set("acgtu")) > 3 and used <= {*"acgtu?-", *CODES["dna"]}
 
 
-def looks_like_nucleotides(counts: Counter[str]) -> bool:
-    """Whether nine letters in ten are A, C, G, T, U or N."""
-    bases = sum(counts[letter] for letter in "ACGTUNacgtun")
-    return 0 < bases >= 0.9 * (counts.total() - counts["?"] - counts["-"])
-
-
-def _guess_alphabet(counts: Counter[str]) -> Alphabet:
-    used = {letter.lower() for letter in counts if letter.isalpha()}
-    digits = sum(count for letter, count in counts.items() if letter.isdigit())
-    coded = len(used & set("acgtu")) > 3 and used <= {*"acgtu", *CODES["dna"]}
-    if looks_like_nucleotides(counts) or (coded and not digits):
-        return "rna" if "u" in used and "t" not in used else "dna"
-    from_a = used == set("abcdefghijklmnopqrstuvwxyz"[: len(used)])
-    return "standard" if from_a or 20 * digits > counts.total() else "protein"
+def _alphabet_of(used: set[str]) -> Alphabet:
+    letters = {letter.lower() for letter in used if letter.isalpha()}
+    digits = any(map(str.isdigit, used))
+    # Real proteins have E and L. Without both, a stray letter among four bases is a slip.
+    four_bases = len(letters & set("acgtu")) > 3 and not letters >= set("el")
+    from_a = letters == set("abcdefghijklmnopqrstuvwxyz"[: len(letters)])
+    coded = letters <= {*"acgtu", *CODES["dna"]} and not digits
+    if (letters == {"a"} and not digits) or ((coded or four_bases) and not from_a):
+        return "rna" if "u" in letters and "t" not in letters else "dna"
+    return "standard" if from_a or digits else "protein"
 
 
 def _coding(
-    datatype: Alphabet, counts: Counter[str]
+    datatype: Alphabet, letters: set[str]
 ) -> tuple[tuple[str, ...], tuple[tuple[int, ...], ...], dict[str, int]]:
     """The symbols, the ambiguities in use, and the cell value of each letter."""
     codes = {"?": MISSING, "-": GAP}
     if datatype == "standard":
-        used = "".join(sorted(filter(str.isalnum, counts)))
+        used = "".join(sorted(filter(str.isalnum, letters)))
         symbols = digit_symbols(used) or tuple(used)
         return symbols, (), codes | {symbol: state for state, symbol in enumerate(symbols)}
-    used = "".join(counts).lower()
+    used = "".join(letters).lower()
     # A stop, selenocysteine and pyrrolysine are states of their own, if they occur.
     alphabet = [*ALPHABETS[datatype], *(s for s in "*uo" if datatype == "protein" and s in used)]
     codes |= {symbol: state for state, symbol in enumerate(alphabet)}
     if datatype != "protein":
         codes["t"] = codes["u"] = 1
+        codes["*"] = MISSING
     sets = Ambiguities()
     for letter, states in CODES[datatype].items():
         if letter in used:

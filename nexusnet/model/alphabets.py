@@ -11,6 +11,9 @@ FIRST_AMBIGUITY = -3
 # In SplitsTree4's order, which decides the last bit of a distance.
 ALPHABETS: dict[str, str] = {"dna": "atgc", "rna": "augc", "protein": "arndcqeghilkmfpstwyvz"}
 
+DOSAGES = ("0/0", "0/1", "1/1")
+"""The first symbols of SNP data, so that a diploid's state counts its copies of allele 1."""
+
 MAX_STATES = 32_000
 """Of one character, and also the most sets of states in one matrix."""
 

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import math
 from dataclasses import dataclass, replace
-from typing import Any, Literal, TypeVar
+from typing import Any, Literal, TypeVar, get_args
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
@@ -16,13 +16,24 @@ from nexusnet.model.alphabets import GAP as GAP
 from nexusnet.model.alphabets import MISSING as MISSING
 from nexusnet.model.alphabets import code_for
 from nexusnet.model.arrays import Floats, Ints, freeze
-from nexusnet.model.columns import TOTALS_HEADING, Column, numeral, taxon_frame
+from nexusnet.model.columns import (
+    BETWEEN_ANSWERS,
+    TOTALS_HEADING,
+    Column,
+    listed_answers,
+    numeral,
+    taxon_frame,
+)
 from nexusnet.model.columns import Kind as Kind
 from nexusnet.model.taxa import Taxa
 
 MAX_CHARACTERS = 20_000_000
 
-Datatype = Literal["standard", "dna", "rna", "protein", "continuous"]
+NamedDatatype = Literal["genotypes", "alleles", "transcriptions", "segments"]
+Datatype = Literal["standard", "dna", "rna", "protein", "continuous", NamedDatatype]
+
+NAMED_DATATYPES: tuple[NamedDatatype, ...] = get_args(NamedDatatype)
+"""Data whose states are names, and which other programs see as standard characters."""
 
 T = TypeVar("T")
 
@@ -36,6 +47,10 @@ class Characters:
     `state_labels`; word-valued data may have those alone. Ordinal states are numbered in level
     order. A numeric column holds its numbers in `values` (NaN elsewhere and where missing) and
     the rank of each distinct number in `states`.
+
+    For the datatype "genotypes" each symbol is a genotype, such as '0/1' or '120/124'. The state
+    labels of "alleles" name alleles. Those of "transcriptions" are forms as written, and those of
+    "segments" are forms with a space between their sounds.
     """
 
     taxa: Taxa
@@ -94,6 +109,18 @@ class Characters:
     def label(self, column: int) -> str:
         """The name of a character, or its number if it has none."""
         return (self.labels and self.labels[column]) or str(column + 1)
+
+    @property
+    def genotypes(self) -> tuple[tuple[str, ...], ...]:
+        """The alleles of each state, if the datatype is "genotypes"."""
+        return tuple(tuple(symbol.split("/")) for symbol in self.symbols)
+
+    def answers(self, column: int) -> list[list[str]]:
+        """The forms that each state of a character stands for, as a cell may list several."""
+        cells = (self.state_labels and self.state_labels[column]) or self.symbols
+        if self.datatype == "standard":
+            return list(map(listed_answers, cells))
+        return [cell.split(BETWEEN_ANSWERS) for cell in cells]
 
     def take_taxa(self, rows: Ints) -> Characters:
         return replace(

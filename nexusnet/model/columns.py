@@ -17,6 +17,9 @@ Kind = Literal["nominal", "ordinal", "numeric", "asymmetric"]
 TOTALS_HEADING = "[share of]"
 """Heads a last column that is no character, but says what the numbers in a row are shares of."""
 
+BETWEEN_ANSWERS = " / "
+"""Parts the transcriptions in one cell, which may hold commas and slashes themselves."""
+
 DECLARATION = re.compile(r"(.*?) ?\[(nominal|numeric|asymmetric|ordinal)(?:: ?(.*))?\]")
 """A heading that declares its kind: 'houses [numeric]', 'size [ordinal: low<mid<high]'."""
 
@@ -51,6 +54,12 @@ class Column:
             return pandas().array([int(cell) if cell else None for cell in self.cells], "Int8")
         cells, levels = [cell or None for cell in self.cells], sorted(filter(None, self.words))
         return pandas().Categorical(cells, self.levels or levels, bool(self.levels))
+
+
+def listed_answers(cell: str) -> list[str]:
+    """The answers that a cell of a spreadsheet lists, as in 'maimai / dedemusi'."""
+    answers = [answer.strip() for answer in re.split("[/,;、／，；]", cell)]
+    return list(filter(None, answers)) or [cell]
 
 
 def numeral(value: float) -> str:

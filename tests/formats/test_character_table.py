@@ -151,7 +151,7 @@ def test_one_row_for_each_cell():
     ],
 )
 def test_codes_are_nominal_and_counts_are_numeric(text, kinds):
-    assert [kind for kind, _ in cells(read(text)).values()] == kinds
+    assert [kind for kind, _ in cells(read(text, distance_named=True)).values()] == kinds
 
 
 def test_declared_kinds():
@@ -199,7 +199,7 @@ def test_no_headings():
     assert (characters.taxa, characters.labels) == (("A", "B"), None)
 
 
-@pytest.mark.parametrize("text", [",f\nA,x\nB,y\n", "Ort,1990,2000\nA,5.5,2\nB,6,3\n"])
+@pytest.mark.parametrize("text", [",f\nA,x\nB,y\n", "site,1990,2000\nA,5.5,2\nB,6,3\n"])
 def test_unusual_headings(text):
     assert read(text).taxa == ("A", "B")
 
@@ -226,6 +226,7 @@ def test_a_turned_table():
     [
         (TURNED, {}, "--taxa-in columns"),
         ("A,1,2,3\nB,2,2,1\n", {}, "--header-line 0"),
+        ("Ort,1990,2000\nA,5.5,2\nB,6,3\n", {}, "--header-line 1"),
         ("village,a\nA,ka\nvillage,a\nB,ko\n", {}, "line 3: this row repeats the headings"),
         ("<?xml version='1.0'?>\n<a b='c'/>\n", {}, "XML"),
         (",A,B\nc1,0,1\nc2,1,1\nc3,1,0", {}, "--taxa-in columns"),

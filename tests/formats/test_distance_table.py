@@ -78,7 +78,7 @@ def test_taxa_named_by_numbers(labels):
 
 
 def test_neighbours_at_distance_one_are_no_diagonal():
-    distances = read(",A,B,C\nB,1\nC,2,1\nD,3,2,1\n")
+    distances = read(",A,B,C\nB,1\nC,2,1\nD,3,2,1\n", read_as="distances")
     assert distances.matrix[0].tolist() == [0, 1, 2, 3]
 
 

@@ -85,7 +85,7 @@ def test_the_alphabet_is_found(letters, datatype):
         ("1 999999999\na ACGT", "line 2: the sequence of 'a' has 4 characters"),
         ("2 4\na ACGT\nb ACGT\nc ACGT", "line 4: 'c' comes after the 2 taxa"),
         ("1 2\na AC\n1 2\na AC", "line 3: a second data set"),
-        ("2\na 0 nan\nb nan 0", "line 2: the distance from 'a' to 'b' is nan"),
+        ("2\na 0 nan\nb nan 0", "line 2: the value for 'a' and 'b' is missing"),
         ("2\na 0 -1\nb -1 0", "line 2: the distance from 'a' to 'b' is -1"),
         ("3\na 0 1 2\nb 1 0 3\nc 2 3", "line 4: 'c' has 2 distances, not 3"),
         ("2\na 0 1\nb 1 O", "line 3: found 'O'"),

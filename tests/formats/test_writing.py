@@ -134,7 +134,7 @@ def test_text_is_no_formula_and_numbers_stay_numbers():
     text = csv_text([["=A1", "+x", "-x", "@x", " =x", "a;=b", -1.5, np.int64(3), np.nan, None]])
     written = next(csv.reader(io.StringIO(text)))
     assert written == ["'=A1", "'+x", "'-x", "'@x", " '=x", "a;'=b", "-1.5", "3", "", ""]
-    assert split_table(csv_text([AWKWARD, AWKWARD])).rows[1].cells == AWKWARD
+    assert split_table(csv_text([AWKWARD, AWKWARD]))[0][1].cells == AWKWARD
 
 
 def test_excel_gets_a_byte_order_mark_when_it_needs_one():

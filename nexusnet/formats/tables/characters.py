@@ -1,4 +1,4 @@
-"""A spreadsheet of taxa by characters: which way round it is, and which cells name the taxa."""
+"""A table of taxa by characters: where its headings are, and which way round it is."""
 
 from __future__ import annotations
 
@@ -6,75 +6,77 @@ import re
 from collections import Counter
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
-from itertools import pairwise, takewhile
+from itertools import takewhile
 from typing import cast
 
 import numpy as np
 
 from nexusnet.errors import InputError, listing
-from nexusnet.formats.cells import MISSING_MARKS, Row, folded, number
-from nexusnet.formats.options import Alphabet, ReadOptions
-from nexusnet.formats.sequences import Sequences, looks_like_nucleotides
-from nexusnet.formats.tables.coding import code_characters
-from nexusnet.formats.tables.columns import column_under, declare, given_labels
-from nexusnet.formats.tables.layout import REMARK, SERIAL, TAXON_HEADING, TOTAL, rectangular
+from nexusnet.formats.cells import MISSING_MARKS, Row, folded, narrow, number, plain_sign
+from nexusnet.formats.options import ReadOptions
+from nexusnet.formats.sequences import Sequences, are_nucleotides
+from nexusnet.formats.tables import layout
+from nexusnet.formats.tables.coding import code_characters, given_labels
+from nexusnet.formats.tables.layout import CHARACTER_HEADING, Table, is_heading
+from nexusnet.formats.tables.lists import widened
 from nexusnet.formats.tables.taxon_columns import take_taxa
 from nexusnet.formats.tables.vocabulary import Vocabulary
-from nexusnet.messages import note
 from nexusnet.model import Characters
-from nexusnet.model.arrays import Floats
-from nexusnet.model.columns import TOTALS_HEADING, Column
+from nexusnet.model.columns import DECLARATION, TOTALS_HEADING, Column, Kind
 from nexusnet.model.taxa import check_taxon_count
 
-DECLARED_CORNER = re.compile(r"taxon \[(dna|rna|protein|standard)\]")
-_CHARACTER_HEADING = re.compile(
-    r"(character|feature|trait|item|word|concept|meaning|gloss|question|variable|parameter"
-    r"|verse|lemma|passage|locus|loci|variant|variation unit)s?"
-    r"( ?(name|id|no\.?|number))?|(調査)?項目(名|番号)?|特徴|形質|単語|語|意味|質問"
-)
 _WHOLE_SEQUENCE = re.compile(r"[01?-]{4,}|[ACGTURYKMSWBDHVN?-]{8,}", re.IGNORECASE)
 _NUMBERED_CHARACTER = re.compile(r"(char|character|feat|feature|q|question|item|trait) ?\d+")
 _NUMBERED_EITHER = re.compile(r"(c|ch|f) ?\d+")
+_TEXT_HEADING = re.compile(r"(text|document|file|chapter)s?|作品名?")
 
 
-def read_characters(
-    rows: list[Row], separator: str, source: str, options: ReadOptions
-) -> Characters:
-    """Characters from the rows of a table, headings included."""
-    rows = rectangular(rows)
-    if declared := DECLARED_CORNER.fullmatch(rows[0].cells[0]):
-        options = options._replace(datatype=options.datatype or cast(Alphabet, declared[1]))
-        rows[0].cells[0] = "taxon"
-    columns, lines = _columns(_with_headings(rows, source, options), source, options)
-    totals = _take_totals(columns)
-    rest = declare(columns, options) or ("nominal" if options.datatype == "standard" else None)
-    taxa, columns = take_taxa(columns, lines, source, options)
+def read_characters(table: Table) -> Characters:
+    options = table.options
+    if table.separator == " " and len({row.filled for row in table.rows[1:]} - {1}) != 1:
+        raise InputError(
+            f"the text '{' '.join(table.rows[0].cells)[:40]}' is in no known format; give NEXUS, "
+            "a table with commas, semicolons or tabs in it, xlsx, PHYLIP, FASTA or Newick",
+            line=table.rows[0].line,
+        )
+    table.note_margins()
+    rows = widened(table) or _with_headings(layout.rectangular(table.rows), table)
+    grid, naming = [row.cells for row in rows], options.name_columns
+    lines: Sequence[int | None] = [row.line for row in rows[1:]]
+    if (options.taxa_in or _orientation(grid, table)) == "columns":
+        grid, naming = _turned(grid, table), ()
+        lines = [None] * (len(grid) - 1)
+    check_taxon_count(len(lines))
+    columns = [_column(heading, cells) for heading, *cells in zip(*grid, strict=True)]
+    totals = None
+    if columns[-1].label == TOTALS_HEADING:
+        totals = np.array([number(cell) for cell in columns.pop().cells], np.float64)
+    rest = _declare(columns, options) or ("nominal" if options.datatype == "standard" else None)
+    taxa, columns = take_taxa(columns, lines, naming, table)
     if not columns:
         raise InputError("no column of characters is left beside the names of the taxa; add one")
-    if not rest and _counts_words(rows[0].cells[0], columns):
+    if not rest and (totals is not None or _counts_words(grid[0][0], columns)):
         rest = "numeric"
     for column in columns:
         column.kind = column.kind or rest
+        if any(plain_sign(word) != word for word in column.words):
+            column.cells = list(map(plain_sign, column.cells))
+            column.words = list(dict.fromkeys(column.cells))
     if not _holds_sequences(columns, options):
-        vocabulary = Vocabulary(columns, taxa, lines, separator, options)
-        return replace(code_characters(columns, vocabulary, source), totals=totals)
+        vocabulary = Vocabulary(columns, taxa, lines, table.separator, options)
+        return replace(code_characters(columns, vocabulary, table.source), totals=totals)
     by_taxon = zip(*(column.cells for column in columns), strict=True)
     texts = ["".join(cell or "?" for cell in cells) for cells in by_taxon]
     labels = given_labels(columns) if len(texts[0]) == len(columns) else None
-    return Sequences(list(taxa), texts, lines).characters(source, options.datatype, labels)
+    return Sequences(list(taxa), texts, lines).characters(table.source, options, labels)
 
 
-def _take_totals(columns: list[Column]) -> Floats | None:
-    if columns[-1].label != TOTALS_HEADING:
-        return None
-    return np.array([number(cell) for cell in columns.pop().cells], np.float64)
-
-
-def _with_headings(rows: list[Row], source: str, options: ReadOptions) -> list[Row]:
-    if options.header_line == 0 or (options.header_line is None and _lacks_headings(rows)):
-        note(f"{source}: line {rows[0].line} is read as data, not headings; --header-line decides")
+def _with_headings(rows: list[Row], table: Table) -> list[Row]:
+    line = table.options.header_line
+    if line == 0 or (line is None and _lacks_headings(rows)):
+        table.note(f"line {rows[0].line} is read as data, not headings; --header-line decides")
         rows = [Row(0, [""] * len(rows[0].cells)), *rows]
-    if not options.datatype:
+    if not table.options.datatype:
         for row in (row for row in rows[1:] if row.cells == rows[0].cells):
             raise InputError("this row repeats the headings; delete it", line=row.line)
     if len(rows) < 2 or len(rows[0].cells) < 2:
@@ -86,107 +88,139 @@ def _with_headings(rows: list[Row], source: str, options: ReadOptions) -> list[R
     return rows
 
 
-def _columns(
-    rows: list[Row], source: str, options: ReadOptions
-) -> tuple[list[Column], Sequence[int | None]]:
-    """The table with the taxa running down its columns, and the line of each taxon."""
-    grid = [row.cells for row in rows]
-    if (options.taxa_in or _orientation(grid, source)) == "rows":
-        check_taxon_count(len(rows) - 1)
-        columns = [column_under(heading, cells) for heading, *cells in zip(*grid, strict=True)]
-        return columns, [row.line for row in rows[1:]]
-    grid = _without_asides(grid, source)
-    grid[0][0] = "taxon"
-    return [column_under(heading, cells) for heading, *cells in grid], [None] * len(grid[0][1:])
+def _lacks_headings(rows: list[Row]) -> bool:
+    """Whether the first row is data: each of its cells is a number, or recurs in its column."""
+    corner, *first = rows[0].cells
+    if layout.is_known_corner(corner) or len(rows) < 2:
+        return False
+    if len(first) == 1 and _WHOLE_SEQUENCE.fullmatch(first[0]):
+        return True
+    recurring, words = [], []
+    for place, cell in enumerate(first, 1):
+        below = {row.cells[place] for row in rows[1:]} - MISSING_MARKS
+        if cell in below or (cell and cell in MISSING_MARKS):
+            recurring.append(cell)
+        elif cell and number(cell) is None:
+            if below and None not in map(number, below):
+                return False  # a word heads a column of numbers
+            words.append(cell)
+    given = list(filter(None, first))
+    if len(words) == len(given) or (
+        len(first) > 9 and first == [*map(str, range(1, len(first) + 1))]
+    ):
+        return False
+    could_head = all(map(str.isdigit, given)) and len({*given}) == len(given) > len(recurring)
+    if words or could_head:
+        raise InputError(
+            f"{listing(given)} may be headings or the states of '{corner}'; "
+            f"choose --header-line {rows[0].line} or --header-line 0",
+            line=rows[0].line,
+        )
+    return True
 
 
 def _naming_columns(grid: list[list[str]]) -> int:
     """How many of the first columns name a character, as 'No., Item' or 'Verse, Lemma' do."""
     corner, *headings = map(folded, grid[0][:4])
-    serial = SERIAL.fullmatch(corner) and all(row[0].isdigit() for row in grid[1:])
-    if not (serial or _CHARACTER_HEADING.fullmatch(corner)):
+    serial = layout.SERIAL.fullmatch(corner) and all(row[0].isdigit() for row in grid[1:])
+    if not (serial or CHARACTER_HEADING.fullmatch(corner)):
         return 0
-    more = len([*takewhile(_CHARACTER_HEADING.fullmatch, headings)])
+    more = len([*takewhile(CHARACTER_HEADING.fullmatch, headings)])
     if all(row[more].isdigit() for row in grid[1:]):  # counts of the word 'word'
         more = 0
     return 1 + more if more or not serial else 0
 
 
-def _without_asides(grid: list[list[str]], source: str) -> list[list[str]]:
-    """A table of characters by taxa, with one column of names and none of remarks or totals."""
-    names = _naming_columns(grid) or 1
-    places = range(names, len(grid[0]))
-    aside = [p for p in places if any(h.fullmatch(folded(grid[0][p])) for h in (REMARK, TOTAL))]
-    if aside:
-        note(f"{source}: left out {listing(grid[0][place] for place in aside)} as no taxon")
-    kept = sorted({*places} - {*aside})
-    return [[" ".join(row[:names]).strip(), *map(row.__getitem__, kept)] for row in grid]
-
-
-def _lacks_headings(rows: list[Row]) -> bool:
-    corner, *first = rows[0].cells
-    known = TAXON_HEADING.fullmatch(folded(corner)) or _CHARACTER_HEADING.fullmatch(folded(corner))
-    if known or not corner or len(rows) < 2:
-        return False
-    numbers = [number(cell) for cell in first if cell not in MISSING_MARKS]
-    whole = [value for value in numbers if value is not None and value.is_integer()]
-    if len(whole) == len(first) > 1 and all(a < b for a, b in pairwise(whole)):
-        if len(whole) > 5 or whole[0] > 1000:  # numbered characters, or years
-            return False
-        raise InputError(
-            f"{listing(first)} may be headings or the states of '{corner}'; "
-            f"choose --header-line {rows[0].line} or --header-line 0",
-            line=rows[0].line,
-        )
-    if len(first) == 1 and _WHOLE_SEQUENCE.fullmatch(first[0]):
-        return True
-    recurring = sum(
-        number(cell) is not None or any(row.cells[place] == cell for row in rows[1:])
-        for place, cell in enumerate(first[:50], 1)
-    )
-    return 2 * recurring > len(first[:50])
-
-
-def _orientation(grid: list[list[str]], source: str) -> str:
-    """Taxa are rows unless the first column says otherwise. Other signs only raise the question."""
-    if any(TAXON_HEADING.fullmatch(folded(heading)) for heading in grid[0][:2]):
+def _orientation(grid: list[list[str]], table: Table) -> str:
+    """Taxa are rows unless the first column says otherwise. The cells can only raise a question."""
+    if any(is_heading(layout.TAXON_HEADING, heading) for heading in grid[0][:2]):
         return "rows"
-    if names := _naming_columns(grid):
-        corner = grid[0][names - 1]
-        note(f"{source}: the taxa are the columns, as '{corner}' heads the rows; see --taxa-in")
+    if table.options.name_columns:
+        return "rows"
+    names = [row[0] for row in grid[1:]]
+    if _naming_columns(grid) or all(is_heading(_NUMBERED_CHARACTER, name) for name in names):
+        table.note(f"the taxa are the columns, such as '{grid[0][-1]}'; see --taxa-in")
         return "columns"
-    if all(_NUMBERED_CHARACTER.fullmatch(folded(row[0])) for row in grid[1:]):
-        note(f"{source}: the taxa are the columns, as '{grid[1][0]}' names a row; see --taxa-in")
-        return "columns"
-    sample = [row[1:100] for row in grid[1:100]]
-    along, down = _repetition(sample), _repetition(zip(*sample, strict=True))
-    numbered = all(_NUMBERED_EITHER.fullmatch(folded(row[0])) for row in grid[1:])
-    if numbered or along > 0.15 + 4 * down:
+    cells = [row[1:] for row in grid[1:]]
+    turned = _owns_a_word(cells) and not _owns_a_word(zip(*cells, strict=True))
+    if turned or all(is_heading(_NUMBERED_EITHER, name) for name in names):
         raise InputError(
-            f"the rows {listing((row[0] for row in grid[1:]), 3)} look like characters rather "
-            "than taxa; say which with --taxa-in columns or --taxa-in rows"
+            f"the rows {listing(names, 3)} look like characters rather than taxa; "
+            "choose --taxa-in columns or --taxa-in rows"
         )
+    table.note(f"the taxa are the rows, such as '{names[-1]}'; see --taxa-in")
     return "rows"
 
 
-def _repetition(series: Iterable[Sequence[str]]) -> float:
-    """The chance that two words from the same series are equal."""
-    equal = pairs = 0
-    for cells in series:
-        counts = Counter(cells)
-        words = [n for w, n in counts.items() if w not in MISSING_MARKS and not w[-1].isdigit()]
-        equal += sum(count * (count - 1) for count in words)
-        pairs += sum(words) * (sum(words) - 1)
-    return equal / max(pairs, 1)
+def _owns_a_word(series: Iterable[Sequence[str]]) -> bool:
+    """Whether some word recurs within one series and occurs in no other, as an answer does."""
+    counts = [Counter(cells) for cells in series]
+    spread = Counter(word for each in counts for word in each)
+    owned = (w for each in counts for w, count in each.items() if count > 1 and spread[w] == 1)
+    return any(word not in MISSING_MARKS and number(word) is None for word in owned)
+
+
+def _turned(grid: list[list[str]], table: Table) -> list[list[str]]:
+    """A table whose taxa are columns, with the taxa in rows and without remarks or totals."""
+    wanted, corner = table.options.name_columns, grid[0][0]
+    naming = [*range(_naming_columns(grid) or 1)]
+    if wanted:
+        naming = [] if wanted == ("0",) else layout.find_columns(grid[0], wanted)
+    elif not layout.is_known_corner(corner) and any(row[0] in row[1:] for row in grid[1:]):
+        raise InputError(
+            f"the column '{corner}' may be a taxon, or may name the characters; "
+            f"choose --name-columns 0 if it is a taxon, or --name-columns {corner!r}"
+        )
+    others = [place for place in range(len(grid[0])) if place not in naming]
+    aside = [
+        p for p in others if any(is_heading(h, grid[0][p]) for h in (layout.REMARK, layout.TOTAL))
+    ]
+    if aside:
+        table.note(f"left out {listing(grid[0][place] for place in aside)} as no taxon")
+    labels = [" ".join(row[place] for place in naming).strip() for row in grid[1:]]
+    return [["taxon", *labels], *([row[p] for row in grid] for p in others if p not in aside)]
+
+
+def _column(heading: str, cells: Sequence[str]) -> Column:
+    if declared := DECLARATION.fullmatch(heading):
+        return Column(declared[1], cells, cast(Kind, declared[2]), _levels(declared[3] or ""))
+    return Column(heading, cells)
+
+
+def _levels(text: str) -> tuple[str, ...]:
+    parts = text.split("<" if "<" in text else ",")
+    levels = tuple(plain_sign(narrow(level.strip())) for level in parts)
+    if len(set(levels)) < len(levels):
+        raise InputError(f"the levels '{text}' repeat; name each once, lowest first")
+    return levels if text else ()
+
+
+def _declare(columns: list[Column], options: ReadOptions) -> Kind | None:
+    """Give columns the kinds that the options name, and return the kind asked for 'all'."""
+    headings = [column.label for column in columns]
+    wishes: list[tuple[Kind, str, str]] = [
+        *(("nominal", name, "") for name in options.nominal),
+        *(("numeric", name, "") for name in options.numeric),
+        *(("asymmetric", name, "") for name in options.asymmetric),
+        *(("ordinal", *wish.partition("=")[::2]) for wish in options.ordinal),
+    ]
+    declared: dict[int, Kind] = {}
+    for kind, name, levels in wishes:
+        for place in [] if name == "all" else layout.find_columns(headings, [name]):
+            if declared.setdefault(place, kind) != kind:
+                raise InputError(
+                    f"column '{headings[place]}' is declared both {declared[place]} and {kind}; "
+                    "choose one"
+                )
+            columns[place].kind, columns[place].levels = kind, _levels(levels)
+    return next((kind for kind, name, _ in wishes if name == "all"), None)
 
 
 def _counts_words(corner: str, columns: list[Column]) -> bool:
-    """Short texts give small counts, which would otherwise pass for codes."""
-    if not re.fullmatch(r"(text|document|file|chapter)s?|作品名?", folded(corner)):
-        return False
+    """Whether the taxa are texts and the cells are counts, however small."""
     words = {word for column in columns for word in column.words}
     beyond_codes = any(len(word) > 1 for word in words) or {"0", "2"} <= words
-    return beyond_codes and all(map(str.isdecimal, words))
+    return is_heading(_TEXT_HEADING, corner) and beyond_codes and all(map(str.isdecimal, words))
 
 
 def _holds_sequences(columns: list[Column], options: ReadOptions) -> bool:
@@ -194,11 +228,8 @@ def _holds_sequences(columns: list[Column], options: ReadOptions) -> bool:
         return False
     if len(columns) == 1 and all(map(_WHOLE_SEQUENCE.fullmatch, columns[0].words)):
         return True
-    long = [word for column in columns for word in column.words if len(word) > 1]
+    words = {word for column in columns for word in column.words}
+    long = [word for word in words if len(word) > 1]
     if long and options.datatype:
-        raise InputError(f"found '{long[0]}' in a table of {options.datatype}; use one letter")
-    if long or options.datatype:
-        return not long
-    letters = Counter("".join("".join(column.cells) for column in columns[:1000]).upper())
-    all_bases = len(letters.keys() & set("ACGTU")) > 3
-    return all_bases and looks_like_nucleotides(letters)
+        raise InputError(f"found '{min(long)}' in a table of {options.datatype}; use one letter")
+    return not long and (bool(options.datatype) or are_nucleotides(words))

@@ -11,8 +11,8 @@ import numpy as np
 
 from nexusnet.errors import InputError, listing
 from nexusnet.formats.cells import respelt
+from nexusnet.formats.options import ReadOptions
 from nexusnet.formats.sequences import digit_symbols
-from nexusnet.formats.tables.columns import given_labels, guess_kinds
 from nexusnet.formats.tables.vocabulary import ABSENCE, Amounts, Meanings, Vocabulary
 from nexusnet.messages import note
 from nexusnet.model import Characters
@@ -36,17 +36,56 @@ class _Coded(NamedTuple):
 def code_characters(columns: list[Column], vocabulary: Vocabulary, source: str) -> Characters:
     """Code every column, and say in a note what was read."""
     amounts = [vocabulary.amounts(column) for column in columns]
-    guesses = guess_kinds([None if found is None else set(found.values()) for found in amounts])
-    coded = [
-        _code(column, column.kind or guess, found, vocabulary)
-        for column, guess, found in zip(columns, guesses, amounts, strict=True)
-    ]
+    kinds = _kinds(columns, amounts, vocabulary.options)
+    coded = [_code(*each, vocabulary) for each in zip(columns, kinds, amounts, strict=True)]
     characters = _assemble(coded, vocabulary)
     if vocabulary.slips:
         note(f"{source}: {respelt(vocabulary.slips)}; --nominal keeps a column as written")
+    if vocabulary.lists:
+        note(
+            f"{source}: a cell that lists several answers, such as '{vocabulary.lists[0]}', "
+            "matches only the same answers, in any order"
+        )
     blanks = "; a blank is 0" * vocabulary.absent
     note(f"{source}: {_summary(characters, coded)}{blanks}")
     return characters
+
+
+def _kinds(
+    columns: list[Column], amounts: list[Amounts | None], options: ReadOptions
+) -> list[Kind]:
+    """The declared kind of each column, or else nominal for words and codes."""
+    found = [set((numbers or {}).values()) for numbers in amounts]
+    undeclared = [found[place] for place, column in enumerate(columns) if not column.kind]
+    only_numbers = None not in amounts
+    if only_numbers and len(undeclared) == len(columns) and not options.distance_named:
+        values = set().union(*found)
+        if max(values, default=0) > 9 and all(n >= 0 and n.is_integer() for n in values):
+            raise InputError(
+                "these whole numbers may be amounts, such as counts, or the names of categories, "
+                "such as alleles; choose --numeric all or --nominal all"
+            )
+    measured = only_numbers and not all(map(_are_codes, undeclared))
+    measured = measured and not any(len(each) > 1 and _is_run(each) for each in undeclared)
+    return [
+        column.kind or ("nominal" if _are_codes(numbers) and not measured else "numeric")
+        for column, numbers in zip(columns, found, strict=True)
+    ]
+
+
+def _is_run(numbers: set[float]) -> bool:
+    """Whether these are 1, 2, 3, ... with no hole."""
+    return numbers == set(range(1, len(numbers) + 1))
+
+
+def _are_codes(numbers: set[float]) -> bool:
+    return numbers <= set(range(10)) or _is_run(numbers - {0})
+
+
+def given_labels(columns: list[Column]) -> tuple[str, ...] | None:
+    """The labels, unless they only number the columns."""
+    labels = tuple(column.label for column in columns)
+    return None if all(text in ("", str(place)) for place, text in enumerate(labels, 1)) else labels
 
 
 def _code(column: Column, kind: Kind, amounts: Amounts | None, vocabulary: Vocabulary) -> _Coded:

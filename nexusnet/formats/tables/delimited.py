@@ -9,7 +9,6 @@ from collections.abc import Iterable
 from functools import cache
 from itertools import islice
 from numbers import Real
-from typing import NamedTuple
 
 from nexusnet.errors import InputError
 from nexusnet.formats.cells import Row, cell_text, guarded
@@ -22,22 +21,15 @@ MAX_SIDE = 2_000_000
 """The most lines in a table, and the most cells in a row."""
 
 
-class Table(NamedTuple):
-    """Rows that hold something, and what separated their cells ('' in a workbook)."""
-
-    rows: list[Row]
-    separator: str = ""
-
-
 def read_rows(file: InputFile, encoding: str | None, sheet: str | None) -> list[Row]:
     """The tidied rows of a CSV, TSV or workbook file, without empty rows and '#' comments."""
     if is_workbook(file):
         return workbook_rows(file, sheet)
-    return split_table(file.text(encoding)).rows
+    return split_table(file.text(encoding))[0]
 
 
-def split_table(text: str, separator: str | None = None) -> Table:
-    """Cut text into cells at the separator that it uses, unless one is given."""
+def split_table(text: str, separator: str | None = None) -> tuple[list[Row], str]:
+    """The rows of a text, and the separator between their cells, which is found unless given."""
     if (lines := text.count("\n")) > MAX_SIDE:
         raise InputError(f"the table has {lines:,} lines; the limit is {MAX_SIDE:,}")
     if declared := re.match(r'"?sep=(.)"?[,;\t]*(?=\n)', text, re.IGNORECASE):
@@ -50,7 +42,7 @@ def split_table(text: str, separator: str | None = None) -> Table:
             raise
         # LingPy and most scripts write TSV with no quoting, so a form may start with a quote.
         rows = _split(text, separator, csv.QUOTE_NONE)
-    return Table(rows, separator)
+    return rows, separator
 
 
 def find_separator(text: str) -> str:
@@ -59,7 +51,7 @@ def find_separator(text: str) -> str:
         return ours[1]  # as we write it, however many semicolons the labels hold
     starts = (line[0][:2000] for line in re.finditer(r"(?m)^[^#\n].*", text))
     lines = [re.sub(r'"[^"]*"', "x", line) for line in islice(starts, 60) if line.strip()]
-    marks = [mark for mark in "\t,;" if 4 * sum(mark in line for line in lines) > len(lines)]
+    marks = [mark for mark in "\t;," if sum(mark in line for line in lines) >= min(2, len(lines))]
     # A comma between digits may be a decimal mark, so it is the last resort.
     plain = [re.sub(r"(?<=\d),(?=\d)", "", line) for line in lines]
 

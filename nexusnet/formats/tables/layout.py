@@ -1,52 +1,91 @@
-"""Finding the table on a sheet: titles above it, footnotes below it, headings and columns in it."""
+"""Finding the table on a sheet: titles above it, footnotes below it, and columns in it."""
 
 from __future__ import annotations
 
 import re
 from collections.abc import Sequence
 from itertools import compress, count
+from typing import NamedTuple
 
 from nexusnet.errors import InputError, listing, no_such
-from nexusnet.formats.cells import MISSING_MARKS, Row, folded, number
+from nexusnet.formats.cells import Row, folded, number
+from nexusnet.formats.options import ReadOptions
 from nexusnet.messages import note
 
+# These match headings that have been `folded`. docs/formats.md lists them.
 TAXON_HEADING = re.compile(
     r"((taxon|taxa|otu|village|language|doculect|dialect|variety|site|locality|location|place"
-    r"|species|sample|strain|population|manuscript|witness|text|document|file)s?( ?name)?"
+    r"|species|sample|strain|population|manuscript|witness|text|document|file)s?( ?name| id)?"
     r"|names?|labels?|(村落?|集落|地点|方言|言語|作品|写本)名?|名前|名称|地名)"
 )
+CHARACTER_HEADING = re.compile(
+    r"(character|feature|trait|item|word|concept|meaning|gloss|question|variable|parameter"
+    r"|verse|lemma|passage|locus|loci|variant|variation unit)s?"
+    r"( ?(name|id|no\.?|number))?|(調査)?項目(名|番号)?|特徴|形質|単語|語|意味|質問"
+)
+VALUE_HEADING = re.compile(r"value|state|answer|response|値|回答")
 SERIAL = re.compile(r"|#|id|no\.?|nr\.?|number|index|unnamed: 0|(地点)?番号")
 REMARK = re.compile(r"(note|comment|remark)s?|備考|メモ")
 TOTAL = re.compile(r"(grand )?totals?:?|sum|[合総]?計")
 
 
-def table_body(rows: list[Row], header_line: int | None = None) -> slice:
-    """Where the table lies, between any titles and footnotes."""
-    if not rows:
-        raise InputError("the table has no cells; check the step that made it")
-    widths = sorted(row.filled for row in rows[len(rows) // 2 :][:1000])
-    width = widths[len(widths) // 2]
-    start, stop = 0, len(rows)
-    if header_line:
-        start = next((i for i, row in enumerate(rows) if row.line >= header_line), stop)
-        if start == stop:
-            raise InputError(f"--header-line is {header_line}, but the table ends before it")
-    while stop - start > 1 and _is_footnote(rows[stop - 1]):
-        stop -= 1
-    while not header_line and stop - start > 1 and _is_title(rows[start], rows[start + 1], width):
+class Table(NamedTuple):
+    """The rows of a table, the titles above and footnotes below them, and how to read them."""
+
+    above: list[Row]
+    rows: list[Row]
+    below: list[Row]
+    separator: str
+    """What separated the cells; '' in a workbook."""
+    source: str
+    options: ReadOptions
+
+    @classmethod
+    def within(cls, rows: list[Row], separator: str, source: str, options: ReadOptions) -> Table:
+        """The table among all the rows of a sheet."""
+        if not rows:
+            raise InputError("the table has no cells; check the step that made it")
+        start, stop, line = 0, len(rows), options.header_line
+        while stop > 1 and _is_footnote(rows[stop - 1]):
+            stop -= 1
+        start = sum(row.line < line for row in rows) if line else _title_count(rows[:stop])
+        if start >= stop:
+            raise InputError(f"--header-line is {line}, but the table ends before it")
+        return cls(rows[:start], rows[start:stop], rows[stop:], separator, source, options)
+
+    def note(self, text: str) -> None:
+        note(f"{self.source}: {text}")
+
+    def note_margins(self) -> None:
+        if outside := self.above + self.below:
+            texts = (f"{row.line}: {' '.join(filter(None, row.cells))[:40]}" for row in outside)
+            self.note(f"left out as titles, totals or footnotes, by line: {listing(texts)}")
+
+
+def is_heading(pattern: re.Pattern[str], cell: str) -> bool:
+    return bool(pattern.fullmatch(folded(cell)))
+
+
+def is_known_corner(cell: str) -> bool:
+    return any(is_heading(known, cell) for known in (TAXON_HEADING, CHARACTER_HEADING, SERIAL))
+
+
+def _title_count(rows: list[Row]) -> int:
+    """Titles are lone texts, or rows with at least two cells fewer than headings below them."""
+    width, start = max(row.filled for row in rows), 0
+    for row in rows[:-1]:
+        first = next(filter(None, row.cells))
+        lone = row.filled == 1 and number(first) is None and (width > 2 or row.cells[0])
+        if not (lone or (re.match(r"# |@\w+:|.*:$", first) and row.filled < width)):
+            break
         start += 1
-    return slice(start, stop)
-
-
-def _is_title(row: Row, following: Row, width: int) -> bool:
-    first, *others = filter(None, row.cells)
-    if re.match(r"# |@\w+:|.*:$", first) and row.filled < width:
-        return True
-    if not others:
-        return number(first) is None and (width > 2 or bool(row.cells[0]))
-    if all(cell in MISSING_MARKS or number(cell) is not None for cell in others):
-        return False
-    return row.filled <= width / 2 or (row.filled < width - 1 and following.line > row.line + 1)
+    full = next(place for place in range(start, len(rows)) if rows[place].filled >= width - 1)
+    corner, *cells = rows[full].cells
+    if corner and is_heading(TAXON_HEADING, rows[start].cells[0]):
+        return start
+    headed = is_known_corner(corner) or all(number(cell) is None for cell in cells)
+    sparse = all(row.filled < rows[-1].filled for row in rows[start:full])
+    return full if headed and sparse else start
 
 
 def _is_footnote(row: Row) -> bool:
@@ -54,51 +93,53 @@ def _is_footnote(row: Row) -> bool:
     if row.filled == 1:
         return number(first) is None
     remark = re.match(r"[*†※] ?\S+ |(notes?|sources?|注|出典) ?:", folded(first))
-    return bool(remark or TOTAL.fullmatch(folded(first)))
-
-
-def note_left_out(rows: list[Row], body: slice, source: str) -> None:
-    if outside := rows[: body.start] + rows[body.stop :]:
-        texts = (f"{row.line}: {' '.join(filter(None, row.cells))[:40]}" for row in outside)
-        note(f"{source}: left out as titles, totals or footnotes, by line: {listing(texts)}")
+    return bool(remark) or is_heading(TOTAL, first)
 
 
 def without_empty_columns(rows: list[Row]) -> list[Row]:
+    """R writes no heading over the row names, so that is added too."""
+    short = all(len(row.cells) == len(rows[0].cells) + 1 for row in rows[1:])
+    if short and len(rows) > 2 and any(row.cells[-1] for row in rows[1:]):
+        rows = [Row(rows[0].line, ["", *rows[0].cells]), *rows[1:]]
     width = max(len(row.cells) for row in rows)
     filled: set[int] = set()
     for row in rows:
         filled.update(compress(count(), row.cells))
         if len(filled) == width:
             return rows
-    used = [place in filled for place in range(width)]
-    return [Row(row.line, list(compress(row.cells, used))) for row in rows]
+    return with_columns(rows, sorted(filled))
+
+
+def with_columns(rows: list[Row], places: Sequence[int]) -> list[Row]:
+    return [Row(line, [cells[p] for p in places if p < len(cells)]) for line, cells in rows]
 
 
 def rectangular(rows: list[Row]) -> list[Row]:
-    """Rows of one length. R writes no heading over the row names, so one is added."""
+    """Rows of one length, or an error."""
     header, *body = rows = without_empty_columns(rows)
-    width = len(header.cells)
-    if body and all(len(row.cells) == width + 1 for row in body):
-        return [Row(header.line, ["", *header.cells]), *body]
     for row in body:
-        if len(row.cells) != width:
+        if len(row.cells) != len(header.cells):
             raise InputError(
                 f"the row '{row.cells[0][:40]}' has {len(row.cells)} cells but line {header.line} "
-                f"has {width}; give each row one cell per column, or name the line of the "
-                "headings with --header-line",
+                f"has {len(header.cells)}; give each row one cell per column, or name the line of "
+                "the headings with --header-line",
                 line=row.line,
             )
     return rows
 
 
-def find_columns(headings: Sequence[str], wanted: str) -> list[int]:
-    """The columns that the user means by a heading, a number or a run 'first:last'."""
-    if found := named(headings, wanted):
-        return found
-    first, _, last = wanted.partition(":")
-    if (start := named(headings, first)) and (end := named(headings, last)):
-        return list(range(min(start[0], end[0]), max(start[0], end[0]) + 1))
-    raise no_such("column", wanted, headings)
+def find_columns(headings: Sequence[str], wanted: Sequence[str]) -> list[int]:
+    """The columns that the user means by headings, numbers or runs 'first:last'."""
+    places: list[int] = []
+    for name in wanted:
+        first, _, last = name.partition(":")
+        if found := named(headings, name):
+            places += found
+        elif last and (start := named(headings, first)) and (end := named(headings, last)):
+            places += range(min(start[0], end[0]), max(start[0], end[0]) + 1)
+        else:
+            raise no_such("column", name, headings)
+    return places
 
 
 def named(headings: Sequence[str], name: str) -> list[int]:

@@ -3,25 +3,22 @@
 from __future__ import annotations
 
 from nexusnet.errors import InputError
-from nexusnet.formats.cells import Row, folded, number
-from nexusnet.formats.tables.layout import rectangular
-from nexusnet.messages import note
+from nexusnet.formats.cells import folded, number
+from nexusnet.formats.tables.layout import Table, rectangular
 from nexusnet.model import Splits, Taxa
 
 
-def holds_splits(header: Row) -> bool:
-    headings = list(map(folded, header.cells[:5]))
-    return headings[:2] == ["split", "weight"] and "side" in headings
-
-
-def read_splits(rows: list[Row], separator: str, source: str) -> Splits:
-    """The reverse of `Splits.rows`."""
-    header, *body = rectangular(rows)
+def read_splits(table: Table) -> Splits | None:
+    """The reverse of `Splits.rows`, or None if the table has other headings."""
+    headings = list(map(folded, table.rows[0].cells[:5]))
+    if headings[:2] != ["split", "weight"] or "side" not in headings:
+        return None
+    header, *body = rectangular(table.rows)
     headings = list(map(folded, header.cells[:5]))
     start = headings.index("side") + 1
 
     def numbers(place: int) -> list[float]:
-        found = [number(row.cells[place], "," if separator == ";" else ".") for row in body]
+        found = [number(row.cells[place], "," if table.separator == ";" else ".") for row in body]
         if None in found:
             row = body[found.index(None)]
             raise InputError(
@@ -42,5 +39,6 @@ def read_splits(rows: list[Row], separator: str, source: str) -> Splits:
         confidences=numbers(facts.index("confidence")) if "confidence" in facts else None,
         labels=tuple(row.cells[facts.index("label")] for row in body) if "label" in facts else None,
     )
-    note(f"{source}: read {len(splits)} splits of {len(splits.taxa)} taxa")
+    table.note_margins()
+    table.note(f"read {len(splits)} splits of {len(splits.taxa)} taxa")
     return splits

@@ -9,9 +9,15 @@ from collections.abc import Sequence
 from nexusnet.errors import InputError, listing
 from nexusnet.formats.cells import MISSING_MARKS, folded, number
 from nexusnet.formats.names import distinct_taxa
-from nexusnet.formats.options import ReadOptions
-from nexusnet.formats.tables.layout import REMARK, SERIAL, TAXON_HEADING, TOTAL, find_columns
-from nexusnet.messages import note
+from nexusnet.formats.tables.layout import (
+    REMARK,
+    SERIAL,
+    TAXON_HEADING,
+    TOTAL,
+    Table,
+    find_columns,
+    is_heading,
+)
 from nexusnet.model import Taxa
 from nexusnet.model.columns import Column
 
@@ -22,34 +28,36 @@ _GROUPING = re.compile(
 )
 _SAME_NAME = (
     "each taxon needs one row, so rename one, as in 'Ieura (1998)', "
-    "or tell them apart with --name-columns NAME,YEAR"
+    "or tell them apart with --name-columns NAME,YEAR; "
+    "if each row is one value, use --long-columns TAXON,CHARACTER,VALUE"
 )
 
 
 def take_taxa(
-    columns: list[Column], lines: Sequence[int | None], source: str, options: ReadOptions
+    columns: list[Column], lines: Sequence[int | None], naming: Sequence[str], table: Table
 ) -> tuple[Taxa, list[Column]]:
-    """The taxa, and the columns that are left to be characters."""
-    headings = [column.label for column in columns]
-    skipped = {place for name in options.skip_columns for place in find_columns(headings, name)}
-    naming = [place for name in options.name_columns for place in find_columns(headings, name)]
-    if naming := naming or _name_column(columns):
-        taxa = _taxa([columns[place] for place in naming], columns, lines, source)
+    """The taxa, and the columns that are left to be characters. `naming` is as --name-columns."""
+    headings, options = [column.label for column in columns], table.options
+    skipped = find_columns(headings, options.skip_columns)
+    names = [] if naming == ("0",) else find_columns(headings, naming) or _name_column(columns)
+    if names:
+        taxa = _taxa([columns[place] for place in names], columns, lines, table)
     else:
-        note(f"{source}: no column names the taxa, so they are t1, t2, ...; see --name-columns")
+        table.note("no column names the taxa, so they are t1, t2, ...; see --name-columns")
         taxa = Taxa.numbered(len(lines))
-    kept = [place for place in range(len(columns)) if place not in skipped and place not in naming]
+    kept = sorted({*range(len(columns))} - {*skipped, *names})
     undeclared = [place for place in kept if not (options.datatype or columns[place].kind)]
     if aside := [place for place in undeclared if _is_aside(columns, place)]:
         left_out = listing(headings[place] for place in aside)
-        note(f"{source}: left out {left_out} as no character; --nominal or --numeric keeps it")
+        table.note(f"left out {left_out} as no character; --nominal or --numeric keeps it")
+    left = set(aside)
     if facts := [headings[p] for p in undeclared if p not in aside and _is_grouping(columns[p])]:
-        note(f"{source}: the characters include {listing(facts)}; --skip-columns leaves one out")
-    return taxa, [columns[place] for place in kept if place not in aside]
+        table.note(f"the characters include {listing(facts)}; --skip-columns leaves one out")
+    return taxa, [columns[place] for place in kept if place not in left]
 
 
 def _taxa(
-    naming: list[Column], columns: list[Column], lines: Sequence[int | None], source: str
+    naming: list[Column], columns: list[Column], lines: Sequence[int | None], table: Table
 ) -> Taxa:
     """Names from the first of `naming`, with the others, or the year of a repeat, in brackets."""
     main, *details = naming
@@ -66,38 +74,36 @@ def _taxa(
         names.append(f"{name} ({', '.join(filter(None, parts))})" if any(parts) else name)
     taxa = distinct_taxa(names, lines, _SAME_NAME)
     if years and (dated := [name for name in names if name not in uses]):
-        note(f"{source}: added the year to repeated names: {listing(dated)}")
+        table.note(f"added the year to repeated names: {listing(dated)}")
     return taxa
 
 
 def _name_column(columns: list[Column]) -> list[int]:
-    """The first column, unless it is plainly a serial number or a character."""
+    """The first column, unless it holds numbers or repeats and another is headed as names are."""
     first = columns[0]
-    if _is_headed(first) and _is_distinct(first):
+    if is_heading(TAXON_HEADING, first.label):
         return [0]
-    likely = [
-        place
-        for place, column in enumerate(columns)
-        if _is_distinct(column) and _is_text(column) and not REMARK.fullmatch(folded(column.label))
-    ]
-    headed = [place for place in likely if _is_headed(columns[place])]
+    serial, text = _is_serial(first), _is_text(first)
+    if text and _is_distinct(first) and not serial:
+        return [0]
+    texts = [place for place, column in enumerate(columns) if _is_text(column)]
     # A heading alone is not enough: a dialect survey may ask for the word for 'village'.
-    if headed and (0 not in likely or _is_serial(first)):
-        return headed[:1]
-    if 0 in likely or _is_headed(first) or (_is_text(first) and not likely):
+    dated = any(map(_is_year, columns))
+    unique = [place for place in texts if _is_distinct(columns[place])]
+    for place in texts if dated else unique:
+        if is_heading(TAXON_HEADING, columns[place].label):
+            return [place]
+    if text or (serial and 1 not in (unique if first.label else texts)):
         return [0]
-    if _is_serial(first):
-        return [1] if 1 in likely and len(columns[1].words) == len(first.words) else [0]
-    if likely or (len(first.words) == len(first.cells) > 2 and "".join(first.words).isdigit()):
+    if serial and not first.label and 1 in unique:  # pandas and R number the rows
+        return [1]
+    if unique or (len(first.cells) > 2 and _is_distinct(first) and "".join(first.words).isdigit()):
+        other = (columns[unique[0]].label or unique[0] + 1) if unique else 0
         raise InputError(
             f"the first column holds {listing(first.cells, 3)}, which may or may not be names; "
-            "say which column names the taxa with --name-columns"
+            f"choose --name-columns {first.label or 1!r} or --name-columns {other!r}"
         )
     return []
-
-
-def _is_headed(column: Column) -> bool:
-    return bool(TAXON_HEADING.fullmatch(folded(column.label)))
 
 
 def _is_text(column: Column) -> bool:
@@ -105,14 +111,12 @@ def _is_text(column: Column) -> bool:
 
 
 def _is_distinct(column: Column) -> bool:
-    """Nearly so, since a village may have been surveyed twice."""
-    return 4 * len(column.words) >= 3 * len(column.cells)
+    return len(column.words) == len(column.cells)
 
 
 def _is_serial(column: Column) -> bool:
     numbering = bool(column.label) or "".join(column.words).isdigit()
-    distinct = len(column.words) == len(column.cells)
-    return numbering and distinct and bool(SERIAL.fullmatch(folded(column.label)))
+    return numbering and _is_distinct(column) and is_heading(SERIAL, column.label)
 
 
 def _is_year(column: Column) -> bool:

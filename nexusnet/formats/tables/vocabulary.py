@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import re
-from collections import Counter
 from collections.abc import Sequence
 
 from nexusnet.errors import InputError
@@ -19,8 +18,9 @@ ABSENCE = {
 }
 
 # Among words these may be answers ('na' and 'nan' are common word forms); among numbers, not.
-_MISSING_AMONG_NUMBERS = frozenset(["na", "nan", "null", "nd", "n.d.", ".", "ー"])
-_TICKS = frozenset("1１xXｘ+＋✓✔√○〇◯●")
+_MISSING_AMONG_NUMBERS = frozenset(["na", "nan", "null", "nd", "n.d.", "."])
+_CROSSES = frozenset("xXｘ")
+_TICKS = frozenset("1１+✓✔√○●") | _CROSSES
 _SEVERAL = re.compile(r"\w([/&]\w)+|\{\w([ ,]?\w)+\}|\(\w([ ,]?\w)+\)", re.ASCII)
 
 Amounts = dict[str, float]
@@ -41,27 +41,32 @@ class Vocabulary:
     ) -> None:
         self.taxa, self.lines, self.options = taxa, lines, options
         self.slips: dict[str, str] = {}
+        self.lists: list[str] = []
+        """Cells that list several answers."""
         words = dict.fromkeys(word for column in columns for word in column.words)
-        signs = not words.keys().isdisjoint("+＋")
+        # A dash is absence beside a plus, and also where it is all that ticks are set against.
+        signs = "+" in words or (words.keys() - _TICKS - {"?"} == {"-"} and not options.datatype)
         usual = {"?"} if options.datatype else cells.MISSING_MARKS - ({"-"} if signs else set())
-        marks = {"", *(options.missing_marks or usual)}
+        marks = {"", *map(cells.plain_sign, options.missing_marks or usual)}
         self.gap = "-" if options.datatype and not signs and "-" not in marks else None
         self._missing = {word for word in words if cells.narrow(word) in marks}
         known = [word for word in words if word not in self._missing]
-        ticks = set(known) <= _TICKS and "" in words and not options.datatype
-        self.absent = options.absent or (ticks and bool(known))
-        if (
-            len(known) == 1
-            and known != ["0"]
-            and "" in words
-            and not (self.absent or options.datatype)
-        ):
+        ticks = set(known) - {"-"} <= _TICKS and not options.datatype
+        crosses = _CROSSES if "○" in words and ticks else set()
+        dashes = "-" in known and ticks and "+" not in known
+        ticks = ticks and bool(dashes or crosses & {*known} or ("" in words and "-" not in known))
+        self.absent = options.absent or (ticks and "" in words and not crosses & {*known})
+        lone = len(known) == 1 and known != ["0"] and "" in words
+        if lone and not (self.absent or options.datatype):
             raise InputError(
                 f"the cells hold only '{known[0]}' or nothing; if blank is absent, use --absent"
             )
         undecided = (word for c in columns if c.kind != "nominal" for word in c.words)
         mark = cells.decimal_mark(undecided, separator, options.decimal)
-        self._numbers = {word: 1.0 if ticks else cells.number(word, mark) for word in known}
+        self._numbers = {
+            word: float(word not in {"-", *crosses}) if ticks else cells.number(word, mark)
+            for word in known
+        }
         if self.absent:
             self._numbers[""] = 0.0
 
@@ -71,21 +76,17 @@ class Vocabulary:
             return None
         found = {w: value for w in column.words if (value := self._numbers.get(w)) is not None}
         odd = [word for word in column.words if word not in found and word not in self._missing]
-        if odd and not any(found) and column.kind != "numeric":
+        if odd and not any(found) and column.kind != "numeric":  # no number, unless a blank is 0
             return None
         if not (odd := [word for word in odd if word.lower() not in _MISSING_AMONG_NUMBERS]):
             return found
         if self._is_polymorphic(column):
             return None
-        counts = Counter(filter(None, column.cells))
-        mostly_words = sum(counts[word] for word in odd) > sum(counts[word] for word in found)
-        if mostly_words and column.kind != "numeric":
-            return None
         raise self.refusal(
             column,
             odd[0],
-            "among numbers; correct it, or use --nominal for a column of categories, "
-            "--missing-marks if it means unknown, or --taxa-in columns if the table is turned",
+            "among numbers; correct it, or use --nominal all if the columns hold categories, "
+            "--missing-marks for what means unknown, or --taxa-in columns if the table is turned",
         )
 
     def meanings(self, column: Column) -> Meanings:
@@ -102,6 +103,8 @@ class Vocabulary:
         if column.kind != "nominal":
             slips = cells.usual_spellings(column.cells, column.levels)
             self.slips |= {word: slips[word] for word in known if word in slips}
+            listed = ((word, cells.answers(word)) for word in known)
+            self.lists += [w for w, parts in listed if parts[1:] and spelling.keys() & parts]
             spelling = {word: cells.narrow(slips.get(word, word)) for word in known}
         if self.absent and "" in column.words:
             spelling[""] = next((ABSENCE[w] for w in spelling.values() if w in ABSENCE), "0")

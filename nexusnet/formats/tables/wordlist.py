@@ -15,14 +15,13 @@ from nexusnet.formats.cells import (
     folded,
     is_spreadsheet_error,
     narrow,
-    number,
+    plain_sign,
 )
 from nexusnet.formats.options import ReadOptions
-from nexusnet.formats.tables.layout import named, note_left_out, table_body
+from nexusnet.formats.tables.layout import TAXON_HEADING, VALUE_HEADING, Table, is_heading, named
 from nexusnet.messages import note
 from nexusnet.model import Characters, Taxa
 from nexusnet.model.characters import MISSING
-from nexusnet.model.columns import numeral
 
 MAX_CELLS = 500_000_000
 
@@ -45,32 +44,36 @@ class Word(NamedTuple):
     cognate: str
 
 
-def read_wordlist(rows: list[Row], source: str, options: ReadOptions) -> Characters | None:
+def read_wordlist(table: Table) -> Characters | None:
     """The characters of a long table, or None if the table is no word list."""
-    rows = [row for row in rows if not row.cells[0].startswith("#") or row.filled > 1]
+    options, rows = table.options, table.above + table.rows
     # LingPy puts its distances, trees and scorers before the words, each between tags.
-    tagged = [place for place, row in enumerate(rows) if row.cells[0].startswith("</")]
-    rows = rows[max(tagged, default=-1) + 1 :]
+    first = max((p + 1 for p, row in enumerate(rows) if row.cells[0].startswith("</")), default=0)
     declared = options.read_as == "wordlist" or bool(options.wordlist_columns)
-    for start, header in enumerate(rows[:_MOST_TITLE_ROWS]):
+    if options.long_columns and not declared:
+        return None
+    for start, header in enumerate(rows[first : first + _MOST_TITLE_ROWS], first):
         if header.filled < 2 or header.line != (options.header_line or header.line):
             continue
         columns = _columns(header, options)
         found = [column for column in columns if column is not None]
         if len(found) < 2 or (columns[1] is None and not declared):
             continue
-        if not (declared or _is_long(rows[start + 1 :], found)):
+        body = rows[start + (options.header_line != 0) :]
+        if not (declared or _is_word_list(header, body, found)):
             return None
         if len(found) < 3:
             raise InputError(
                 f"this looks like a word list, but has no {_ROLES[columns.index(None)]} column; "
-                f"{_REMEDY}, or use --read-as characters",
+                f"{_REMEDY}, or, for a table of answers, --long-columns TAXON,CHARACTER,VALUE",
                 line=header.line,
             )
-        body = slice(start, table_body(rows).stop)
-        note_left_out(rows, body, source)
-        words = _words(header, rows[body][options.header_line != 0 :], found, options)
-        return cognate_characters(words, source, absent=options.absent)
+        table._replace(above=rows[:start]).note_margins()
+        if unused := [name for p, name in enumerate(header.cells) if name and p not in found]:
+            table.note(f"left out the columns {listing(unused)}")
+        body = [row for row in body if not row.cells[0].startswith("#") or row.filled > 1]
+        words = _words(header, body, found, options)
+        return cognate_characters(words, table.source, absent=options.absent)
     if declared:
         wanted = listing(options.wordlist_columns or _ROLES)
         raise InputError(f"found no headings {wanted}; {_REMEDY}")
@@ -91,16 +94,16 @@ def _columns(header: Row, options: ReadOptions) -> list[int | None]:
     ]
 
 
-def _is_long(rows: list[Row], columns: list[int]) -> bool:
-    """A wide table may have a column 'meaning' too, but it names each taxon only once."""
+def _is_word_list(header: Row, rows: list[Row], columns: list[int]) -> bool:
+    """A wide table may have columns 'language' and 'meaning' too, for those two words."""
     table = [row.cells for row in rows if len(row.cells) > max(columns)]
-    if len(table) < 2:
+    if len({cells[columns[0]] for cells in table}) == len(table):
         return False
-    name, *others = map(number, table[0])
-    if name is None and None not in others and 0 not in columns:
-        return False  # counts of words
-    distinct = len({cells[columns[0]] for cells in table})
-    return distinct < len(table) if len(columns) == 3 else 2 * distinct <= len(table)
+    first_column_names = len({cells[0] for cells in table}) == len(table)
+    if first_column_names and is_heading(TAXON_HEADING, header.cells[0]):
+        return False
+    values = any(is_heading(VALUE_HEADING, cell) for cell in header.cells)
+    return len(columns) == 3 or not values or "form" in map(folded, header.cells)
 
 
 def _words(
@@ -123,13 +126,9 @@ def _words(
         if is_spreadsheet_error(classes):
             raise InputError(f"found '{classes}', a spreadsheet error; correct it", line=row.line)
         for name in map(str.strip, narrow(classes).replace(";", ",").split(",")):
-            yield Word(language, concept, "" if name in unassigned else _class_name(name))
-
-
-def _class_name(name: str) -> str:
-    """pandas writes class 12 as 12.0 once the column has a blank."""
-    value = None if name.isdigit() else number(name)
-    return numeral(value) if value is not None and value.is_integer() else name
+            # pandas writes class 12 as 12.0 once the column has a blank.
+            name = "" if plain_sign(name) in unassigned else name.removesuffix(".0")
+            yield Word(language, concept, name)
 
 
 def _check_name(role: str, name: str, spellings: dict[str, str], line: int) -> None:

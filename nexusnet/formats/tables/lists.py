@@ -1,0 +1,147 @@
+"""Tables with one row for each value: pairs of taxa, and 'taxon, character, value'."""
+
+from __future__ import annotations
+
+from collections import Counter
+from functools import cache, partial
+
+import numpy as np
+
+from nexusnet.errors import InputError, listing
+from nexusnet.formats.cells import MISSING_MARKS, Row, decimal_mark, number
+from nexusnet.formats.matrices import to_distances, value_of
+from nexusnet.formats.names import distinct_taxa
+from nexusnet.formats.tables import layout
+from nexusnet.formats.tables.layout import Table, find_columns, is_heading
+from nexusnet.model import Distances
+
+MAX_CELLS = 50_000_000
+
+_LONG_HEADINGS = (layout.TAXON_HEADING, layout.CHARACTER_HEADING, layout.VALUE_HEADING)
+
+
+def read_pairs(table: Table) -> Distances | None:
+    """Distances, if two columns name the same taxa again and again and another holds numbers."""
+    rows, options = layout.without_empty_columns(table.rows), table.options
+    headings = rows[0].cells
+    if len(rows) < 3 or len(headings) < 3 or any(len(row.cells) != len(headings) for row in rows):
+        return None
+    numbered = is_heading(layout.SERIAL, headings[0]) and len(headings) > 3
+    numbered = numbered and all(row.cells[0].isdigit() for row in rows[1:])
+    headed = all(number(cell) is None for cell in headings[numbered + 2 :])
+    entries = rows[headed if options.header_line is None else options.header_line > 0 :]
+    left, right = ([row.cells[numbered + side] for row in entries] for side in (0, 1))
+    if options.name_columns or _long_columns(table) or not _are_pairs(left, right):
+        return None
+    if len({*zip(left, right, strict=True)}) < len({(*r.cells[numbered:],) for r in entries}):
+        return None  # the two columns hold states, since a pair of taxa has only one row
+    others = [*range(numbered + 2, len(headings))]
+    measures = [p for p in others if any(number(row.cells[p]) is not None for row in entries)]
+    if not measures:
+        return None
+    if entries[0] is rows[0]:
+        headings = [str(place) for place in range(1, len(headings) + 1)]
+    skipped = find_columns(headings, options.skip_columns)
+    if len(kept := [place for place in measures if place not in skipped]) != 1:
+        flags = (",".join(headings[p] for p in measures if p != one) for one in measures)
+        raise InputError(
+            f"the columns {listing(headings[p] for p in measures)} each measure the pairs; keep "
+            f"one, with {' or '.join(f'--skip-columns {flag!r}' for flag in flags)}"
+        )
+    table.note_margins()
+    if unused := [headings[p] for p in [0] * numbered + others if p not in {*skipped, *kept}]:
+        table.note(f"left out the columns {listing(unused)}, which hold no distances")
+    cells = [row.cells[kept[0]] for row in entries]
+    title = [cell for row in table.above for cell in row.cells] + [headings[kept[0]], cells[-1]]
+    return _distances(table, entries, list(zip(left, right, strict=True)), cells, " ".join(title))
+
+
+def _are_pairs(left: list[str], right: list[str]) -> bool:
+    shared = {*left} & {*right}
+    if len({*left}) == len(left) or len({*right}) == len(right):
+        return False
+    if any(number(name) is None for name in shared - MISSING_MARKS):
+        return True
+    # Numbers may be states. As names, they make each pair once and leave no pair out.
+    pairs, size = set(zip(left, right, strict=True)), len({*left, *right})
+    between = {frozenset(pair) for pair in pairs if pair[0] != pair[1]}
+    return len(pairs) == len(left) and size > 3 and len(between) == size * (size - 1) / 2
+
+
+def _distances(
+    table: Table, rows: list[Row], pairs: list[tuple[str, str]], cells: list[str], title: str
+) -> Distances:
+    first_lines: dict[str, int] = {}
+    for side in (0, 1):
+        for row, pair in zip(rows, pairs, strict=True):
+            first_lines.setdefault(pair[side], row.line)
+    lines = list(first_lines.values())
+    taxa = distinct_taxa(list(first_lines), lines)
+    if len(pairs) < (needed := len(taxa) * (len(taxa) - 1) // 2):
+        raise InputError(
+            f"{len(taxa):,} taxa make {needed:,} pairs, but there are {len(pairs):,} rows; list "
+            "every pair, or, if these are no pairs, use --long-columns TAXON,CHARACTER,VALUE"
+        )
+    read = cache(
+        partial(value_of, mark=decimal_mark(cells, table.separator, table.options.decimal))
+    )
+    matrix = np.full((len(taxa), len(taxa)), np.nan)
+    for (a, b), cell in _once_each(rows, pairs, cells).items():
+        matrix[taxa.indices[a], taxa.indices[b]] = read(cell)
+    matrix = np.where(np.isnan(matrix), matrix.T, matrix)
+    return to_distances(taxa, matrix, lines, table.source, table.options, title)
+
+
+def _once_each(
+    rows: list[Row], keys: list[tuple[str, str]], values: list[str]
+) -> dict[tuple[str, str], str]:
+    cells: dict[tuple[str, str], str] = {}
+    for row, key, value in zip(rows, keys, values, strict=True):
+        if cells.setdefault(key, value) != value:
+            message = f"a second value for '{key[0]}' and '{key[1]}'; keep one"
+            raise InputError(message, line=row.line)
+    return cells
+
+
+def _long_columns(table: Table) -> list[int]:
+    """The columns of the taxon, the character and the value, by the option or by their headings."""
+    headings = table.rows[0].cells
+    if wanted := table.options.long_columns:
+        if len(places := find_columns(headings, wanted)) != 3:
+            raise InputError("name three columns, as in --long-columns TAXON,CHARACTER,VALUE")
+        return places
+    found = [[p for p, h in enumerate(headings[:40]) if is_heading(k, h)] for k in _LONG_HEADINGS]
+    return [places[0] for places in found] if all(found) else []
+
+
+def widened(table: Table) -> list[Row] | None:
+    """A long table with a row for each taxon instead. None if the table is not long."""
+    options, rows = table.options, layout.rectangular(table.rows)
+    places = _long_columns(table._replace(rows=rows))
+    headed = options.header_line != 0
+    if not options.long_columns:
+        if options.name_columns or options.taxa_in or not (places or len(rows[0].cells) == 3):
+            return None
+        taxa, characters = (Counter(row.cells[p] for row in rows) for p in places[:2] or (0, 1))
+        if len(taxa) == len(rows) or len(characters) == len(rows):
+            return None
+        if not places:
+            # With no headings to go by, every taxon must recur and the characters must be words.
+            if any(taxa[row.cells[0]] < 2 or number(row.cells[1]) is not None for row in rows[1:]):
+                return None
+            headed = characters[rows[0].cells[1]] == 1 if options.header_line is None else headed
+            places = (
+                [1, 0, 2] if is_heading(layout.CHARACTER_HEADING, rows[0].cells[0]) else [0, 1, 2]
+            )
+    entries = layout.with_columns(rows[headed:], places)
+    keys = [(row.cells[0], row.cells[1]) for row in entries]
+    cells = _once_each(entries, keys, [row.cells[2] for row in entries])
+    down, across = dict.fromkeys(a for a, _ in keys), dict.fromkeys(b for _, b in keys)
+    if len(down) * len(across) > MAX_CELLS:
+        raise InputError(f"{len(down):,} taxa by {len(across):,} is over {MAX_CELLS:,} cells")
+    unused = listing(name for place, name in enumerate(rows[0].cells) if place not in places)
+    left_out = f"; left out the columns {unused}" if unused else ""
+    table.note(f"read each row as one cell of a table of {len(down)} by {len(across)}{left_out}")
+    lines = {row.cells[0]: row.line for row in reversed(entries)}
+    wide = (Row(lines[a], [a, *(cells.get((a, b), "") for b in across)]) for a in down)
+    return [Row(rows[0].line, ["taxon", *across]), *wide]
