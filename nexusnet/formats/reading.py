@@ -6,7 +6,6 @@ from nexusnet.errors import located
 from nexusnet.formats.inputs import InputFile
 from nexusnet.formats.options import ReadOptions
 from nexusnet.formats.registry import FORMATS, function
-from nexusnet.model import Value
 from nexusnet.nexus import Document
 
 
@@ -17,7 +16,3 @@ def read_file(file: InputFile, options: ReadOptions) -> Document:
         options.check_use(row.options, f"a {row.name.upper()} file")
         document: Document = function(row.reader)(file, options)
         return document
-
-
-def load(data: bytes, source: str, options: ReadOptions) -> tuple[Value | None]:
-    return (read_file(InputFile(source, data), options).characters,)

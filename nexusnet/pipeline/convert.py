@@ -18,16 +18,6 @@ from nexusnet.nexus import Dialect, Document, in_dialect
 from nexusnet.nexus.blocks import block_named, name_of
 from nexusnet.pipeline.selection import included
 
-NEXUS = "nexus"
-
-
-def format_for(path: str) -> str:
-    return output_format(path).name
-
-
-def convert(document: Document, to: str, *, block: Any = None, encoding: Any = None) -> bytes:
-    return output_bytes(document, "", to=to, block=block, encoding=encoding)
-
 
 def output_bytes(
     document: Document,

@@ -15,7 +15,6 @@ from nexusnet.model import Distances, Tree, Trees, Value
 from nexusnet.nexus import Document
 
 DocumentLike = Document | StrPath | Value | Tree | ArrayLike
-Source = DocumentLike
 
 
 def read(path: StrPath, **options: Any) -> Document:

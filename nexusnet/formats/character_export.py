@@ -1,3 +1,0 @@
-from nexusnet.model import Characters
-
-character_columns = Characters.text_columns
