@@ -97,9 +97,6 @@ def kernel(function: Callable[P, R]) -> Kernel[P, R]:
     return Kernel(function)
 
 
-in_place_kernel = kernel
-
-
 def interruptible(job: Callable[P, R], *args: P.args, **kwargs: P.kwargs) -> R:
     """Run one long compiled call in a thread, so that Ctrl-C need not wait for it to return."""
     from concurrent.futures import Future, wait

@@ -12,7 +12,7 @@ from nexusnet.methods.neighbornet.arcs import subtract_induced, sum_over_arcs
 from nexusnet.methods.neighbornet.circle import NO_ARCS, NO_WEIGHTS, Circle, variance_power
 from nexusnet.model import Cycle, Distances, DistancesLike, Splits
 from nexusnet.model.arrays import Floats, Ints
-from nexusnet.runtime.jit import in_place_kernel, lanes
+from nexusnet.runtime.jit import kernel, lanes
 from nexusnet.splitstree4.defects import STOPPING_RULE
 
 # SplitsTree4's cut-offs are absolute numbers, so its result depends on the scale of the distances.
@@ -20,7 +20,7 @@ _LIGHTEST_SPLIT, _FLAT_GRADIENT, _PRECISION_OF_ZERO = 1e-6, 1e-4, 1e11
 _SHARE_ZEROED = 0.6
 
 
-@in_place_kernel
+@kernel
 def _conjugate_gradients(
     arcs: Ints, vectors: Floats, enough: float, steps: int, matrices: Floats, row: Floats
 ) -> float:

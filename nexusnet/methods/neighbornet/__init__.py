@@ -13,8 +13,6 @@ from nexusnet.methods.neighbornet.circle import Circle, variance_power
 from nexusnet.methods.neighbornet.problem import problem_for
 from nexusnet.model import Cycle, Distances, DistancesLike, Splits
 
-__all__ = ["best_fit_on", "circular_splits", "neighbor_net", "optimality_gap", "ordering"]
-
 # Rounding can move the criterion by this much times n², because it is a total of about n that is
 # updated about n times.
 _ROUNDING = 4e-15

@@ -36,23 +36,11 @@ def _arrange(matrix: Floats, order: Ints, factor: float, out: Floats) -> None:
             out[place, other] = row[order[other]] * factor
 
 
-@kernel
-def _sum_of_squares(values: Floats, columns: Floats) -> float:
-    """Over the upper triangle."""
-    size, total = len(values), 0.0
-    for place in range(size - 1, -1, -1):
-        columns[place] = 0.0
-        for other in lanes(place + 1, size):
-            columns[other] += values[place, other] * values[place, other]
-    for place in range(size):
-        total += columns[place]
-    return total
-
-
 class Circle:
     """Distances arranged round a cycle, in multiples of `unit`, with the first taxon last.
 
-    Methods that return a matrix return `work`, which the next call overwrites.
+    Methods that return a matrix return `work`, which the next call overwrites. It is 0 outside
+    its upper triangle.
     """
 
     def __init__(self, distances: Distances, cycle: Cycle) -> None:
@@ -70,6 +58,10 @@ class Circle:
     def residuals(self, arcs: Ints, weights: Floats) -> Floats:
         subtract_induced.sized(self.steps)(self.target, arcs, weights, self.work, self.row)
         return self.work
+
+    def error(self, arcs: Ints, weights: Floats) -> float:
+        """The sum of the squared residuals."""
+        return float(np.square(self.residuals(arcs, weights), out=self.work).sum())
 
     def arc_sums(self, by_pair: Floats) -> Floats:
         """Aᵀ times an upper triangle, in place."""
@@ -95,17 +87,13 @@ class Circle:
         return arcs, np.bincount(index, splits.weights / self.unit, len(arcs)).astype(np.float64)
 
     def splits(self, arcs: Ints, weights: Floats) -> Splits:
-        squares = _sum_of_squares.sized(self.steps)
-        total = squares(self.target, self.row)
-        error = squares(self.residuals(arcs, weights), self.row)
-        ends = np.empty((len(arcs), 2), np.int64)
-        np.divmod(arcs, self.size, out=(ends[:, 0], ends[:, 1]))
-        ends += 1
+        total, error = self.error(NO_ARCS, NO_WEIGHTS), self.error(arcs, weights)
+        ends = np.column_stack(np.divmod(arcs, self.size)) + 1
         return Splits.from_arcs(
             self.cycle,
             ends,
             weights * self.unit,
-            fit=max(0.0, float(100 * (1 - error / total))) if total else 100.0,
+            fit=max(0.0, 100 * (1 - error / total)) if total else 100.0,
             least_squares=True,
             compatibility="compatible" if _compatible(ends, self.size) else "cyclic",
         )
