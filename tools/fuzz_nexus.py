@@ -18,8 +18,8 @@ with atheris.instrument_imports(include=["nexusnet.nexus"]):
     from nexusnet import nexus
     from nexusnet.nexus import blocks, newick
 
-    for kind in blocks.NAMES:
-        blocks.module_for(kind)
+    # These are imported on first use, which would be too late for atheris.
+    IMPORTED = [(row.reader, row.writer) for row in blocks.BLOCKS.values()]
 
 FIXTURES = Path(__file__).parents[1] / "fixtures" / "reference"
 LARGEST_SEED = 2500

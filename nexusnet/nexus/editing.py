@@ -1,4 +1,4 @@
-"""Putting a block into the parts of a document, and taking one out."""
+"""Putting a block into the segments of a document, and taking one out."""
 
 from __future__ import annotations
 
@@ -8,16 +8,16 @@ from typing import TYPE_CHECKING
 
 from nexusnet.errors import InputError
 from nexusnet.model import Assumptions, Characters, Sets, Taxa, Trees, Value
-from nexusnet.nexus.blocks import NAMES, Kind
-from nexusnet.nexus.parts import Kept, Made, Part, named_kind
+from nexusnet.nexus.blocks import NAMES, model_by_name
+from nexusnet.nexus.segments import NewBlock, Original, Segment
 
 if TYPE_CHECKING:
     from nexusnet.nexus.document import Document
 
-_RANKS = {kind: rank for rank, kind in enumerate(NAMES)}
+_RANKS = {model: rank for rank, model in enumerate(NAMES)}
 
 
-def with_value(document: Document, value: Value, remarks: str = "") -> list[Part]:
+def with_value(document: Document, value: Value, remarks: str = "") -> list[Segment]:
     if not isinstance(value, Taxa | Assumptions) and value.taxa != document.taxa:
         raise InputError(
             f"the new {NAMES[type(value)]} block is on other taxa than the document; "
@@ -26,14 +26,15 @@ def with_value(document: Document, value: Value, remarks: str = "") -> list[Part
     if isinstance(value, Trees):
         from nexusnet.nexus.newick import in_postorder
 
-        # As they will be read back, so that a pipe of stages and one run number splits alike.
+        # Nodes get the order that reading them back would give them. Otherwise a pipe of stages
+        # and a single run would number the tree's splits differently.
         trees = tuple(map(in_postorder, value.trees))
         value = value if trees == value.trees else Trees(value.taxa, trees)
-    parts = _put(document, Made(value, remarks))
+    segments = _put(document, NewBlock(value, remarks))
     if isinstance(value, Characters) and value.concepts:
-        document = replace(document, parts=parts)
-        return _put(document, Made(_with_concepts(document.sets, value.taxa, value.concepts)))
-    return parts
+        document = replace(document, segments=segments)
+        return _put(document, NewBlock(_with_concepts(document.sets, value.taxa, value.concepts)))
+    return segments
 
 
 def _with_concepts(sets: Sets | None, taxa: Taxa, concepts: Sequence[str]) -> Sets:
@@ -45,52 +46,61 @@ def _with_concepts(sets: Sets | None, taxa: Taxa, concepts: Sequence[str]) -> Se
     return replace(sets, character_sets={**sets.character_sets, **named})
 
 
-def _put(document: Document, new: Made) -> list[Part]:
-    parts = _prepared(document, new.kind)
-    old = [index for index, part in enumerate(parts) if part.kind is new.kind]
-    last_known = max((index for index, part in enumerate(parts) if part.kind), default=0)
-    if old and (new.kind is not Assumptions or old == [last_known]):
-        parts[old[0]] = new
-        return [part for index, part in enumerate(parts) if index not in old[1:]]
-    return inserted([part for part in parts if part.kind is not new.kind], new)
+def _put(document: Document, new: NewBlock) -> list[Segment]:
+    segments = _prepared(document, new.model)
+    old = [index for index, segment in enumerate(segments) if segment.model is new.model]
+    last_known = max((index for index, segment in enumerate(segments) if segment.model), default=0)
+    if old and (new.model is not Assumptions or old == [last_known]):
+        segments[old[0]] = new
+        return [segment for index, segment in enumerate(segments) if index not in old[1:]]
+    return inserted([segment for segment in segments if segment.model is not new.model], new)
 
 
-def without_kind(document: Document, kind: Kind) -> list[Part]:
-    if kind is Taxa:
+def without_model(document: Document, model: type) -> list[Segment]:
+    if model is Taxa:
         raise InputError("a document cannot be without taxa; replace them instead")
-    return [part for part in _prepared(document, kind) if part.kind is not kind]
+    return [segment for segment in _prepared(document, model) if segment.model is not model]
 
 
-def inserted(parts: Sequence[Part], new: Part) -> list[Part]:
+def inserted(segments: Sequence[Segment], new: Segment) -> list[Segment]:
     """With `new` where SplitsTree4 writes it, or at the very end if no known block follows."""
-    assert new.kind
-    ranks = [_RANKS[part.kind] if part.kind and part.used else None for part in parts]
-    earlier = [at for at, rank in enumerate(ranks) if rank is not None and rank < _RANKS[new.kind]]
-    after = max(earlier, default=0)
-    if new.kind is not Taxa and all(rank is None for rank in ranks[after + 1 :]):
-        after = len(parts)
-    return [*parts[: after + 1], new, *parts[after + 1 :]]
-
-
-def _prepared(document: Document, kind: Kind) -> list[Part]:
-    """The parts, such that a change to one kind cannot alter how the others are read."""
-    contents = document.contents
-    several_taxa = sum(part.kind is Taxa for part in document.parts) > 1
-
-    def in_the_way(part: Kept) -> bool:
-        if part.kind is kind and named_kind(part) is not kind:
-            return True  # another program's block, which holds more than the value
-        return part.kind is not None and not part.used and (part.kind is kind or several_taxa)
-
-    parts = [
-        part.set_aside() if isinstance(part, Kept) and in_the_way(part) else part
-        for part in document.parts
+    assert new.model
+    ranks = [
+        _RANKS[segment.model] if segment.model and segment.used else None for segment in segments
     ]
-    if any(isinstance(part, Made) and part.kind is Taxa for part in parts):
-        return parts
-    if kind is Taxa and contents.labels_note:
-        patch = [(contents.labels_note.span(), "")]
-        return [part.patched(patch) if isinstance(part, Kept) else part for part in parts]
-    if kind is not Taxa and contents.names_taxa and contents.kinds[contents.names_taxa] is kind:
-        return _put(replace(document, parts=parts), Made(document.taxa))
-    return parts
+    earlier = [at for at, rank in enumerate(ranks) if rank is not None and rank < _RANKS[new.model]]
+    after = max(earlier, default=0)
+    if new.model is not Taxa and all(rank is None for rank in ranks[after + 1 :]):
+        after = len(segments)
+    return [*segments[: after + 1], new, *segments[after + 1 :]]
+
+
+def _prepared(document: Document, model: type) -> list[Segment]:
+    """The segments, changed so that editing one block cannot alter how the others are read."""
+    parsed = document.parsed
+    several_taxa = sum(segment.model is Taxa for segment in document.segments) > 1
+
+    def in_the_way(segment: Original) -> bool:
+        if segment.model is model and model_by_name(segment.name) is not model:
+            return True  # another program's block, which holds more than the value
+        return (
+            segment.model is not None
+            and not segment.used
+            and (segment.model is model or several_taxa)
+        )
+
+    segments = [
+        segment.set_aside() if isinstance(segment, Original) and in_the_way(segment) else segment
+        for segment in document.segments
+    ]
+    if any(isinstance(segment, NewBlock) and segment.model is Taxa for segment in segments):
+        return segments
+    if model is Taxa and parsed.labels_note:
+        patch = [(parsed.labels_note.span(), "")]
+        return [
+            segment.patched(patch) if isinstance(segment, Original) else segment
+            for segment in segments
+        ]
+    if model is not Taxa and parsed.naming_block and parsed.models[parsed.naming_block] is model:
+        return _put(replace(document, segments=segments), NewBlock(document.taxa))
+    return segments

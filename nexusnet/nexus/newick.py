@@ -12,10 +12,10 @@ import numpy as np
 
 from nexusnet.errors import InputError, located
 from nexusnet.model import Taxa, Tree, Trees
-from nexusnet.nexus.grammar import with_quoted
-from nexusnet.nexus.numbers import NUMBER, parse_number
-from nexusnet.nexus.source import Source, shown, unquote
 from nexusnet.nexus.spelling import quote
+from nexusnet.nexus.syntax.grammar import terminal
+from nexusnet.nexus.syntax.numbers import is_number, parse_number
+from nexusnet.nexus.syntax.text import FileText, shown, unquote
 
 MAX_NODES = 1_000_000
 MAX_TREES = 200_000
@@ -42,26 +42,27 @@ class Nodes(NamedTuple):
     """The nodes whose support came after their length."""
 
 
-def parse_nodes(source: Source, start: int, end: int) -> Nodes:
+def parse_nodes(file: FileText, start: int, end: int) -> Nodes:
     """The one tree that lies between two offsets, without its semicolon."""
     nodes = parents, lengths, tokens, offsets, children, after_colon = Nodes([], [], [], [], [], [])
-    if sum(source.masked.count(mark, start, end) for mark in "(,") > MAX_NODES:
-        raise source.error(f"this tree has more than the limit of {MAX_NODES:,} nodes", start)
-    if joined := _RETICULATION.search(source.masked, start, end):
+    if sum(file.masked.count(mark, start, end) for mark in "(,") > MAX_NODES:
+        raise file.error(f"this tree has more than the limit of {MAX_NODES:,} nodes", start)
+    if joined := _RETICULATION.search(file.masked, start, end):
         message = "this is a rooted network in extended Newick; only trees are read, so delete it"
-        raise source.error(message, joined.start() + 1)
+        raise file.error(message, joined.start() + 1)
     groups: list[list[int]] = []
     closed: list[int] = []
-    for found in with_quoted(_NODE).finditer(source.masked, start, end):
+    pattern = re.compile(_NODE.replace("QUOTED", terminal("QUOTED").pattern))
+    for found in pattern.finditer(file.masked, start, end):
         opening, token, length, support, ending = found.groups()
         if "(" in opening:
             if closed:
-                raise source.error("found '('; expected ',' or ')'", found.start())
+                raise file.error("found '('; expected ',' or ')'", found.start())
             groups += [[] for _ in range(opening.count("("))]
         if ending is None or bool(ending) != bool(groups):
-            raise _misplaced(source, found.end() - len(ending or ""), end, bool(groups))
+            raise _misplaced(file, found.end() - len(ending or ""), end, bool(groups))
         if not (token or closed):
-            raise source.error("a leaf has no label; expected a taxon", found.end(1))
+            raise file.error("a leaf has no label; expected a taxon", found.end(1))
         node = len(parents)
         for child in closed:
             parents[child] = node
@@ -71,7 +72,7 @@ def parse_nodes(source: Source, start: int, end: int) -> Nodes:
             after_colon.append(node)
         tokens.append(token.rstrip() if token else support or "")
         offsets.append(found.end(1))
-        lengths.append(_length(source, length, found.start(3)) if length else math.nan)
+        lengths.append(_length(file, length, found.start(3)) if length else math.nan)
         if not ending:
             break
         groups[-1].append(node)
@@ -79,24 +80,24 @@ def parse_nodes(source: Source, start: int, end: int) -> Nodes:
     return nodes
 
 
-def _misplaced(source: Source, at: int, end: int, inside: bool) -> InputError:
-    found = shown(source.masked[at : min(at + 10, end)]) if at < end else "the end of the tree"
-    return source.error(f"found {found}; expected " + ("',' or ')'" if inside else "';'"), at)
+def _misplaced(file: FileText, at: int, end: int, inside: bool) -> InputError:
+    found = shown(file.masked[at : min(at + 10, end)]) if at < end else "the end of the tree"
+    return file.error(f"found {found}; expected " + ("',' or ')'" if inside else "';'"), at)
 
 
-def _length(source: Source, word: str, offset: int) -> float:
+def _length(file: FileText, word: str, offset: int) -> float:
     try:
         length = parse_number(word)
     except InputError as error:
-        raise source.error(error.message, offset) from None
+        raise file.error(error.message, offset) from None
     if math.isinf(length):
-        raise source.error(f"found {shown(word)}; a length must be finite", offset)
+        raise file.error(f"found {shown(word)}; a length must be finite", offset)
     return length
 
 
-def is_rooted(source: Source, start: int, nodes: Nodes) -> bool | None:
+def is_rooted(file: FileText, start: int, nodes: Nodes) -> bool | None:
     """What a comment `[&R]` or `[&U]` before the tree says."""
-    mark = re.compile(r"\[&([RU])\]", re.IGNORECASE).search(source.text, start, nodes.offsets[0])
+    mark = re.compile(r"\[&([RU])\]", re.IGNORECASE).search(file.text, start, nodes.offsets[0])
     return mark[1].upper() == "R" if mark else None
 
 
@@ -115,7 +116,7 @@ def build_tree(
     labels, placed = [""] * len(node_taxa), set(leaf_taxa)
     for node, token in enumerate(nodes.tokens):
         if token and nodes.children[node]:
-            is_support = nodes.children[node] > 1 and re.fullmatch(NUMBER, token)
+            is_support = nodes.children[node] > 1 and is_number(token)
             taxon = None if is_support else lookup(token)
             if taxon is None or taxon in placed:
                 labels[node] = text(token)
@@ -140,7 +141,7 @@ def parse_newick(text: str, source: str) -> Trees:
     """
     if text.count(";") > MAX_TREES:
         raise InputError(f"there are more than the limit of {MAX_TREES:,} trees; thin them", source)
-    file = Source(text.removeprefix("\ufeff"), source)
+    file = FileText(text.removeprefix("\ufeff"), source)
     file.mask(nesting=True)
     spans = [found.span() for found in re.finditer("[^;]+", file.masked) if found[0].strip()]
     if not spans:
@@ -210,7 +211,7 @@ def format_newick(
             label = text(tree.node_labels[node]) if tree.node_labels else ""
         else:
             label = names[taxa[node]] if names else newick_label(tree.taxa[taxa[node]])
-            if inner and re.fullmatch(NUMBER, label):
+            if inner and is_number(label):
                 label = quote(label)  # or it would be read as a support value
         pieces.append((inner, label if math.isnan(length) else f"{label}:{length!r}"))
     return (

@@ -1,4 +1,4 @@
-"""What a block cannot hold, kept in comments: `[nexusnet key {JSON}]`.
+"""Notes, which keep what a block cannot hold in comments: `[nexusnet key {JSON}]`.
 
 A comment may hold no square bracket, so arrays are written in round ones. The JSON is ASCII,
 which every encoding holds and SplitsTree4 passes on unchanged.
@@ -14,6 +14,16 @@ from typing import Any, TypeVar
 from nexusnet.errors import InputError
 
 T = TypeVar("T")
+
+# The keys of notes.
+LABELS = "labels"  # the originals of taxon labels
+STAND_INS = "stand-ins"  # the originals of other texts in a block
+EXTRAS = "characters"  # the fields of Characters that the block cannot hold
+EDGES = "edges"  # the weights and split numbers that are too large for SplitsTree4
+NODE_LABELS = "node-labels"  # the labels in trees that SplitsTree4 would take for taxa
+TAXON_PARTITIONS = "taxon-partitions"  # SplitsTree4 has no TAXPARTITION
+BOOTSTRAP = "bootstrap"  # a seed that SplitsTree4 cannot take
+OTHER_STATEMENTS = "other-statements"  # the statements of st_Assumptions that it would refuse
 
 _STRING = r'"(?:[^"\\]++|\\.)*+"'
 _UNSAFE = {ord(character): f"\\u{ord(character):04x}" for character in "[];"}
@@ -45,12 +55,12 @@ def read_notes(text: str, start: int, end: int) -> dict[str, dict[str, Any]]:
     }
 
 
-def expect(content: object, kind: type[T]) -> T:
-    """A piece of a note, which someone may have edited."""
-    if not isinstance(content, kind):
+def expect(content: object, expected: type[T]) -> T:
+    """A value from a note, checked because someone may have edited the note."""
+    if not isinstance(content, expected):
         raise InputError("a [nexusnet ...] comment in this block is damaged; delete it")
     return content
 
 
-def expect_all(content: object, kind: type[T]) -> tuple[T, ...]:
-    return tuple(expect(item, kind) for item in expect(content, list))
+def expect_all(content: object, expected: type[T]) -> tuple[T, ...]:
+    return tuple(expect(item, expected) for item in expect(content, list))

@@ -3,17 +3,16 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from typing import Literal
 
 from nexusnet.model import Taxa
-from nexusnet.nexus.notes import format_note
+from nexusnet.nexus.notes import LABELS, STAND_INS, format_note
 
 Dialect = Literal["splitstree4", "standard"]
 
-STAND_INS = "stand-ins"
 LABELS_NOTE = r"(\[)?nexusnet labels (\{[^\[\]\r\n]*)(?(1)\])(?:\r\n|\r|\n)?"
-"""Before the first block. SplitsTree4 keeps it, as one line of a larger comment."""
+"""The note stands before the first block. SplitsTree4 saves it as a line of a larger comment."""
 
 _CONTROL = r"\x00-\x1f\x7f\x85\u2028\u2029"
 _SUBSTITUTES = {"'": "`", "(": "{", ")": "}"}
@@ -69,9 +68,6 @@ class Spelling:
     def quote(self, text: str) -> str:
         return quote(self.text(text))
 
-    def quote_all(self, texts: Iterable[str]) -> str:
-        return " ".join(map(self.quote, texts))
-
     def quote_caption(self, text: str) -> str:
         """The text at a vertex, which often lists the taxa on it."""
         labels = text.split(", ")
@@ -80,7 +76,7 @@ class Spelling:
         return self.quote(text)
 
     def labels_note(self) -> str:
-        return _changes_note("labels", self._taxa)
+        return _changes_note(LABELS, self._taxa)
 
     def stand_ins_note(self) -> str:
         return _changes_note(STAND_INS, self._others)

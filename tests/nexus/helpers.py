@@ -5,8 +5,10 @@ from dataclasses import fields, is_dataclass
 import numpy as np
 
 from nexusnet import nexus
+from nexusnet.messages import collected_notes
 from nexusnet.model.characters import FIRST_AMBIGUITY, GAP, MISSING
 from nexusnet.nexus.blocks import NAMES
+from nexusnet.nexus.dialects.splitstree4 import rejected_syntax
 
 TAXA = "begin taxa; dimensions ntax=4; taxlabels a b c d; end;\n"
 
@@ -56,3 +58,17 @@ def assert_same(ours, theirs):
             assert_same(*pair)
     else:
         assert ours == theirs
+
+
+def assert_round_trip(*values):
+    """The values come back from their text in each dialect, and the strict rules accept ours."""
+    document = nexus.Document.of(*values)
+    for block, model in reread(document).parsed.models.items():
+        assert rejected_syntax(block, model) is None
+    for dialect in ("splitstree4", "standard"):
+        with collected_notes():
+            written = nexus.in_dialect(document, dialect)
+            again = reread(written)
+            assert_same(values_of(again)[1:], values_of(document)[1:])
+            assert again.taxa == document.taxa
+            assert nexus.in_dialect(again, dialect).to_bytes() == written.to_bytes()

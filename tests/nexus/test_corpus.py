@@ -2,6 +2,7 @@
 
 import csv
 import warnings
+from dataclasses import replace
 
 import numpy as np
 import pytest
@@ -10,7 +11,7 @@ from nexusnet import nexus
 from nexusnet.messages import collected_notes
 from nexusnet.model import Characters, Distances, Trees
 from nexusnet.model.characters import FIRST_AMBIGUITY, GAP, MISSING
-from tests.nexus.helpers import assert_same, reread, values_of
+from tests.nexus.helpers import assert_round_trip, assert_same, reread, values_of
 from tests.paths import CORPUS, needs_shared
 
 pytestmark = needs_shared
@@ -59,10 +60,21 @@ def test_reading_and_rewriting(name):
         assert_same(values_of(again)[1:], values_of(document)[1:])
 
 
+@pytest.mark.parametrize("name", [name for name in TAXON_COUNTS if name not in FAULTY])
+def test_values_come_back_from_their_text(name):
+    with collected_notes():
+        document = load(name)
+        if (splits := document.splits) and splits.fit is not None:
+            document = document.replace(replace(splits, fit=round(min(splits.fit, 100), 2)))
+        assert_round_trip(*values_of(document))
+
+
 def by_peer(read, document):
+    """What another library reads. Our own code runs first, so that its faults are never skipped."""
+    text = document.validated().to_bytes("utf-8").decode()
     try:
         with warnings.catch_warnings(action="ignore"):
-            return read(document.to_bytes("utf-8").decode())
+            return read(text)
     except Exception as error:
         pytest.skip(f"the other reader fails: {error!r:.80}")
 

@@ -4,16 +4,11 @@ import pytest
 from nexusnet import nexus
 from nexusnet.errors import InputError
 from nexusnet.model import Assumptions, Characters, Cycle, Distances, Splits, Taxa
-from nexusnet.nexus import grammar
 from tests.nexus.helpers import TAXA, data, read, reread
 from tests.paths import REFERENCE
 
 TEXT = "#NEXUS\n[髙橋]\nbegin taxa; taxlabels 表 '髙' c d; end;\nbegin mine; x ';'; end; [x]"
 ORDER = np.array([0, 2, 1, 3])
-
-
-def test_the_shipped_tables_are_those_of_the_grammar():
-    assert grammar.TABLES.read_bytes().split()[0] == grammar.stamp().split()[0]
 
 
 @pytest.mark.parametrize("path", sorted(REFERENCE.glob("*.nex")), ids=lambda path: path.name)
@@ -92,7 +87,7 @@ def test_a_matrix_that_runs_into_end(count):
 
 @pytest.mark.parametrize(("label", "encoding"), [("山の村", "cp1252"), ("5¢ coin", "cp932")])
 def test_a_label_that_the_encoding_cannot_hold(label, encoding):
-    with pytest.raises(InputError, match=f"'{label}' cannot be written.*--output-encoding"):
+    with pytest.raises(InputError, match=f"{encoding} cannot hold .*{label}.*--output-encoding"):
         nexus.Document.of(Taxa([label])).to_bytes(encoding)
 
 

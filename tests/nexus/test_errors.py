@@ -26,7 +26,7 @@ def splits(commands):
         (data("", "a " + "0" * 500, 1, 500) + " oops", (7, 2), "found 'oops'"),
         ("begin taxa; taxlabels a;\nbegin trees; end;", (3, 1), "expected a command or END;"),
         ("[open\n" + TAXA[:-1] + "[", (2, 1), "comment is never closed"),
-        ("begin taxa; dimensions ntax=;end;", (2, 29), "found ';'; expected a value"),
+        ("begin taxa; dimensions ntax=;end;", (2, 29), "found ';'; expected a whole number"),
         ("begin taxa; taxlabels 'a b;end;", (2, 23), "matching quotes"),
         ("begin taxa; dimensions ntax=999999999; taxlabels a; end;", (2, 24), "limit is 30,000"),
         (

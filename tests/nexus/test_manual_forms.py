@@ -33,5 +33,5 @@ def test_they_are_read():
     assert (network.edge_splits.tolist(), network.view.rotation) == ([0, 1], 1.5)
     assert settings.hidden_taxa == settings.hidden_characters == settings.hidden_trees == ()
     assert settings.exclusion == type(settings.exclusion)()
-    assert [str(step) for step in Recipe(document).filters] == ["greedy-weakly-compatible"]
+    assert [str(step) for step in Recipe.of(document).filters] == ["greedy-weakly-compatible"]
     assert nexusnet.network(document).splits.labels == ("one", "two")

@@ -8,28 +8,16 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from nexusnet import model, nexus
-from nexusnet.messages import collected_notes
 from nexusnet.model.characters import ALPHABETS, ranks
 from nexusnet.model.network import taxon_labels
 from nexusnet.nexus.newick import parse_newick
-from tests.nexus.helpers import assert_same, reread, values_of
+from tests.nexus.helpers import assert_round_trip, assert_same, reread, values_of
 from tests.paths import REFERENCE
 
 texts = st.text("ab1 _-'\"[](){};:,=\\?/*\n\t#é村\u3000", min_size=1, max_size=5)
 taxon_lists = st.lists(texts, min_size=4, max_size=4, unique=True).map(model.Taxa)
 generators = st.integers(0, 2**32).map(np.random.default_rng)
 TAXA = model.Taxa("abcd")
-
-
-def assert_round_trip(*values):
-    document = nexus.Document.of(*values)
-    for dialect in ("splitstree4", "standard"):
-        with collected_notes():
-            written = nexus.in_dialect(document, dialect)
-            again = reread(written)
-            assert_same(values_of(again)[1:], values_of(document)[1:])
-            assert again.taxa == document.taxa
-            assert nexus.in_dialect(again, dialect).to_bytes() == written.to_bytes()
 
 
 def magnitudes(rng, *shape):

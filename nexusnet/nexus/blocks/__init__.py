@@ -1,94 +1,87 @@
-"""One module for each kind of block, holding its reader and its writer."""
+"""The registry of blocks. A block is identified by the class of its model value."""
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterable
 from importlib import import_module
-from typing import TYPE_CHECKING, Protocol, cast
+from typing import TYPE_CHECKING, Any, NamedTuple, cast
 
+from nexusnet import model
 from nexusnet.errors import chosen
-from nexusnet.model import (
-    Assumptions,
-    Bootstrap,
-    Characters,
-    Cycle,
-    Distances,
-    Network,
-    Sets,
-    Splits,
-    Taxa,
-    Traits,
-    Trees,
-    Value,
-)
 
 if TYPE_CHECKING:
-    from nexusnet.nexus.contents import Contents
+    from nexusnet.nexus.blocks.readers.base import BlockReader
     from nexusnet.nexus.spelling import Spelling
-    from nexusnet.nexus.syntax import Block
+    from nexusnet.nexus.syntax.outline import Block
+    from nexusnet.nexus.syntax.printer import Node
 
-Kind = type[object]
-"""The class of a model value."""
+Writer = Callable[[Any, "Spelling"], Iterable["Node | str"]]
+"""Gives the commands and comments of a value's block."""
 
-NAMES: dict[Kind, str] = {
-    Taxa: "Taxa",
-    Characters: "Characters",
-    Distances: "Distances",
-    Sets: "Sets",
-    Trees: "Trees",
-    Cycle: "Cycle",
-    Splits: "Splits",
-    Network: "Network",
-    Bootstrap: "st_Bootstrap",
-    Traits: "Traits",
-    Assumptions: "st_Assumptions",
+
+class BlockType(NamedTuple):
+    names: tuple[str, ...]
+    """What files call the block. The first name is the one that is written."""
+    rule: str
+    """The name of its rule, its file in grammar/, its module in readers/ and its writer."""
+    writer_module: str
+    adds_up: bool = False
+    """Whether several such blocks make one value. Otherwise only one of them is used."""
+
+    @property
+    def reader(self) -> type[BlockReader]:
+        module = import_module(f"{__name__}.readers.{self.rule}")
+        return cast("type[BlockReader]", getattr(module, f"{self.rule.title()}Reader"))
+
+    @property
+    def writer(self) -> Writer:
+        module = import_module(f"{__name__}.writers.{self.writer_module}")
+        return cast("Writer", getattr(module, f"write_{self.rule}"))
+
+
+BLOCKS: dict[type, BlockType] = {
+    model.Taxa: BlockType(("Taxa",), "taxa", "tables"),
+    model.Characters: BlockType(("Characters", "Data"), "characters", "characters"),
+    model.Distances: BlockType(("Distances",), "distances", "tables"),
+    model.Sets: BlockType(("Sets",), "sets", "sets", adds_up=True),
+    model.Trees: BlockType(("Trees",), "trees", "trees"),
+    model.Cycle: BlockType(("Cycle",), "cycle", "splits"),
+    model.Splits: BlockType(("Splits", "st_splits"), "splits", "splits"),
+    model.Network: BlockType(("Network", "st_graph"), "network", "network"),
+    model.Bootstrap: BlockType(("st_Bootstrap",), "bootstrap", "splits"),
+    model.Traits: BlockType(("Traits",), "traits", "tables"),
+    model.Assumptions: BlockType(("st_Assumptions",), "assumptions", "assumptions", adds_up=True),
 }
 """In the order in which SplitsTree4 writes them."""
 
-KINDS: dict[str, Kind] = {name.lower(): kind for kind, name in NAMES.items()} | {
-    "data": Characters,
-    "st_splits": Splits,
-    "st_graph": Network,
-}
+NAMES = {cls: row.names[0] for cls, row in BLOCKS.items()}
+_BY_NAME = {name.lower(): cls for cls, row in BLOCKS.items() for name in row.names}
 
 
-def name_of(model: type) -> str:
+def name_of(cls: type) -> str:
     """What messages and reports call the block of a model class, such as 'ST_BOOTSTRAP'."""
-    return NAMES[model].upper()
+    return NAMES[cls].upper()
 
 
 def block_named(name: str) -> type:
     """The model class of the block that a user named, in any letter case."""
-    return chosen("block", name.upper(), {name_of(model): model for model in NAMES})
+    return chosen("block", name.upper(), {name_of(cls): cls for cls in NAMES})
 
 
-class BlockModule(Protocol):
-    def read(self, block: Block, contents: Contents) -> Value | None:
-        """The value; it counts only if no fault was recorded on the block."""
-
-    def write(self, value: Value, spelling: Spelling) -> Iterator[str]:
-        """The text between BEGIN and END."""
+def model_by_name(name: str | None) -> type | None:
+    """The model class that a block's name in a file suggests, which is all SplitsTree4 goes by."""
+    return _BY_NAME.get((name or "").lower())
 
 
-def module_for(kind: Kind) -> BlockModule:
-    return cast("BlockModule", import_module(f"{__name__}.{kind.__name__.lower()}"))
-
-
-def kind_of(block: Block) -> Kind | None:
-    """The kind of value that a block holds, which its name does not always tell."""
-    name, commands = block.name.lower(), block.commands
+def model_of(block: Block) -> type | None:
+    """The model class of the value that a block holds. Some programs reuse a name."""
+    name, commands = block.name.lower(), {command.name for command in block.commands}
     if name == "assumptions":
-        return Sets if any(command.name in ("charset", "taxset") for command in commands) else None
-    if (
-        name in ("characters", "concepts")
-        and commands
-        and all(_assigns(c.body[:9]) for c in commands)
-    ):
-        return Sets  # EDICTOR lists the columns of each concept
-    if name == "network" and any(command.name == "type" for command in commands):
+        return model.Sets if commands & {"charset", "taxset"} else None
+    if name in ("characters", "concepts") and commands:
+        starts = (block.file.masked[c.body_start : c.end][:9] for c in block.commands)
+        if all(start.lstrip().startswith("=") for start in starts):
+            return model.Sets  # EDICTOR lists the columns of each concept
+    if name == "network" and "type" in commands:
         return None  # SplitsTree5 and 6 use the name for a format of their own
-    return KINDS.get(name)
-
-
-def _assigns(body: str) -> bool:
-    return body.lstrip().startswith("=")
+    return model_by_name(name)

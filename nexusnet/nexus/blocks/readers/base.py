@@ -1,0 +1,274 @@
+"""What the readers of all blocks share: their commands, their faults and their taxa."""
+
+from __future__ import annotations
+
+import re
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from functools import cached_property
+from typing import Any, NamedTuple
+
+from lark import Token, Transformer, Tree
+from lark.exceptions import VisitError
+
+from nexusnet.errors import InputError, did_you_mean
+from nexusnet.model import Taxa, Value
+from nexusnet.model.taxa import MAX_TAXA
+from nexusnet.nexus.blocks import BLOCKS
+from nexusnet.nexus.notes import STAND_INS, expect
+from nexusnet.nexus.parsed import ParsedFile
+from nexusnet.nexus.syntax.grammar import terminal
+from nexusnet.nexus.syntax.outline import Block, Command
+from nexusnet.nexus.syntax.parser import at
+from nexusnet.nexus.syntax.settings import Settings
+from nexusnet.nexus.syntax.text import shown, unquote
+from nexusnet.nexus.taxon_index import TaxonIndex
+
+MAX_FAULTS = 100
+_AGAIN = " (again)"
+
+Placed = tuple[int, str]
+"""An offset, and the text that begins there."""
+
+
+class Findings:
+    """What a reader noticed in one block, which matters only if the block is to be rewritten."""
+
+    def __init__(self) -> None:
+        self.quirks: list[str] = []
+        """Forms in the data that SplitsTree4 rejects or misreads."""
+        self.labels: set[str] = set()
+        """The labels, as they are written."""
+        self.unread: list[Command] = []
+        """The commands whose content is not in the value."""
+
+
+class Reading(NamedTuple):
+    value: Value | None
+    """It counts only if there are no faults."""
+    faults: list[InputError]
+    findings: dict[Block, Findings]
+    taxon_index: TaxonIndex | None
+    """The taxa, if this block names them."""
+
+
+class BlockReader(Transformer[Token, Any]):
+    """Reads one type of block, once.
+
+    A method with the name of a rule turns that rule's tree into plain data. `value` then puts the
+    commands together, because what a row means depends on DIMENSIONS and FORMAT.
+    """
+
+    def __init__(self, parsed: ParsedFile, block: Block) -> None:
+        super().__init__(visit_tokens=False)
+        self.parsed, self.file, self.block = parsed, parsed.file, block
+        self.commands: dict[Command, Any] = {}
+        """What each command of the block was transformed into."""
+        self.faults: list[InputError] = []
+        self.named: TaxonIndex | None = None
+        self._findings: dict[Block, Findings] = defaultdict(Findings)
+
+    def read(self) -> Reading:
+        value = None
+        try:
+            self.open(self.block)
+            value = self.value()
+        except InputError as error:
+            self.faults.append(error if error.line else self.block.error(error.message))
+        return Reading(value, self.faults, self._findings, self.named)
+
+    def value(self) -> Value | None:
+        raise NotImplementedError
+
+    # Commands
+
+    def open(self, block: Block) -> None:
+        """Parse a block and transform its commands."""
+        self.block = block
+        try:
+            contents = self.transform(block.parse(BLOCKS[self.parsed.models[block]].rule))
+        except VisitError as error:
+            raise error.orig_exc from None
+        self.commands = dict(zip(block.commands, contents, strict=True))
+        self.findings.unread += [key for key, content in self.commands.items() if content is None]
+
+    def blocks(self) -> Iterator[Block]:
+        """Open each block in turn, for the types whose blocks add up."""
+        yield self.block
+        for block in self.parsed.used[self.parsed.models[self.block]][1:]:
+            self.open(block)
+            yield block
+
+    def other_command(self, _: object) -> None:
+        return None
+
+    def __default__(self, data: str, children: list[Any], meta: object) -> Any:
+        """A rule without a method becomes the list of its children, but a setting stays a tree."""
+        return Tree(data, children) if data.endswith(("setting", "negation")) else children
+
+    def get(self, name: str, default: Any = ()) -> Any:
+        """What the command of this name was transformed into, if the block has one."""
+        command = self.block.find(name)
+        return self.commands[command] if command else default
+
+    def need(self, name: str) -> Any:
+        return self.commands[self.block.need(name)]
+
+    def span(self, tokens: Sequence[Token]) -> Placed:
+        """The text from the first of some tokens to the last, which numpy can decode at once."""
+        return at(tokens[0]), self.file.masked[at(tokens[0]) : at(tokens[-1]) + len(tokens[-1])]
+
+    def settings(self, name: str) -> Settings:
+        return self.block.settings(name, self.commands)
+
+    @cached_property
+    def counts(self) -> Settings:
+        return self.settings("dimensions")
+
+    # Faults and quirks
+
+    @property
+    def findings(self) -> Findings:
+        return self._findings[self.block]
+
+    def quirk(self, description: str) -> None:
+        self.findings.quirks.append(description)
+
+    def error(self, message: str, command_name: str) -> InputError:
+        return self.file.error(message, self.block.need(command_name).start)
+
+    def fault(self, error: InputError) -> None:
+        """Record a problem after which reading can go on, so that `check` finds the next too."""
+        if len(self.faults) >= MAX_FAULTS:
+            raise self.block.error(f"the {self.block.name} block has too many problems to list")
+        self.faults.append(error)
+
+    @contextmanager
+    def checking(self, offset: int) -> Iterator[None]:
+        """Record what the enclosed code raises as a fault, at `offset` unless it has a place."""
+        try:
+            yield
+        except InputError as error:
+            self.fault(error if error.line else self.file.error(error.message, offset))
+
+    def check_count(self, key: str, found: int, what: str, counts: Settings | None = None) -> None:
+        counts = self.counts if counts is None else counts
+        if (stated := counts.count(key)) not in (None, found):
+            message = f"{key}={stated}, but found {found} {what}; make the two agree"
+            self.fault(counts.error(key, message))
+
+    # Labels
+
+    def label(self, token: str) -> str:
+        """The text of a label token, as it is written."""
+        text = unquote(token)
+        if not terminal("PORTABLE_LABEL").fullmatch(token):
+            self.quirk(f"the label {shown(text)}")
+        self.findings.labels.add(text)
+        return text
+
+    def placed(self, tokens: Sequence[Token]) -> list[Placed]:
+        return [(at(token), self.label(token)) for token in tokens]
+
+    def original(self, label: str) -> str:
+        """The text for which a written label may be a stand-in."""
+        stand_ins = self.block.notes.get(STAND_INS, {})
+        return expect(stand_ins.get(label, self.index.originals.get(label, label)), str)
+
+    def text(self, token: str) -> str:
+        return self.original(self.label(token))
+
+    # Taxa
+
+    @property
+    def index(self) -> TaxonIndex:
+        return self.named or self.parsed.taxon_index
+
+    @property
+    def known_index(self) -> TaxonIndex | None:
+        """The taxa, unless this block is to name them and has not done so yet."""
+        return self.named if self.block is self.parsed.naming_block else self.index
+
+    def stated_taxa(self) -> int | None:
+        """How many taxa the block should have, if the file says so."""
+        stated, taxa = self.counts.count("ntax", MAX_TAXA), self.parsed.block(Taxa)
+        if stated is None and self.block is not self.parsed.naming_block:
+            return len(self.index)
+        if stated is None and taxa:
+            return taxa.settings("dimensions").count("ntax", MAX_TAXA)
+        return stated
+
+    def name_taxa(self, labels: Sequence[Placed] | int) -> TaxonIndex:
+        """The taxa. If this block names them, they have these labels, or are numbered so far."""
+        if self.known_index is None:
+            if isinstance(labels, int):
+                self.named = TaxonIndex(Taxa.numbered(labels), {})
+            else:
+                self.named = TaxonIndex(self._distinct(labels), self.parsed.original_labels())
+            if (taxa := self.parsed.block(Taxa)) and taxa is not self.block:
+                what = f"taxa in the {self.block.name} block"
+                self.check_count("ntax", len(self.named), what, taxa.settings("dimensions"))
+        return self.index
+
+    def _distinct(self, labels: Sequence[Placed]) -> list[str]:
+        """A duplicate is a fault. It is renamed so that checking can go on."""
+        if len(labels) > MAX_TAXA:
+            raise InputError(f"there are {len(labels):,} taxa; the limit is {MAX_TAXA:,}")
+        distinct: dict[str, None] = {}
+        for offset, label in labels:
+            if label in distinct:
+                message = f"duplicate taxon '{label}'; give each taxon its own label"
+                self.fault(self.file.error(message, offset))
+            while label in distinct:
+                label += _AGAIN
+            distinct[label] = None
+        return list(distinct)
+
+    def find_taxon(self, offset: int, label: str) -> int:
+        """The taxon that the block names by its label or its number."""
+        index = self.index
+        if label in index.exact:
+            return index.exact[label]
+        taxon = index.lookup(label)
+        if taxon is None and re.fullmatch(r"[1-9][0-9]{0,8}", label) and int(label) <= len(index):
+            taxon = int(label) - 1
+        if taxon is None:
+            hint = did_you_mean(label[:200], index.written) if len(self.faults) < 3 else ""
+            raise self.file.error(
+                f"found {shown(label)}, which is not among the taxa; "
+                f"a label with a space needs 'quotes'.{hint}",
+                offset,
+            )
+        self.quirk(f"{shown(label)} for the taxon {shown(index.written[taxon])}")
+        return taxon
+
+    def taxa_of_rows(self, labels: Sequence[Placed]) -> list[int | None]:
+        """The taxon of each row of a matrix. A row without one has None, and a fault."""
+        index, seen = self.index, set()
+        rows: list[int | None] = []
+        for offset, label in labels:
+            try:
+                taxon = self.find_taxon(offset, label)
+                while taxon in seen and (label := label + _AGAIN) in index.exact:
+                    taxon = index.exact[label]
+                if taxon in seen:
+                    message = f"duplicate taxon '{index.taxa[taxon]}'; give each taxon one row"
+                    raise self.file.error(message, offset)
+            except InputError as error:
+                self.fault(error)
+                rows.append(None)
+            else:
+                seen.add(taxon)
+                rows.append(taxon)
+        if rows != list(range(len(index))):
+            self.quirk("rows that are not those of the Taxa block, in its order")
+        return rows
+
+
+def cut_at_commas(run: Token) -> Iterator[Placed]:
+    """The rows of a wide token in which each row ends in a comma."""
+    end = at(run) - 1
+    for text in run.split(",")[:-1]:
+        end, row = end + 1 + len(text), text.lstrip()
+        yield end - len(row), row

@@ -1,0 +1,100 @@
+"""Reading what a file says about each character: its label, its state labels and its weight."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from itertools import pairwise
+
+import numpy as np
+from lark import Token
+
+from nexusnet.messages import note
+from nexusnet.model.arrays import Floats
+from nexusnet.model.ranges import parse_range
+from nexusnet.nexus.blocks.readers.base import BlockReader, cut_at_commas
+from nexusnet.nexus.syntax.numbers import floats, parse_number
+from nexusnet.nexus.syntax.parser import at
+from nexusnet.nexus.syntax.text import shown, unquote
+
+Entry = tuple[int, Sequence[str]]
+"""The offset of one character's entry, and its number and words."""
+
+
+class ColumnReader(BlockReader):
+    def charlabels(self, tokens: list[Token]) -> tuple[str, ...]:
+        runs = (token.split() if token.type == "PLAIN_LABELS" else [token] for token in tokens)
+        return _names([word for run in runs for word in run])
+
+    def charstatelabels(self, children: list[list[Token] | Token]) -> list[Entry]:
+        entries: list[Entry] = []
+        for child in children:
+            if isinstance(child, Token):
+                entries += [(offset, text.split()) for offset, text in cut_at_commas(child)]
+            elif len(children) == 1 and any(line[0] == "2" for line in self._lines(child)[1:]):
+                entries += [(at(line[0]), line) for line in self._lines(child)]
+            else:
+                entries.append((at(child[0]), child))
+        return entries
+
+    statelabels = charstatelabels
+
+    def _lines(self, tokens: list[Token]) -> list[list[Token]]:
+        lines = [[tokens[0]]]
+        for previous, token in pairwise(tokens):
+            gap = self.file.masked[at(previous) + len(previous) : at(token)]
+            if "\n" in gap or "\r" in gap:
+                lines.append([])
+            lines[-1].append(token)
+        return lines
+
+    def column_labels(self, count: int) -> tuple[list[str], list[tuple[str, ...]]]:
+        """The label and the state labels of each character, as written."""
+        names = self.get("charlabels")
+        if len(names) > count:
+            self.fault(
+                self.error(f"found {len(names)} labels for {count} characters", "charlabels")
+            )
+        labels = [*names[:count], *[""] * (count - len(names))]
+        state_labels: list[tuple[str, ...]] = [()] * count
+        for name in ("statelabels", "charstatelabels"):
+            for offset, (number, *words) in self.get(name):
+                if not (number.isdecimal() and len(number) < 10 and 1 <= int(number) <= count):
+                    expected = f"expected a character number from 1 to {count}"
+                    raise self.file.error(f"found {shown(number)}; {expected}", offset)
+                column, slash = int(number) - 1, [*words, "/"].index("/")
+                head, states = _names(words[:slash]), _names(words[slash + 1 :])
+                if name == "statelabels":
+                    state_labels[column] = head + states
+                else:
+                    labels[column], state_labels[column] = " ".join(head), states
+        return labels, state_labels
+
+    def weights(self, labels: list[str]) -> Floats | None:
+        """CHARWEIGHTS, or else the standard's default WTSET. Excluded characters weigh nothing."""
+        count = len(labels)
+        if command := self.block.find("charweights"):
+            weights = floats(self.file, self.block.body(command), command.body_start)
+            if len(weights) != count or not (np.isfinite(weights) & (weights >= 0)).all():
+                message = f"found {len(weights)} weights; expected {count} numbers, each 0 or more"
+                raise self.file.error(message, command.start)
+            return weights
+        weights = np.ones(count)
+        if any(block.name.lower() == "assumptions" for block in self.parsed.blocks):
+            from nexusnet.nexus.blocks.readers.sets import SetsReader
+
+            sets = SetsReader(self.parsed, self.block)
+            sets.named = self.index
+            for name, parts in sorted(sets.defaults(labels), key=lambda found: found[0] == "exset"):
+                for part, members in parts.items():
+                    weights[list(members)] = parse_number(part) if name == "wtset" else 0
+        for token in self.get("eliminate"):
+            weights[parse_range(token, count)] = 0
+        if (weights == 1).all():
+            return None
+        self.quirk("weights or exclusions in the standard's form")
+        note(f"{self.file.name}: applied the file's WTSET, EXSET or ELIMINATE as character weights")
+        return weights
+
+
+def _names(tokens: Sequence[str]) -> tuple[str, ...]:
+    return tuple("" if token == "_" else unquote(token) for token in tokens)
