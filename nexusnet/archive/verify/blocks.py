@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import numpy as np
 
-from nexusnet.archive.diff import _compare_values as compare_values
+from nexusnet.archive.diff import compare_values
 from nexusnet.archive.diff.matrices import compare_distances
 from nexusnet.archive.diff.result import Tolerance
 from nexusnet.archive.diff.splits import SUPPORT_DIGIT, compare_support
