@@ -1,7 +1,5 @@
 """nexusnet cloud"""
 
-from __future__ import annotations
-
 from typing import Any
 
 import click
@@ -80,10 +78,8 @@ def cloud(
         window_flags = "window", "step", "distance", "normalization", "true_lengths"
         note_unused(f"for --kind {kind}", *window_flags)
     corpus = corpus_at(source, settings["encoding"])
-    from nexusnet.text.cloud_tables import cloud_rows
-
     links = {name: settings.pop(name) for name in ("gap", "min_degree")}
     result = nexusnet.cloud(corpus, **settings)
     figure = {"kind": kind, "unit_edges": not true_lengths, "size_by": size_by, **links}
-    rows = cloud_rows(result, kind, **links)
+    rows = result.rows(kind, **links)
     emit_table(rows, output, plot, lambda path: nexusnet.plot_cloud(result, path, **figure))

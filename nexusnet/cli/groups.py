@@ -1,8 +1,6 @@
 """nexusnet groups"""
 
-from __future__ import annotations
-
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import click
 
@@ -18,10 +16,8 @@ from nexusnet.cli.tables import (
     plot_option,
     table_option,
 )
+from nexusnet.formats.options import ReadOptions
 from nexusnet.messages import note
-
-if TYPE_CHECKING:
-    from nexusnet.formats.options import ReadOptions
 
 
 @click.command(cls=Command)

@@ -1,9 +1,7 @@
 """nexusnet ordinate"""
 
-from __future__ import annotations
-
 import re
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import click
 
@@ -12,10 +10,8 @@ from nexusnet.cli import options
 from nexusnet.cli.reading import reading_options
 from nexusnet.cli.sections import Command
 from nexusnet.cli.tables import COUNT, emit_table, note_unused, plot_option, table_option
+from nexusnet.formats.options import ReadOptions
 from nexusnet.messages import note
-
-if TYPE_CHECKING:
-    from nexusnet.formats.options import ReadOptions
 
 
 def _two_axes(_context: click.Context, _flag: click.Parameter, text: str) -> tuple[int, int]:

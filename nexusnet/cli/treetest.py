@@ -1,8 +1,6 @@
 """nexusnet treetest"""
 
-from __future__ import annotations
-
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import click
 
@@ -10,17 +8,9 @@ import nexusnet
 from nexusnet.cli import options
 from nexusnet.cli.reading import reading_options
 from nexusnet.cli.sections import Command
-from nexusnet.cli.tables import (
-    COUNT,
-    csv_bytes,
-    emit_with_figure,
-    plot_option,
-    table_option,
-)
+from nexusnet.cli.tables import COUNT, csv_bytes, emit_with_figure, plot_option, table_option
 from nexusnet.files import json_bytes, suffix_of
-
-if TYPE_CHECKING:
-    from nexusnet.formats.options import ReadOptions
+from nexusnet.formats.options import ReadOptions
 
 
 def _numbers(
@@ -39,12 +29,7 @@ _NUMBERS: dict[str, Any] = {"metavar": "NUMBERS", "callback": _numbers}
 @options.input_argument
 @click.option("--taxa", multiple=True, metavar="A,B,C", help="The taxa to test.  [default: all]")
 @click.option("--size", type=click.IntRange(3, 4), help="Test only triples or only quartets.")
-@click.option(
-    "--sample",
-    default=200_000,
-    help="Test at most N subsets of each size, drawn at random.",
-    **COUNT,
-)
+@click.option("--sample", default=200_000, help="Most subsets of a size, drawn at random.", **COUNT)
 @click.option(
     "--replicates",
     type=click.IntRange(min=0),

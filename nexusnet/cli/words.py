@@ -3,10 +3,12 @@
 from __future__ import annotations
 
 from collections.abc import Callable
+from functools import reduce
 from typing import TYPE_CHECKING, Any
 
 import click
 
+import nexusnet
 from nexusnet.cli import options
 from nexusnet.cli.sections import Command
 from nexusnet.cli.tables import COUNT, table_option
@@ -17,28 +19,25 @@ if TYPE_CHECKING:
 
 def word_options(top: int, stop_words: str) -> Callable[[options.F], options.F]:
     """The flags that `words` and `cloud` share, with the defaults that differ."""
-    flags: dict[str, tuple[str, dict[str, Any]]] = {
-        "--top": ("How many words to keep.", {**COUNT, "default": top}),
-        "--min-count": ("Keep no word that is rarer.", {**COUNT, "default": 1}),
-        "--only": ("Keep just the words in this file.", {"metavar": "FILE"}),
-        "--stop-words": (
-            f"A file of words to leave out, or english, japanese or none.  [default: {stop_words}]",
-            {"metavar": "LIST"},
+    flags = [
+        click.option("--top", default=top, help="How many words to keep.", **COUNT),
+        click.option("--min-count", default=1, help="Keep no word that is rarer.", **COUNT),
+        click.option("--only", metavar="FILE", help="Keep just the words in this file."),
+        click.option(
+            "--stop-words",
+            metavar="LIST",
+            help=f"Words to leave out: a file, english, japanese or none.  [default: {stop_words}]",
         ),
-        "--lemmas": ("Merge the forms of a word: en, de, ja, ...", {"metavar": "LANGUAGE"}),
-        "--tokenizer": (
-            "Part words at punctuation, keep Japanese nouns, or take ready-made tokens.",
-            {"type": click.Choice(["auto", "words", "japanese", "spaces"]), "default": "auto"},
+        click.option("--lemmas", metavar="LANGUAGE", help="Merge the forms of a word: en, ja, ..."),
+        click.option(
+            "--tokenizer",
+            type=click.Choice(["auto", "words", "japanese", "spaces"]),
+            default="auto",
+            help="Part words at punctuation, keep Japanese nouns, or take ready-made tokens.",
         ),
-        "--encoding": ("Encoding of the input, such as cp932.", {"metavar": "NAME"}),
-    }
-
-    def decorate(command: options.F) -> options.F:
-        for name, (text, settings) in reversed(flags.items()):
-            command = click.option(name, help=text, **settings)(command)
-        return command
-
-    return decorate
+        click.option("--encoding", metavar="NAME", help="Encoding of the input, such as cp932."),
+    ]
+    return lambda command: reduce(lambda inner, flag: flag(inner), reversed(flags), command)
 
 
 def corpus_at(source: str, encoding: str | None) -> Corpus:
@@ -77,6 +76,5 @@ def words(source: str, output: str, **settings: Any) -> None:
     """
     corpus = corpus_at(source, settings["encoding"])
     from nexusnet.formats.writing import export
-    from nexusnet.text import frequencies
 
-    options.emit(export(frequencies.words(corpus, **settings), "csv").encode(), output)
+    options.emit(export(nexusnet.words(corpus, **settings), "csv").encode(), output)

@@ -1,7 +1,5 @@
 """Classes of taxa from chosen splits, and the characters that tell the classes apart."""
 
-from __future__ import annotations
-
 from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 

@@ -1,15 +1,12 @@
 """How far distances are from fitting a tree, judged four taxa at a time."""
 
-from __future__ import annotations
-
-from collections.abc import Iterator
 from math import comb
 from typing import NamedTuple
 
 import numpy as np
 
 from nexusnet.model import Distances, DistancesLike
-from nexusnet.model.arrays import Floats, Ints
+from nexusnet.model.arrays import Floats
 
 _MOST_EXACT = 12_000_000
 _SAMPLE = 1_000_000
@@ -45,14 +42,8 @@ def treelikeness(distances: DistancesLike) -> Treelikeness:
     sums = (_sampled_sums if sampled else _exact_sums)(matrix, mean)
     delta, residual, seen = sums.sum(axis=1).tolist()
     per_taxon = sums[:2] / np.maximum(sums[2], 1)
-    return Treelikeness(
-        delta / max(seen, 1),
-        residual / max(seen, 1),
-        per_taxon[0],
-        per_taxon[1],
-        int(seen) // 4,
-        sampled,
-    )
+    delta, residual = delta / max(seen, 1), residual / max(seen, 1)
+    return Treelikeness(delta, residual, per_taxon[0], per_taxon[1], int(seen) // 4, sampled)
 
 
 def _scores(first: Floats, second: Floats, third: Floats, mean: float) -> tuple[Floats, Floats]:
@@ -87,27 +78,17 @@ def _exact_sums(matrix: Floats, mean: float) -> Floats:
 
 
 def _sampled_sums(matrix: Floats, mean: float) -> Floats:
-    sums = np.zeros((3, len(matrix)))
-    for quartets in _random_quartets(len(matrix)):
-        a, b, c, d = quartets
-        scores = _scores(
-            matrix[a, b] + matrix[c, d],
-            matrix[a, c] + matrix[b, d],
-            matrix[a, d] + matrix[b, c],
-            mean,
-        )
-        for members in quartets:
-            sums += [np.bincount(members, score, len(matrix)) for score in (*scores, None)]
-    return sums
-
-
-def _random_quartets(size: int) -> Iterator[Ints]:
-    # A bit generator's raw stream is the same in every numpy release.
-    stream = np.random.PCG64(0)
+    size = len(matrix)
+    sums = np.zeros((3, size))
+    stream = np.random.PCG64(0)  # a bit generator's raw stream is the same in every numpy release
     wanted = max(_SAMPLE, _SAMPLE_PER_TAXON * size // 4)
     while wanted:
         a, b, c, d = drawn = (stream.random_raw((4, _BATCH)) % size).astype(np.int64)
         distinct = (a != b) & (a != c) & (a != d) & (b != c) & (b != d) & (c != d)
-        quartets = drawn[:, distinct][:, :wanted]
-        wanted -= quartets.shape[1]
-        yield quartets
+        a, b, c, d = quartets = drawn[:, distinct][:, :wanted]
+        wanted -= len(a)
+        first, second = matrix[a, b] + matrix[c, d], matrix[a, c] + matrix[b, d]
+        scores = _scores(first, second, matrix[a, d] + matrix[b, c], mean)
+        for members in quartets:
+            sums += [np.bincount(members, score, size) for score in (*scores, None)]
+    return sums

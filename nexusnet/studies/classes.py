@@ -1,7 +1,5 @@
 """Classes of taxa and nearest neighbours, as tables to check against outside facts."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property

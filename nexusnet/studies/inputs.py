@@ -1,9 +1,9 @@
 """How studies and figures read the splits that a user names, and the support that a file holds."""
 
-from __future__ import annotations
-
 from collections.abc import Iterable
 from dataclasses import replace
+
+import numpy as np
 
 from nexusnet.methods.groups import NamedSplit
 from nexusnet.model import Splits, Taxa
@@ -23,9 +23,7 @@ def with_support(splits: Splits, document: Document) -> Splits:
 
 def as_list(splits: int | str | Iterable[NamedSplit]) -> list[NamedSplit]:
     """One split may be named without a list round it."""
-    return (
-        list(splits) if isinstance(splits, Iterable) and not isinstance(splits, str) else [splits]
-    )
+    return [splits] if isinstance(splits, str | int | np.integer) else list(splits)
 
 
 def split_named(name: NamedSplit, taxa: Taxa) -> NamedSplit:

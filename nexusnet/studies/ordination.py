@@ -1,20 +1,17 @@
 """Ordination of any input."""
 
-from __future__ import annotations
-
-from collections.abc import Callable
-
 import numpy as np
 
-from nexusnet.errors import InputError, chosen
+from nexusnet.errors import InputError, check_choice
 from nexusnet.methods import ordination
 from nexusnet.methods.ordination import Ordination
 from nexusnet.methods.splits.fit import induced_distances
 from nexusnet.model import Characters, Distances, Splits, Taxa
-from nexusnet.nexus import Document
 from nexusnet.pipeline.selection import included_characters, opened
 from nexusnet.pipeline.sources import DocumentLike
 from nexusnet.pipeline.stages import stored_or_computed
+
+_DEFAULTS = {Characters: "pca", Distances: "mds"}
 
 
 def ordinate(
@@ -30,30 +27,21 @@ def ordinate(
     if method == "similarity" and hasattr(source, "shape") and np.trace(np.asarray(source)) > 0:
         return _of_similarities(source)
     with opened(source) as document:
-        method = method or _default_method(document)
-        if method != "pca" and (scale or genotypes):
+        held = [name for model, name in _DEFAULTS.items() if document.has(model)]
+        method = method or next(iter(held), "fitted-mds")
+        check_choice("ordination", method, ("pca", "ca", "mds", "fitted-mds", "similarity"))
+        if method == "pca":
+            characters = included_characters(document)
+            return ordination.principal_components(characters, scale=scale, genotypes=genotypes)
+        if scale or genotypes:
             raise InputError(f"--scale and --genotypes are options of pca, not of {method}")
-        methods: dict[str, Callable[[], Ordination]] = {
-            "pca": lambda: ordination.principal_components(
-                included_characters(document), scale=scale, genotypes=genotypes
-            ),
-            "ca": lambda: ordination.correspondence_analysis(included_characters(document)),
-            "mds": lambda: ordination.classical_mds(stored_or_computed(document, Distances)),
-            "fitted-mds": lambda: ordination.classical_mds(_fitted(document)),
-            "similarity": lambda: _of_complement(stored_or_computed(document, Distances)),
-        }
-        return chosen("ordination", method, methods)()
-
-
-def _default_method(document: Document) -> str:
-    if document.has(Characters):
-        return "pca"
-    return "mds" if document.has(Distances) else "fitted-mds"
-
-
-def _fitted(document: Document) -> Distances:
-    splits = stored_or_computed(document, Splits)
-    return Distances(splits.taxa, induced_distances(splits))
+        if method == "ca":
+            return ordination.correspondence_analysis(included_characters(document))
+        if method == "fitted-mds":
+            splits = stored_or_computed(document, Splits)
+            return ordination.classical_mds(Distances(splits.taxa, induced_distances(splits)))
+        distances = stored_or_computed(document, Distances)
+        return ordination.classical_mds(distances) if method == "mds" else _of_complement(distances)
 
 
 def _of_complement(distances: Distances) -> Ordination:

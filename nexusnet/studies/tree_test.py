@@ -1,7 +1,5 @@
 """The tree test on any input."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 
 import numpy as np
@@ -50,6 +48,4 @@ def treetest(
             rows = [characters.taxa.find(label) for label in labels_in(taxa, characters.taxa)]
             characters = characters.take_taxa(np.array(rows, np.int64))
         sizes = [size] if size else testing.SIZES
-        return testing.from_characters(
-            characters, sizes=sizes, sample=sample, resampling=resampling
-        )
+        return testing.from_characters(characters, sizes, sample, resampling)

@@ -12,14 +12,13 @@ import numpy as np
 from nexusnet.errors import InputError, check_choice, chosen
 from nexusnet.messages import note
 from nexusnet.model import Distances, Label, Network, Splits, Taxa
-from nexusnet.model.arrays import Bools, Floats, Ints
+from nexusnet.model.arrays import Floats, Ints
 from nexusnet.text import cooccurrence
 from nexusnet.text.association import FORMULAS
 from nexusnet.text.corpus import Corpus, read_corpus
-from nexusnet.text.stop_words import WordList, word_list
 from nexusnet.text.tokens import Tokens, tokenize
-from nexusnet.text.vocabulary import frequent, imposed, top_words
-from nexusnet.text.word_distances import NORMALIZATIONS, word_distances
+from nexusnet.text.vocabulary import WordList, chosen_words, word_list
+from nexusnet.text.word_distances import NORMALIZATIONS, raw_distances
 
 if TYPE_CHECKING:
     import networkx
@@ -52,9 +51,10 @@ class Cloud:
 
     @cached_property
     def distances(self) -> Distances:
-        return word_distances(
-            self.words, self.windows, formula=self.distance, normalization=self.normalization
-        )
+        """Co-occurrence distances, brought into the range 0 to 1."""
+        matrix = NORMALIZATIONS[self.normalization](raw_distances(self.windows, self.distance))
+        np.fill_diagonal(matrix, 0)
+        return Distances(self.words, matrix)
 
     @property
     def font_sizes(self) -> list[int]:
@@ -116,6 +116,28 @@ class Cloud:
             raise InputError(f"no word has {min_degree} neighbours; lower --min-degree")
         return graph
 
+    def rows(self, kind: str = "tree", *, gap: int = 2, min_degree: int = 0) -> list[list[object]]:
+        """The numbers behind one kind of chart, with headings. Those of a cloud are distances."""
+        places, length = self.positions.items(), len(self.tokens.ids)
+        if kind == "histogram":
+            counts = ([word, len(at), len(at) / length, at.mean()] for word, at in places)
+            return [["word", "count", "frequency", "mean_position"], *counts]
+        if kind == "dispersion":
+            return [["word", "position"], *([w, one] for w, at in places for one in at.tolist())]
+        if kind == "observed":
+            return _links(self.graph(gap=gap, min_degree=min_degree))
+        distances = zip(self.words, self.distances.matrix.tolist(), strict=True)
+        return [["taxon", *self.words], *([word, *row] for word, row in distances)]
+
+
+def _links(graph: networkx.Graph) -> list[list[object]]:
+    """Each word's centralities, then the weight of its link to every other word."""
+    rows = [["word", *next(iter(graph.nodes.values())), *(f"with {word}" for word in graph)]]
+    for word, node in graph.nodes.items():
+        weights = (graph[word].get(other, {}).get("weight", 0) for other in graph)
+        rows.append([word, *node.values(), *weights])
+    return rows
+
 
 def _rescaled(values: Floats, level: float) -> Floats:
     """`values` stretched to run from 0 to 1. If they are all equal, each becomes `level`."""
@@ -168,23 +190,18 @@ def cloud(
     counts = {word: count for word, count in tokens.counts.items() if word != separator}
     if stop_words is None and not only and sum(counts.values()) > 0.75 * len(tokens.ids):
         note("the built-in stop words, English and Japanese, hardly occur; see --stop-words")
-    words = imposed(wanted, counts) if only else top_words(frequent(counts, min_count), top)
+    words = chosen_words(counts, wanted, top, min_count, scores=counts)
     if not 2 <= len(words) <= MAX_WORDS:
         raise InputError(f"a cloud needs from 2 to {MAX_WORDS} different words, not {len(words)}")
     sequence = tokens.numbered_as(words)
-    if separator:
-        windows = cooccurrence.separated_windows(
-            sequence, len(words), _separators(tokens, separator)
-        )
-    else:
+    if not separator:
         windows = cooccurrence.sliding_windows(sequence, len(words), width=window, step=step)
-    return Cloud(Taxa(words), tokens, windows, distance, normalization)
-
-
-def _separators(tokens: Tokens, separator: str) -> Bools:
-    if separator not in tokens.counts:
+    elif separator in tokens.counts:
+        separators = tokens.numbered_as([separator]) >= 0
+        windows = cooccurrence.separated_windows(sequence, len(words), separators)
+    else:
         raise InputError(
             f"the separator '{separator}' is no word of the text; "
             "punctuation is one only with --tokenizer spaces"
         )
-    return tokens.numbered_as([separator]) >= 0
+    return Cloud(Taxa(words), tokens, windows, distance, normalization)

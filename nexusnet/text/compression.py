@@ -1,13 +1,10 @@
 """Normalized compression distance."""
 
-from __future__ import annotations
-
 import bz2
 import lzma
 import zlib
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
-from typing import NamedTuple
 
 import numpy as np
 
@@ -29,16 +26,11 @@ def _lzma(data: bytes) -> bytes:
     )
 
 
-class Compressor(NamedTuple):
-    compress: Callable[[bytes], bytes]
-    memory: int
-    """How many bytes back the compressor can find a repeat."""
-
-
-COMPRESSORS = {
-    "lzma": Compressor(_lzma, _LZMA_MEMORY),
-    "bz2": Compressor(bz2.compress, 900_000),
-    "zlib": Compressor(lambda data: zlib.compress(data, 9), 32 << 10),
+# Each with the number of bytes back that it can find a repeat.
+COMPRESSORS: dict[str, tuple[Callable[[bytes], bytes], int]] = {
+    "lzma": (_lzma, _LZMA_MEMORY),
+    "bz2": (bz2.compress, 900_000),
+    "zlib": (lambda data: zlib.compress(data, 9), 32 << 10),
 }
 
 

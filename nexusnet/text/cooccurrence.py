@@ -1,7 +1,5 @@
 """Counting the windows of a text that hold two words."""
 
-from __future__ import annotations
-
 from typing import NamedTuple
 
 import numpy as np

@@ -1,7 +1,5 @@
 """Files and folders as named texts."""
 
-from __future__ import annotations
-
 import os
 import re
 import unicodedata

@@ -1,7 +1,5 @@
 """Japanese nouns, found by the Sudachi morphological analyser."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Callable, Iterator
 from functools import cache

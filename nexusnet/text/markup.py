@@ -1,7 +1,5 @@
 """Removing what is not the author's text: XML tags and Aozora Bunko annotations."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Iterator
 from contextlib import contextmanager

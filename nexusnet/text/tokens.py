@@ -1,7 +1,5 @@
 """A text as a sequence of numbered words."""
 
-from __future__ import annotations
-
 import re
 import unicodedata
 from collections import defaultdict

@@ -6,7 +6,6 @@ import numpy as np
 
 from nexusnet.errors import InputError, chosen
 from nexusnet.messages import note
-from nexusnet.model import Distances, Taxa
 from nexusnet.model.arrays import Floats
 from nexusnet.text.association import FORMULAS
 from nexusnet.text.cooccurrence import Contingency, Cooccurrence
@@ -47,13 +46,3 @@ NORMALIZATIONS: dict[str, Callable[[Floats], Floats]] = {
     "affine": _affine,
     "log": lambda raw: _linear(np.log1p(99 * _stretched(raw))),
 }
-
-
-def word_distances(
-    words: Taxa, counts: Cooccurrence, *, formula: str = "jaccard", normalization: str = "auto"
-) -> Distances:
-    """Co-occurrence distances brought into the range 0 to 1."""
-    normalize = chosen("normalization", normalization, NORMALIZATIONS)
-    matrix = normalize(raw_distances(counts, formula))
-    np.fill_diagonal(matrix, 0)
-    return Distances(words, matrix)

@@ -1,7 +1,5 @@
 """What all charts share: a page that fits them, and the user's words on it."""
 
-from __future__ import annotations
-
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
 import numpy as np
@@ -11,7 +11,7 @@ from matplotlib.collections import LineCollection
 from matplotlib.figure import Figure
 from matplotlib.ticker import MaxNLocator
 
-from nexusnet.errors import InputError, chosen
+from nexusnet.errors import InputError, check_choice, chosen
 from nexusnet.figures import plot
 from nexusnet.figures.charts.frame import ROW_HEIGHT, chart, label_points, name_rows
 from nexusnet.figures.fonts import Font, TextLine
@@ -43,19 +43,15 @@ def plot_cloud(
     `unit_edges` is for the two clouds. `gap`, `min_degree` and `size_by` ("degree" or
     "betweenness") are for the observed network.
     """
-
-    def split_graph() -> Figure | Axes:
-        labels = "horizontal" if len(cloud.words) <= _MOST_LEVEL_WORDS else "radial"
-        return plot(cloud.network(kind, unit_edges=unit_edges), path, labels=labels)
-
-    charts: dict[str, Callable[[], Figure | Axes]] = {
-        "tree": split_graph,
-        "network": split_graph,
-        "observed": lambda: _observed(cloud.graph(gap=gap, min_degree=min_degree), size_by, path),
-        "histogram": lambda: _histogram(cloud, path),
-        "dispersion": lambda: _dispersion(cloud, path),
-    }
-    return chosen("kind of chart", kind, charts)()
+    check_choice("kind of chart", kind, ("tree", "network", "observed", "histogram", "dispersion"))
+    if kind == "observed":
+        return _observed(cloud.graph(gap=gap, min_degree=min_degree), size_by, path)
+    if kind == "histogram":
+        return _histogram(cloud, path)
+    if kind == "dispersion":
+        return _dispersion(cloud, path)
+    labels = "horizontal" if len(cloud.words) <= _MOST_LEVEL_WORDS else "radial"
+    return plot(cloud.network(kind, unit_edges=unit_edges), path, labels=labels)
 
 
 def _histogram(cloud: Cloud, path: StrPath | None) -> Figure:

@@ -6,8 +6,6 @@ role of C4 in their Theorem 4.7. A slack is negative where its inequality fails,
 is undefined.
 """
 
-from __future__ import annotations
-
 from itertools import combinations
 from typing import NamedTuple
 
@@ -19,6 +17,8 @@ from nexusnet.model.arrays import Bools, Floats
 TOLERANCE = 1e-9
 TOPOLOGIES = {"12|34": (0, 1, 2, 3), "13|24": (0, 2, 1, 3), "14|23": (0, 3, 1, 2)}
 _OTHER_TWO = ((1, 2), (0, 2), (0, 1))
+_PAIRS = list(combinations(range(4), 2))
+_OPPOSITE_PAIR = dict(zip(_PAIRS, reversed(_PAIRS), strict=True))
 
 
 class Outcome(NamedTuple):
@@ -29,15 +29,15 @@ class Outcome(NamedTuple):
     """Whether some covariance is 0."""
 
 
+@np.errstate(invalid="ignore", divide="ignore")
 def judge(moments: Moments) -> Outcome:
-    with np.errstate(invalid="ignore", divide="ignore"):
-        return _quartet(moments) if (3,) in moments else _tripod(moments)
+    return _quartet(moments) if (3,) in moments else _tripod(moments)
 
 
+@np.errstate(invalid="ignore", divide="ignore")
 def diagnostics(moments: Moments) -> dict[str, Floats]:
     """Quantities that help to read a verdict but do not decide it."""
-    with np.errstate(invalid="ignore", divide="ignore"):
-        return _quartet_diagnostics(moments) if (3,) in moments else _tripod_diagnostics(moments)
+    return _quartet_diagnostics(moments) if (3,) in moments else _tripod_diagnostics(moments)
 
 
 def _of(s: Moments, *taxa: int) -> Floats:
@@ -81,21 +81,15 @@ def _brackets(s: Moments) -> dict[tuple[int, int], Floats]:
     """For each pair kl, skl s1234 - sikl sjkl."""
     return {
         (k, m): s[k, m] * s[0, 1, 2, 3] - _of(s, i, k, m) * _of(s, j, k, m)
-        for (k, m), (i, j) in _complementary_pairs().items()
+        for (k, m), (i, j) in _OPPOSITE_PAIR.items()
     }
-
-
-def _complementary_pairs() -> dict[tuple[int, int], tuple[int, int]]:
-    pairs = list(combinations(range(4), 2))
-    return dict(zip(pairs, reversed(pairs), strict=True))
 
 
 def _quartet(s: Moments) -> Outcome:
     """Every tripod; Q1: sij times the bracket of kl >= 0; Q2 on at least one topology."""
     tripods = [_tripod(restricted(s, triple)) for triple in combinations(range(4), 3)]
     degenerate = np.logical_or.reduce([tripod.degenerate for tripod in tripods])
-    rest = _complementary_pairs()
-    fourth = {f"Q1_{subset_name(kl)}": s[rest[kl]] * b for kl, b in _brackets(s).items()}
+    fourth = {f"Q1_{subset_name(kl)}": s[_OPPOSITE_PAIR[kl]] * b for kl, b in _brackets(s).items()}
     roots = {frozenset(t): np.sqrt(_discriminant(s, *t)) for t in combinations(range(4), 3)}
     inner = {
         f"Q2_{name}": np.where(degenerate, np.nan, _inner_edge(s, roots, *leaves))

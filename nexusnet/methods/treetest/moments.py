@@ -3,8 +3,6 @@
 Counts are arrays of patterns by tables. Patterns run +++, ++-, +-+, ..., the first taxon slowest.
 """
 
-from __future__ import annotations
-
 from collections.abc import Iterable
 from itertools import combinations
 

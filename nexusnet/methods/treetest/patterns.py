@@ -1,7 +1,5 @@
 """From characters to the pattern counts of triples and quartets."""
 
-from __future__ import annotations
-
 from math import comb
 
 import numpy as np

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import math
 from collections.abc import Iterator, Mapping
 from typing import TYPE_CHECKING, Any
 
@@ -12,7 +11,6 @@ from nexusnet.messages import note
 from nexusnet.methods.treetest.inequalities import diagnostics
 from nexusnet.methods.treetest.moments import subset_name
 from nexusnet.model import Taxa
-from nexusnet.model.arrays import Floats
 
 if TYPE_CHECKING:
     from nexusnet.methods.treetest.testing import SubsetTests, TreeTest
@@ -44,13 +42,9 @@ def _summary(taxa: Taxa, tests: SubsetTests) -> dict[str, Any]:
     }
 
 
-def _moments(tests: SubsetTests) -> dict[str, Floats]:
-    return {("s" if s[1:] else "m") + subset_name(s): value for s, value in tests.moments.items()}
-
-
 def _details(taxa: Taxa, tests: SubsetTests) -> Iterator[dict[str, Any]]:
     sections: dict[str, Mapping[str, Any]] = {
-        "moments": _moments(tests),
+        "moments": {("s" if s[1:] else "m") + subset_name(s): v for s, v in tests.moments.items()},
         "slacks": tests.outcome.slacks,
         "passes": tests.outcome.passes,
         "bootstrap": tests.bootstrap,
@@ -65,13 +59,11 @@ def _details(taxa: Taxa, tests: SubsetTests) -> Iterator[dict[str, Any]]:
             "degenerate": bool(tests.outcome.degenerate[row]),
             "counts": counts,
         } | {
-            section: {name: _finite(values[row].item()) for name, values in columns.items()}
-            for section, columns in sections.items()
+            section: {
+                name: v[row].item() if np.isfinite(v[row]) else None for name, v in of.items()
+            }
+            for section, of in sections.items()
         }
-
-
-def _finite(value: float) -> float | None:
-    return value if math.isfinite(value) else None
 
 
 def rows(result: TreeTest) -> Iterator[list[object]]:

@@ -1,7 +1,5 @@
 """Testing many triples and quartets, with bootstrap shares and posterior probabilities."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from functools import cached_property
@@ -87,7 +85,7 @@ class TreeTest:
 
 
 def from_characters(
-    characters: Characters, *, sizes: Iterable[int], sample: int, resampling: Resampling
+    characters: Characters, sizes: Iterable[int], sample: int, resampling: Resampling
 ) -> TreeTest:
     """Test every subset of each size, or `sample` of them where there are more."""
     taxa, sizes = characters.taxa, sorted(sizes)
@@ -154,9 +152,7 @@ def _from_table(table: Floats, resampling: Resampling) -> TreeTest:
     size = len(table).bit_length() - 1
     tables = [(np.arange(size)[None], table[:, None])]
     if size == 4:
-        margins = [
-            table.reshape(2, 2, 2, 2).sum(axis=left_out).ravel() for left_out in (3, 2, 1, 0)
-        ]
+        margins = [table.reshape(2, 2, 2, 2).sum(axis=omitted).ravel() for omitted in (3, 2, 1, 0)]
         tables.insert(0, (np.array(list(combinations(range(4), 3))), np.column_stack(margins)))
     return _tested(Taxa.numbered(size), tables, resampling)
 
@@ -169,25 +165,19 @@ def _tested(taxa: Taxa, tables: list[tuple[Ints, Floats]], resampling: Resamplin
     if replicates < 0 or not 0 < alpha < np.inf:
         raise InputError("replicates cannot be negative, and alpha must be above 0")
     rng = np.random.default_rng(abs(seed))
-
-    def redrawn(counts: Floats) -> Floats:
-        total = counts.sum()
-        return rng.multinomial(int(total), counts / total, replicates).astype(np.float64)
-
-    def plausible(counts: Floats) -> Floats:
-        return rng.dirichlet(counts + alpha, replicates)
-
-    tests, draws = {}, {"bootstrap": redrawn, "posterior": plausible}
+    draws: dict[str, Callable[[Floats], ArrayLike]] = {
+        "bootstrap": lambda seen: rng.multinomial(int(seen.sum()), seen / seen.sum(), replicates),
+        "posterior": lambda seen: rng.dirichlet(seen + alpha, replicates),
+    }
+    tests = {}
     for members, counts in tables:
-        shares = [
-            _shares(counts, draw, title) if replicates else {} for title, draw in draws.items()
-        ]
+        shares = [_shares(counts, draws[name], name) if replicates else {} for name in draws]
         tests[SIZES[members.shape[1]]] = SubsetTests(members, counts, _judged(counts), *shares)
     return TreeTest(taxa, tests, Resampling(replicates, alpha, seed))
 
 
 def _judged(counts: Floats) -> Outcome:
-    """In batches that stay in the processor's cache."""
+    """Judge the tables in batches that are small enough to stay in the processor's cache."""
     batches = np.array_split(counts, counts.shape[1] // _TABLES_AT_ONCE + 1, axis=1)
     slacks, passes, degenerate = zip(*(judge(central_moments(b)) for b in batches), strict=True)
     return Outcome(
@@ -197,11 +187,11 @@ def _judged(counts: Floats) -> Outcome:
     )
 
 
-def _shares(counts: Floats, draw: Callable[[Floats], Floats], title: str) -> dict[str, Floats]:
+def _shares(counts: Floats, draw: Callable[[Floats], ArrayLike], title: str) -> dict[str, Floats]:
     shares: dict[str, list[float]] = {}
     with progress(title, counts.shape[1]) as advance:
         for table in counts.T:
-            for name, passed in _judged(draw(table).T).passes.items():
+            for name, passed in _judged(np.transpose(draw(table))).passes.items():
                 shares.setdefault(name, []).append(float(passed.mean()))
             advance(1)
     return {name: np.array(values) for name, values in shares.items()}
