@@ -2,8 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
-from dataclasses import dataclass
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field
 from enum import Flag, auto
 from functools import cache
 from importlib import import_module
@@ -48,6 +48,10 @@ class Trait(Flag):
     """This filter changes the weights. SplitsTree4 records it as `leastSquares`."""
     SPARES_CIRCULAR = auto()
     """This filter leaves circular splits alone. SplitsTree4 names it in every file."""
+    ROOTED = auto()
+    """It takes the file's outgroup as the keyword `outgroup`."""
+    INEXACT = auto()
+    """The last bits of its distances depend on the machine: it takes logarithms or uses LAPACK."""
 
 
 class Variant(NamedTuple):
@@ -59,6 +63,8 @@ class Variant(NamedTuple):
     """The difference in words, where the function does not report it in notes of its own."""
     ignores_exclusions: str | None = None
     """A function of the characters and options, true if it reads excluded characters too."""
+    broken: tuple[float, str] | None = None
+    """The distance that a defective release writes for every pair, and that defect in words."""
 
 
 class Recomputed(NamedTuple):
@@ -82,6 +88,17 @@ class OrderingSearched(NamedTuple):
 class StoppingRule(NamedTuple):
     """The check of weights on a cycle, which allows for SplitsTree4's solver stopping early."""
 
+    distances: str | None = None
+    """A function that gives the distances from the method's input, if no block holds them."""
+
+
+class Holds(NamedTuple):
+    """The check of what must hold of a result that SplitsTree4 reaches in a way of its own."""
+
+    function: str
+    """It takes the stored result, the method's inputs and its options, and returns the fault in
+    words or None. For splits it also gets `filtered`, which applies the file's filters."""
+
 
 class ShowsSplits(NamedTuple):
     """The check that the edges of a network are the stored splits, wherever they are drawn."""
@@ -89,7 +106,7 @@ class ShowsSplits(NamedTuple):
     notes_moved_vertices: bool = False
 
 
-Check = Recomputed | JoinsReplayed | OrderingSearched | StoppingRule | ShowsSplits
+Check = Recomputed | JoinsReplayed | OrderingSearched | StoppingRule | Holds | ShowsSplits
 _RECOMPUTED = Recomputed()
 
 
@@ -116,6 +133,18 @@ class Method:
     """Its papers, such as "Kimura 1980", which `info --cite` lists."""
     if_too_large: str | None = None
     """The method to use when the function raises TooLargeError. With `whole=True` it must not."""
+    splitstree6: Mapping[str, Mapping[str, Any]] = field(default_factory=dict)
+    """Its other names in SplitsTree 5 and 6, each with the options that the name implies."""
+    earlier: Method | None = None
+    """The row as release 0.1.0 had it, if that gave other numbers. Its summary says how."""
+    prepare: str | None = None
+    """A function from document to document that is applied first if a user names the method."""
+    units: str | None = None
+    """A function that numbers the concept or locus of each character, if the method compares those.
+
+    Filters then drop only whole ones, and the bootstrap draws whole ones."""
+    saturation: float | None = None
+    """For a substitution model, the share of sites at which unrelated sequences differ."""
 
     @property
     def main_input(self) -> type:

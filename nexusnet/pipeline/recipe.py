@@ -16,6 +16,7 @@ from nexusnet.model import (
     Characters,
     Cycle,
     Distances,
+    Network,
     PostProcess,
     Splits,
     Transform,
@@ -132,9 +133,14 @@ def is_tree(document: Document) -> bool:
 
 
 def stored_outgroup(document: Document) -> list[str]:
-    """The taxa at which a figure roots the tree, of those that are still in the file."""
-    named = (document.assumptions or Assumptions()).record.get("outgroup", {}).get("taxa")
-    if not (isinstance(named, list) and is_tree(document)):
+    """The taxa at which a tree or a rooted layout has its root, of those still in the file."""
+    recipe = Recipe.of(document)
+    named = recipe.settings.record.get("outgroup", {}).get("taxa")
+    layout = recipe.steps.get(Network)
+    rooted = layout is not None and layout.has(Trait.ROOTED)
+    if rooted and not named and (sets := document.sets):
+        named = [sets.taxa[taxon] for taxon in sets.taxon_sets.get("Outgroup", ())]
+    if not (isinstance(named, list) and (rooted or is_tree(document))):
         return []
     return [label for label in document.taxa if label in named]
 

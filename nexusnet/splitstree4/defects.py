@@ -16,10 +16,9 @@ UNSTATED_OPTIONS = {"BaseFreq": "4 0.25 0.25 0.25 0.25"}
 
 # Options that change the numbers and that we lack, each with the value that turns it off.
 _LACKING_OPTIONS = {
-    "Maximum_Likelihood": "true",  # only HKY85 leaves it unused
+    "ApplyRefineHeuristic": "false",
     "Count": "false",
     "Estimate_Base_Frequencies": "false",
-    "ignoregaps": "true",
     "RunConvexHull": "true",
 }
 
