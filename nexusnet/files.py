@@ -65,15 +65,17 @@ def _guess_encoding(data: bytes, source: str) -> str:
 
 def encode(text: str, encoding: str) -> bytes:
     try:
-        return text.encode(encoding)
+        data = text.encode(encoding, "replace")
     except LookupError:
         raise _unknown(encoding) from None
-    except UnicodeEncodeError as error:
-        line = text[text.rfind("\n", 0, error.start) + 1 :].partition("\n")[0]
+    # Reading it back also catches codecs that swap look-alikes in silence, as cp932 does for ¢.
+    if not text.isascii() and (written := data.decode(encoding)) != text:
+        place = next(place for place, letter in enumerate(text) if written[place] != letter)
+        line = text[text.rfind("\n", 0, place) + 1 :].partition("\n")[0]
         raise InputError(
-            f"{encoding} cannot hold '{text[error.start]}' in '{line[:60]}'; "
-            "use --output-encoding utf-8"
-        ) from None
+            f"{encoding} cannot hold '{text[place]}' in '{line[:60]}'; use --output-encoding utf-8"
+        )
+    return data
 
 
 def _unknown(encoding: str) -> InputError:
