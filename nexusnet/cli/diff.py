@@ -20,6 +20,7 @@ _AMOUNT = click.FloatRange(min=0)
 @click.argument("a", type=click.Path(exists=True, allow_dash=True))
 @click.argument("b", type=click.Path(exists=True, allow_dash=True))
 @options.json_option
+@click.option("--detail", is_flag=True, help="For folders, say all that differs in each file.")
 @click.option(
     "--relative",
     type=_AMOUNT,
@@ -46,6 +47,7 @@ def diff(
     a: str,
     b: str,
     as_json: bool,
+    detail: bool,
     most: int | None,
     reading: ReadOptions,
     **settings: Any,
@@ -60,6 +62,7 @@ def diff(
       nexusnet diff tree.nex expert.nwk
     """
     from nexusnet.archive.diff import diff as compare
+    from nexusnet.archive.diff.result import FolderDiff
 
     first, second = (
         options.load(x, reading._replace(shared=True)) if x == options.STANDARD_STREAM else x
@@ -70,5 +73,5 @@ def diff(
     if as_json:
         options.emit_json(found.to_json())
     else:
-        click.echo(str(found))
+        click.echo(found.to_text(detail=detail) if isinstance(found, FolderDiff) else str(found))
     ctx.exit(int(bool(found)))

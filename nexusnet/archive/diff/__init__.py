@@ -14,7 +14,7 @@ from nexusnet.archive.diff.result import Diff, Difference, FolderDiff, Item, Tol
 from nexusnet.archive.folders import survey
 from nexusnet.errors import InputError
 from nexusnet.formats.options import ReadOptions
-from nexusnet.messages import progress
+from nexusnet.messages import collected_notes, progress
 from nexusnet.model import (
     Assumptions,
     Bootstrap,
@@ -50,7 +50,7 @@ def diff(
 
     Taxa are matched by name and splits by membership, so reordering, mirroring, renumbering and
     restyling are no difference. Numbers agree within `absolute` plus `relative` times the largest
-    in their block. `blocks` limits the comparison, and `most` the examples of each difference.
+    in their block, outliers aside. `blocks` limits the comparison, and `most` the examples shown.
     The result is true if anything differs; `str` and `to_json` describe it.
     """
     wanted = set(map(block_named, blocks))
@@ -71,7 +71,8 @@ def diff(
     with progress("comparing", len(in_a & in_b)) as advance:
         for path in sorted(in_a & in_b):
             try:
-                result.compared[path] = compare(folders[0] / path, folders[1] / path)
+                with collected_notes():  # how each file was read would bury the differences
+                    result.compared[path] = compare(folders[0] / path, folders[1] / path)
             except (InputError, OSError) as error:
                 result.failed[path] = str(error)
             advance(1)
@@ -86,8 +87,9 @@ def _diff(a: Document, b: Document, tolerance: Tolerance, wanted: set[type], mos
     taxa = Taxa(shared)
     if not wanted and a.trees and b.trees and (_is_bare_tree(a) or _is_bare_tree(b)):
         wanted = {Trees}  # a bare tree is a yardstick, not another version of the file
-    for model in (*_ANALYSIS, Sets, Traits):
-        if wanted and model not in wanted:
+    compared = [model for model in (*_ANALYSIS, Sets, Traits) if not wanted or model in wanted]
+    for model in compared:
+        if model is Network and Splits in compared and _draw_their_splits(a, b, tolerance):
             continue
         old, new = a.get(model), b.get(model)
         if old is not None and new is not None:
@@ -99,6 +101,13 @@ def _diff(a: Document, b: Document, tolerance: Tolerance, wanted: set[type], mos
     if not wanted or Assumptions in wanted:
         found += settings.compare_settings(a, b, most)
     return Diff(found, _tree_distance(a, b))
+
+
+def _draw_their_splits(a: Document, b: Document, tolerance: Tolerance) -> bool:
+    return all(
+        side.network and side.splits and splits.shows(side.network, side.splits, tolerance)
+        for side in (a, b)
+    )
 
 
 def _is_bare_tree(document: Document) -> bool:

@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 
 from nexusnet.archive.diff.result import Difference, Item, Tolerance, counted
 from nexusnet.model import Characters, Distances
-from nexusnet.model.arrays import Ints
+from nexusnet.model.arrays import Floats, Ints
 from nexusnet.model.characters import FIRST_AMBIGUITY, GAP, MISSING
 
 
@@ -17,20 +17,26 @@ def compare_distances(
     a: Distances, b: Distances, tolerance: Tolerance, most: int, model: type = Distances
 ) -> Iterator[Difference]:
     change = np.abs(a.matrix - b.matrix)
-    rows, columns = np.nonzero(
-        np.triu(change > tolerance.around(max(a.matrix.max(), b.matrix.max())))
-    )
+    rows, columns = np.nonzero(np.triu(tolerance.exceeded(a.matrix, b.matrix, _ordinary(a.matrix))))
     if len(rows):
         largest = np.argsort(-change[rows, columns], kind="stable")[:most]
         items = [
             Item("between", (a.taxa[i], a.taxa[j]), float(a.matrix[i, j]), float(b.matrix[i, j]))
             for i, j in zip(rows[largest], columns[largest], strict=True)
         ]
-        summary = f"{counted(len(rows), 'distance')} changed, by up to {change.max():.3g}"
+        furthest = change[rows, columns].max()
+        summary = f"{counted(len(rows), 'distance')} changed, by up to {furthest:.3g}"
         involved = np.bincount(np.concatenate([rows, columns]))
         if involved.max() == len(rows) > 1:
             summary += f", all of them from '{a.taxa[involved.argmax()]}'"
         yield Difference(model, "distances_changed", summary, len(rows), items)
+
+
+def _ordinary(values: Floats) -> float:
+    """The middle one of the positive values, which a few huge ones do not move."""
+    positive = values[values > 0]
+    middle = (len(positive) - 1) // 2
+    return float(np.partition(positive, middle)[middle]) if len(positive) else 0.0
 
 
 def compare_characters(
@@ -47,7 +53,7 @@ def compare_characters(
     a, b = a.take_columns(in_a), b.take_columns(in_b)
     yield from _changed_cells(a, b, names, most)
     old, new = a.effective_weights, b.effective_weights
-    changed = np.flatnonzero(np.abs(old - new) > tolerance.around(old.max(initial=0))).tolist()
+    changed = np.flatnonzero(tolerance.exceeded(old, new, _ordinary(old))).tolist()
     if changed:
         items = [Item(names[c], (), float(old[c]), float(new[c])) for c in changed[:most]]
         summary = f"{counted(len(changed), 'character weight')} changed"

@@ -6,8 +6,13 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
+import numpy as np
+
 from nexusnet.errors import listing
+from nexusnet.model.arrays import Bools, Floats
 from nexusnet.nexus.blocks import name_of
+
+_FAR_ABOVE = 10
 
 
 class Tolerance(NamedTuple):
@@ -21,6 +26,13 @@ class Tolerance(NamedTuple):
 
     def around(self, largest: float) -> float:
         return self.absolute + self.relative * abs(largest)
+
+    def exceeded(self, old: Floats, new: Floats, ordinary: float) -> Bools:
+        """Which values differ. A number far above an `ordinary` one widens only its own slack."""
+        sizes = np.maximum(np.abs(old), np.abs(new))
+        scale = np.maximum(sizes, min(sizes.max(initial=0), _FAR_ABOVE * ordinary))
+        differs: Bools = np.abs(old - new) > self.absolute + self.relative * scale
+        return differs
 
 
 class Item(NamedTuple):
@@ -95,6 +107,13 @@ class Diff:
         """Where the two files part; the later blocks usually differ because of it."""
         return self.differences[0].block if self.differences else None
 
+    @property
+    def summary(self) -> str:
+        """One line: what differs in the first block that does, and the names of the others."""
+        first = "; ".join(each.summary for each in self if each.block == self.first_block)
+        others = list(dict.fromkeys(each.block for each in self))[1:]
+        return f"{self.first_block}: {first}" + (f" (also {', '.join(others)})" if others else "")
+
     def __str__(self) -> str:
         lines = [f"The files first differ in {self.first_block}." if self else "No difference."]
         if self.robinson_foulds is not None:
@@ -132,8 +151,15 @@ class FolderDiff:
         return not self
 
     def __str__(self) -> str:
+        return self.to_text()
+
+    def to_text(self, *, detail: bool = False) -> str:
+        """One line for each file that differs or, with `detail`, all that differs in it."""
         changed = {path: found for path, found in self.compared.items() if found}
-        lines = [f"== {path}\n{found}\n" for path, found in changed.items()]
+        lines = [
+            f"== {path}\n{found}\n" if detail else f"{path}: {found.summary}"
+            for path, found in changed.items()
+        ]
         lines += [f"Only in A: {path}" for path in self.only_in_a]
         lines += [f"Only in B: {path}" for path in self.only_in_b]
         lines += [f"Unreadable: {cause}" for cause in self.failed.values()]

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Mapping
 from dataclasses import replace
+from itertools import compress
 
 import numpy as np
 
@@ -39,8 +40,11 @@ def compare_splits(
 ) -> Iterator[Difference]:
     """Splits that went, came, or changed weight or support. One of no weight counts as absent."""
     old, new = weights_by_key(a), weights_by_key(b)
-    slack = tolerance.around(max(map(abs, [*old.values(), *new.values()]), default=0))
-    moved = [key for key in old | new if abs(old.get(key, 0) - new.get(key, 0)) > slack]
+    every = list(old | new)
+    before, after = (np.array([side.get(key, 0) for key in every]) for side in (old, new))
+    # Most weights may be tiny, so the third largest stands for an ordinary one.
+    ordinary = min(np.sort(np.maximum(np.abs(before), np.abs(after)))[-3:], default=0)
+    moved = list(compress(every, tolerance.exceeded(before, after, ordinary)))
     moved.sort(key=lambda key: -max(old.get(key, 0), new.get(key, 0)))
     for kind, words, keys in (
         ("splits_removed", "removed", [key for key in moved if key not in new]),
@@ -117,17 +121,31 @@ def _shape(splits: Splits, tolerance: Tolerance) -> Splits:
     return inner.reweighted(np.ones(len(inner)))
 
 
+def shows(network: Network, splits: Splits, tolerance: Tolerance) -> bool:
+    """Whether the edges of a network are these splits, so that comparing it would add nothing."""
+    from nexusnet.methods.networks.consistency import network_splits
+
+    if not _is_split_network(network):
+        return False
+    drawable = replace(splits, weights=splits.weights.clip(0), confidences=None)
+    return not any(compare_splits(drawable, network_splits(network), tolerance, 0))
+
+
+def _is_split_network(network: Network) -> bool:
+    return bool((network.edge_splits >= 0).all() and (network.taxon_vertices >= 0).all())
+
+
 def compare_networks(
     a: Network, b: Network, taxa: Taxa, tolerance: Tolerance, most: int
 ) -> Iterator[Difference]:
     """Networks agree if they show the same splits or, failing splits, the same path lengths."""
     from nexusnet.methods.networks.consistency import network_splits
 
-    if all((side.edge_splits >= 0).all() and (side.taxon_vertices >= 0).all() for side in (a, b)):
+    if _is_split_network(a) and _is_split_network(b):
         old, new = (on_taxa(network_splits(side), taxa) for side in (a, b))
         yield from compare_splits(old, new, tolerance, most, Network)
         return
-    paths = [Distances(taxa, _path_lengths(side, taxa)) for side in (a, b)]
+    paths = [Distances(taxa, path_lengths(side, taxa)) for side in (a, b)]
     yield from compare_distances(paths[0], paths[1], tolerance, most, Network)
     sizes = [(len(side.coordinates), len(side.edges)) for side in (a, b)]
     if sizes[0] != sizes[1] and len(a.taxa) == len(b.taxa) == len(taxa):
@@ -135,7 +153,7 @@ def compare_networks(
         yield Difference(Network, "size_changed", summary)
 
 
-def _path_lengths(network: Network, taxa: Taxa) -> Floats:
+def path_lengths(network: Network, taxa: Taxa) -> Floats:
     """Shortest paths between taxa; 0 where there is none, or where a taxon is not drawn."""
     from scipy.sparse import csr_array
     from scipy.sparse.csgraph import dijkstra
