@@ -2,43 +2,53 @@
 
 from __future__ import annotations
 
+from functools import partial
 from typing import TYPE_CHECKING, Any
 
 import click
 
 from nexusnet.cli import options
 from nexusnet.cli.reading import reading_options
-from nexusnet.cli.sections import Command
+from nexusnet.cli.sections import Command, SharedOption
 
 if TYPE_CHECKING:
     from nexusnet.formats.options import ReadOptions
     from nexusnet.nexus import Dialect
 
 _LIST = "Numbers, ranges, sets or labels, as in '1-30, 45, verbs'."
+_flag = partial(click.option, cls=SharedOption, section="Filters")
+_FLAGS = [
+    _flag("--keep-taxon", multiple=True, metavar="NAME", help="A taxon or TAXSET; repeatable."),
+    _flag("--drop-taxon", multiple=True, metavar="NAME", help="A taxon or TAXSET; repeatable."),
+    _flag("--max-missing-taxon", type=float, metavar="SHARE", help="Drop taxa that lack more."),
+    _flag("--keep-characters", metavar="LIST", help=_LIST),
+    _flag("--drop-characters", metavar="LIST", help=_LIST),
+    _flag("--drop-gaps", is_flag=True, help="Drop characters with a gap."),
+    _flag("--max-missing", type=float, metavar="SHARE", help="Drop characters missing in more."),
+    _flag("--drop-constant", is_flag=True, help="Drop characters with one state."),
+    _flag("--drop-uninformative", is_flag=True, help="Drop parsimony-uninformative characters."),
+    _flag("--drop-codon", type=click.IntRange(1, 3), multiple=True, help="A codon position."),
+    _flag("--min-weight", type=float, metavar="X", help="Drop lighter splits."),
+    _flag("--min-confidence", type=float, metavar="X", help="Drop splits with less support (0-1)."),
+    _flag("--max-dimension", type=click.IntRange(min=1), metavar="N", help="Limit the boxes."),
+    _flag(
+        "--keep-splits",
+        type=click.Choice(["greedy-compatible", "greedy-weakly-compatible", "closest-tree"]),
+        help="Keep a subset of this kind.",
+    ),
+    _flag("--refit", is_flag=True, help="Fit the remaining weights to the distances."),
+]
+
+
+def filter_options(command: options.F) -> options.F:
+    for add_flag in reversed(_FLAGS):
+        command = add_flag(command)
+    return command
 
 
 @click.command(cls=Command)
 @options.input_argument
-@click.option("--keep-taxon", multiple=True, metavar="NAME", help="A taxon or TAXSET; repeatable.")
-@click.option("--drop-taxon", multiple=True, metavar="NAME", help="A taxon or TAXSET; repeatable.")
-@click.option("--keep-characters", metavar="LIST", help=_LIST)
-@click.option("--drop-characters", metavar="LIST", help=_LIST)
-@click.option("--drop-gaps", is_flag=True, help="Drop characters with a gap.")
-@click.option("--max-missing", type=float, metavar="SHARE", help="Drop characters missing in more.")
-@click.option("--drop-constant", is_flag=True, help="Drop characters with one state.")
-@click.option("--drop-uninformative", is_flag=True, help="Drop parsimony-uninformative characters.")
-@click.option("--drop-codon", type=click.IntRange(1, 3), multiple=True, help="A codon position.")
-@click.option("--min-weight", type=float, metavar="X", help="Drop lighter splits.")
-@click.option(
-    "--min-confidence", type=float, metavar="X", help="Drop splits with less support (0-1)."
-)
-@click.option("--max-dimension", type=click.IntRange(min=1), metavar="N", help="Limit the boxes.")
-@click.option(
-    "--keep-splits",
-    type=click.Choice(["greedy-compatible", "greedy-weakly-compatible", "closest-tree"]),
-    help="Keep a subset of this kind.",
-)
-@click.option("--refit", is_flag=True, help="Fit the remaining weights to the distances.")
+@filter_options
 @options.nexus_output_options
 @options.like_option
 @reading_options
@@ -61,26 +71,9 @@ def filter(
     document = options.load(source, reading)
     from nexusnet.pipeline import filtering
 
-    def given(**flag_of: str) -> dict[str, Any]:
-        values = {argument: flags[flag] for argument, flag in flag_of.items()}
-        return {k: v for k, v in values.items() if v not in (None, ()) and v is not False}
-
-    taxa = given(keep="keep_taxon", drop="drop_taxon")
-    characters = given(
-        keep="keep_characters",
-        drop="drop_characters",
-        gaps="drop_gaps",
-        missing="max_missing",
-        constant="drop_constant",
-        uninformative="drop_uninformative",
-        codons="drop_codon",
-    )
-    splits = given(
-        min_weight="min_weight",
-        min_confidence="min_confidence",
-        max_dimension="max_dimension",
-        keep="keep_splits",
-        refit="refit",
+    taxa, characters, splits = (
+        filtering.arguments_for(names, flags)
+        for names in (filtering.TAXON_FLAGS, filtering.CHARACTER_FLAGS, filtering.SPLIT_FLAGS)
     )
     if not (taxa or characters or splits):
         raise click.UsageError("Say what to leave out, such as --drop-taxon or --min-weight.")

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Container, Sequence
 from functools import partial
 from typing import TYPE_CHECKING, Any
 
@@ -51,28 +51,37 @@ def method_list(**sections: Sequence[Method]) -> str:
     )
 
 
-def method_options(methods: Sequence[Method]) -> Callable[[options.F], options.F]:
+def method_options(
+    methods: Sequence[Method], leaving_out: Container[str] = ()
+) -> Callable[[options.F], options.F]:
     """Adds a flag for each option that any of `methods` takes."""
-    owners: dict[str, tuple[Option, list[str]]] = {}
+    forms: dict[str, list[tuple[Option, Method]]] = {}
     for method in methods:
         for option in method.options:
-            owners.setdefault(option.name, (option, []))[1].append(method.name)
+            if option.name not in leaving_out:
+                forms.setdefault(option.name, []).append((option, method))
 
     def decorate(command: options.F) -> options.F:
-        for option, names in reversed(owners.values()):
-            command = _flag(option, f"{option.help} For {', '.join(names)}.")(command)
+        for uses in reversed(forms.values()):
+            command = _flag(uses)(command)
         return command
 
     return decorate
 
 
-def _flag(option: Option, help_text: str) -> Callable[[options.F], options.F]:
+def _flag(uses: list[tuple[Option, Method]]) -> Callable[[options.F], options.F]:
+    """One flag for the options of one name, which may differ in their choices."""
+    option = uses[0][0]
+    help_text = f"{option.help} For {', '.join(method.name for _, method in uses)}."
     flag = partial(click.option, cls=SharedOption, section="Options of methods", help=help_text)
-    if callable(option.accepts):
+    choices = {
+        choice: None for each, _ in uses if not callable(each.accepts) for choice in each.accepts
+    }
+    if not choices:
         return flag(option.flag, metavar="X")
-    if option.accepts.keys() == SWITCH.keys():
+    if choices.keys() == SWITCH.keys():
         return flag(f"{option.flag}/--no-{option.flag[2:]}", default=None)
-    return flag(option.flag, type=click.Choice(list(option.accepts), case_sensitive=False))
+    return flag(option.flag, type=click.Choice(list(choices), case_sensitive=False))
 
 
 def load_for(

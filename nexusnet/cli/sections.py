@@ -20,7 +20,7 @@ class SharedOption(click.Option):
         self.section = section
 
 
-class Command(click.Command):
+class SectionedCommand(click.Command):
     def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
         return super().parse_args(ctx, list(self.expanded(args)) if os.name == "nt" else args)
 
@@ -35,10 +35,6 @@ class Command(click.Command):
             matches = glob.glob(word, recursive=True) if is_pattern else []  # noqa: PTH207
             yield from sorted(matches) or [word]
 
-    def invoke(self, ctx: click.Context) -> Any:
-        with sparing_inputs(ctx):
-            return super().invoke(ctx)
-
     def format_options(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
         sections: dict[str, list[tuple[str, str]]] = {"Options": []}
         for flag in self.get_params(ctx):
@@ -47,3 +43,11 @@ class Command(click.Command):
         for title, records in sections.items():
             with formatter.section(title):
                 formatter.write_dl(records)
+
+
+class Command(SectionedCommand):
+    """A command whose outputs are files, which must not be among its inputs."""
+
+    def invoke(self, ctx: click.Context) -> Any:
+        with sparing_inputs(ctx):
+            return super().invoke(ctx)

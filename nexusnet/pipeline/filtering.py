@@ -2,10 +2,13 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
+from typing import Any
 
-from nexusnet.errors import InputError, located
+import numpy as np
+
+from nexusnet.errors import InputError, listing, located
 from nexusnet.messages import note
 from nexusnet.model import Characters, Network, SiteExclusion, Splits
 from nexusnet.model.ranges import RANGE, parse_range
@@ -27,17 +30,41 @@ def filter_taxa(
     *,
     keep: Sequence[str] = (),
     drop: Sequence[str] = (),
+    missing: float | None = None,
     dialect: Dialect = DIALECT,
 ) -> Document:
-    """Take taxa out of the data. A name is a label or a TAXSET; `keep` leaves only those named."""
+    """Take taxa out of the data. A name is a label or a TAXSET; `keep` leaves only those named.
+
+    `missing` drops the taxa with more than this share of missing, gap or ambiguous cells.
+    """
     before = as_document(source)
     with opened(before) as document:
         gone = _named_taxa(document, drop)
         if keep:
             gone |= set(document.taxa) - _named_taxa(document, keep)
+        if missing is not None:
+            gone |= _fragmentary(document, Option("max_missing_taxon", share, "").checked(missing))
         after = without_taxa(document, gone) if gone else document
         note(f"kept {len(after.taxa)} of {len(before.taxa)} taxa")
         return finished(before, after, dialect)
+
+
+def _fragmentary(document: Document, most_missing: float) -> set[str]:
+    characters = included_characters(document)
+    lacking = (characters.states < 0).mean(axis=1)
+    rows = np.argsort(-lacking, kind="stable")[: np.count_nonzero(lacking > most_missing)]
+    labels = [characters.taxa[row] for row in rows]
+    if labels:
+        note(f"left out {listing(labels, 20)}: more than {100 * most_missing:g}% is missing")
+    return set(labels)
+
+
+def names_taxa(document: Document, name: str) -> bool:
+    """Whether a name is that of a taxon or a TAXSET of the document."""
+    try:
+        return bool(_named_taxa(document, [name]))
+    except InputError:
+        return False
 
 
 def _named_taxa(document: Document, names: Sequence[str]) -> set[str]:
@@ -149,3 +176,32 @@ def filter_splits(
         else:
             settings = recipe.with_filters(recipe.filters + steps)
         return finished(before, document.replace(splits, settings), dialect)
+
+
+TAXON_FLAGS = {"keep_taxon": "keep", "drop_taxon": "drop", "max_missing_taxon": "missing"}
+CHARACTER_FLAGS = {
+    "keep_characters": "keep",
+    "drop_characters": "drop",
+    "drop_gaps": "gaps",
+    "max_missing": "missing",
+    "drop_constant": "constant",
+    "drop_uninformative": "uninformative",
+    "drop_codon": "codons",
+}
+SPLIT_FLAGS = {
+    "min_weight": "min_weight",
+    "min_confidence": "min_confidence",
+    "max_dimension": "max_dimension",
+    "keep_splits": "keep",
+    "refit": "refit",
+}
+"""For each of the three functions, the argument that a flag of the `filter` command stands for."""
+
+
+def arguments_for(argument_of: Mapping[str, str], flags: Mapping[str, Any]) -> dict[str, Any]:
+    """The arguments of one of the functions, from those of its flags that were given."""
+    return {name: flags[flag] for flag, name in argument_of.items() if is_given(flags.get(flag))}
+
+
+def is_given(value: object) -> bool:
+    return value is not None and value is not False and value not in ((), [])

@@ -9,6 +9,8 @@ import math
 from collections.abc import Callable, Mapping
 from typing import Any, NamedTuple
 
+import numpy as np
+
 from nexusnet.errors import InputError, no_such
 
 
@@ -20,6 +22,8 @@ class Option(NamedTuple):
     """A converter that raises ValueError, or the choices with SplitsTree4's word for each."""
     help: str
     splitstree4: str | None = None
+    otherwise: str | None = None
+    """The choice that SplitsTree4 takes for any word that it does not know."""
 
     @property
     def flag(self) -> str:
@@ -38,12 +42,17 @@ class Option(NamedTuple):
                 return choice
         raise no_such(f"{self.flag} value", value, map(str, self.accepts))
 
+    def read(self, text: str) -> str:
+        """What SplitsTree4 means by the value in one of its files."""
+        known = () if callable(self.accepts) else map(str.casefold, self.accepts.values())
+        return self.otherwise if self.otherwise and text.casefold() not in known else text
+
     def spelled(self, value: Any) -> str | None:
         """The value as SplitsTree4 writes it, or None if it has no way to."""
         if self.splitstree4 is None or value in (None, "empirical"):
             return None
         if isinstance(value, list):
-            return " ".join(map(str, [len(value), *value]))
+            return " ".join(map(str, [*np.shape(value), *np.ravel(value).tolist()]))
         return str(value) if callable(self.accepts) else self.accepts[value]
 
 

@@ -13,7 +13,7 @@ from nexusnet.nexus import Document
 from nexusnet.nexus.blocks import name_of
 from nexusnet.pipeline.method import Method, rank
 from nexusnet.pipeline.recipe import Recipe
-from nexusnet.pipeline.registry import METHODS, emitting, find
+from nexusnet.pipeline.registry import METHODS, distances, emitting, find, splits
 from nexusnet.pipeline.steps import Step
 
 
@@ -55,13 +55,13 @@ class Planner:
     def _default(self, model: type) -> str | None:
         document = self.document
         if model is Distances and document.characters:
-            return _default_distance(document.characters)
+            return distances.default_for(document.characters)
         if model is Splits and Trees in self.steps and self.reaches(Trees):
             return "tree"
         if model in (Cycle, Splits) and (document.has(Characters) or document.has(Distances)):
             return "neighbor-net"
         if model is Splits and document.trees:
-            return _default_for_trees(document.trees)
+            return splits.default_for(document.trees)
         if model is Network and self.reaches(Splits):
             return "equal-angle"
         return None
@@ -126,13 +126,3 @@ class Planner:
             owners = [row.name for row in METHODS if name in (o.name for o in row.options)]
             hint = f"; it belongs to {', '.join(owners)}" if owners else ""
             raise InputError(f"--{name.replace('_', '-')} is not an option of {names}{hint}")
-
-
-def _default_distance(characters: Characters) -> str:
-    if characters.concepts:
-        return "cognates"
-    return "gower" if set(characters.kinds or ()) - {"nominal"} else "uncorrected-p"
-
-
-def _default_for_trees(trees: Trees) -> str:
-    return "consensus-network" if len(trees.trees) > 1 and not trees.is_partial else "tree"

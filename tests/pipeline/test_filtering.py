@@ -95,3 +95,11 @@ def test_filters_follow_from_the_recipe_however_the_splits_were_made(first, like
     result = parse(pipe(DNA, first, f"filter --keep-splits closest-tree --refit {like}"), "out")
     verdict = verify(result)
     assert verdict.status == "reproduced", verdict.notes
+
+
+def test_fragmentary_taxa_go_in_one_step():
+    rows = {"a": "ACGTACGTAC", "b": "ACGTACG???", "c": "AC--NN??AC", "d": "ACGAACGTTC"}
+    fasta = "".join(f">{name}\n{row}\n" for name, row in rows.items()).encode()
+    result = command("filter", "--max-missing-taxon", 0.3, stdin=fasta)
+    assert "left out 'c': more than 30% is missing" in result.stderr
+    assert "kept 3 of 4 taxa" in result.stderr
