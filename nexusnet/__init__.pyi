@@ -24,6 +24,7 @@ from .model import Taxa as Taxa
 from .model import Tree as Tree
 from .model import Trees as Trees
 from .nexus import Document as Document
+from .pipeline.citing import cite as cite
 from .pipeline.filtering import filter_characters as filter_characters
 from .pipeline.filtering import filter_splits as filter_splits
 from .pipeline.filtering import filter_taxa as filter_taxa

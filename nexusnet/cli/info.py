@@ -10,7 +10,9 @@ import click
 from nexusnet.cli import options
 from nexusnet.cli.reading import reading_options
 from nexusnet.cli.sections import Command
+from nexusnet.cli.tables import csv_bytes, table_option
 from nexusnet.errors import listing
+from nexusnet.files import suffix_of
 
 if TYPE_CHECKING:
     from nexusnet.formats.options import ReadOptions
@@ -20,23 +22,50 @@ if TYPE_CHECKING:
 @options.input_argument
 @options.json_option
 @click.option("--per-taxon", is_flag=True, help="Also list the figures of each taxon.")
+@click.option("--csv", "as_csv", is_flag=True, help="Print only those figures, as CSV.")
+@click.option("--cite", is_flag=True, help="Print a methods paragraph and its references instead.")
+@table_option("json", help_text="Write here. A name that ends in .csv or .json chooses that form.")
 @reading_options
-def info(source: str, as_json: bool, per_taxon: bool, reading: ReadOptions) -> None:
+def info(
+    source: str,
+    as_json: bool,
+    per_taxon: bool,
+    as_csv: bool,
+    cite: bool,
+    output: str,
+    reading: ReadOptions,
+) -> None:
     """Summarise a file: taxa, blocks, methods, missing data, fit and tree-likeness.
 
     \b
-    Example:
+    Examples:
       nexusnet info villages.nex --per-taxon
+      nexusnet info villages.nex -o scores.csv
+      nexusnet info villages.nex --cite
     """
+    as_json, as_csv = as_json or suffix_of(output) == ".json", as_csv or suffix_of(output) == ".csv"
+    if as_csv and (as_json or cite):
+        raise click.UsageError("CSV holds the figures of each taxon; leave out --json and --cite.")
     document = options.load(source, reading)
-    from nexusnet.pipeline import summary
+    from nexusnet.pipeline import citing, summary
 
-    facts = summary.info(document)
+    facts = citing.cite(document)._asdict() if cite else summary.info(document)
     if as_json:
-        options.emit_json(facts)
-        return
-    lines = [f"{title:<12}{text}" for title, text in _overview(facts)]
-    click.echo("\n".join([*lines, *(_taxon_table(facts["per_taxon"]) if per_taxon else ())]))
+        options.emit_json(facts, output)
+    elif as_csv:
+        options.emit(csv_bytes(_taxon_rows(facts["per_taxon"])), output)
+    elif cite:
+        options.emit_lines([str(citing.Citation(**facts))], output)
+    else:
+        lines = [f"{title:<12}{text}" for title, text in _overview(facts)]
+        options.emit_lines(
+            [*lines, *(_taxon_table(facts["per_taxon"]) if per_taxon else ())], output
+        )
+
+
+def _taxon_rows(per_taxon: dict[str, dict[str, float]]) -> Iterator[list[object]]:
+    yield ["taxon", *next(iter(per_taxon.values()))]
+    yield from ([label, *figures.values()] for label, figures in per_taxon.items())
 
 
 def _overview(facts: dict[str, Any]) -> Iterator[tuple[str, str]]:

@@ -135,3 +135,11 @@ def emit_json(value: object, output: str = STANDARD_STREAM) -> None:
     from nexusnet.files import json_bytes
 
     emit(json_bytes(value), output)
+
+
+def emit_lines(lines: list[str], output: str) -> None:
+    """Text for people: in the console's own encoding there, and in UTF-8 in a file."""
+    if output == STANDARD_STREAM:
+        click.echo("\n".join(lines))
+    else:
+        emit("\n".join([*lines, ""]).encode(), output)

@@ -42,7 +42,7 @@ def _names_a_format(path: str) -> bool:
         return True
 
 
-def table_option(*other_formats: str) -> Callable[[options.F], options.F]:
+def table_option(*other_formats: str, **settings: str) -> Callable[[options.F], options.F]:
     """Adds `output`, and refuses a name that promises neither CSV nor one of `other_formats`."""
 
     def checked(_context: click.Context, _flag: click.Parameter, path: str) -> str:
@@ -53,7 +53,7 @@ def table_option(*other_formats: str) -> Callable[[options.F], options.F]:
             raise click.BadParameter(f"the table is CSV; end its name in .csv, not .{suffix}.")
         return path
 
-    return options.checked_output(callback=checked)
+    return options.checked_output(callback=checked, **settings)
 
 
 def note_unused(reason: str, *names: str) -> None:
