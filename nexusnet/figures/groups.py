@@ -39,6 +39,8 @@ class Group(NamedTuple):
     """The name is empty if the user gave only a colour."""
     colour: str
     marker: str
+    chosen: bool = False
+    """Whether the user gave the colour."""
 
     @property
     def text_colour(self) -> str:
@@ -75,7 +77,7 @@ def find_groups(
     """
     if _names_stored_groups(source, column):
         return _from_document(taxa, column or str(source), document)
-    if isinstance(source, str | os.PathLike):
+    if isinstance(source, str | os.PathLike) or hasattr(source, "columns"):
         source = read_metadata(source, taxa)
     if isinstance(source, Traits):
         return _from_traits(taxa, source, column)
@@ -84,10 +86,10 @@ def find_groups(
 
 def _group_names(source: Mapping[str, object]) -> dict[str, str]:
     """The group of each taxon, from {taxon: group}, a Series, or {group: [taxa]}."""
-    if not hasattr(source, "keys") or hasattr(source, "columns"):
+    if not hasattr(source, "keys"):
         raise InputError(
             f"groups cannot be read from this {type(source).__name__}; give the path of a table, "
-            "a dict such as {taxon: group}, or a Series indexed by taxon"
+            "a DataFrame, a dict such as {taxon: group}, or a Series indexed by taxon"
         )
     names: dict[str, str] = {}
     for key, value in source.items():
@@ -184,7 +186,9 @@ def _grouping(
         note(f"colours and markers tell only {most} of the {len(names)} groups apart")
     free = cycle([colour for colour in PALETTE if colour not in given.values()] or PALETTE)
     markers = cycle(MARKERS)
-    groups = (Group(name, given.get(name) or next(free), next(markers)) for name in names)
+    groups = (
+        Group(name, given.get(name) or next(free), next(markers), name in given) for name in names
+    )
     return Grouping(tuple(groups), counts[:, used])
 
 

@@ -44,6 +44,8 @@ class Scene:
     def __init__(self) -> None:
         self.shapes: defaultdict[Pen, list[Path]] = defaultdict(list)
         self.texts: list[PlacedLine] = []
+        self.notes: list[tuple[complex, float, list[str]]] = []
+        """The centre and radius of a circle, and what the page says when it is pointed at."""
 
     def add_lines(self, segments: Segments, pen: Pen) -> None:
         codes = np.tile([Path.MOVETO, Path.LINETO], len(segments))

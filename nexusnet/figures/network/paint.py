@@ -58,7 +58,7 @@ def add_markers(scene: Scene, content: Content, projection: Projection, em: floa
         counts = content.grouping.counts[taxa_at.get(vertex, [])].sum(axis=0)
         if np.count_nonzero(counts) > 1:
             radii[vertex] = radius = 0.5 * em
-            _add_pie(scene, groups, counts, point, radius)
+            add_pie(scene, groups, counts, point, radius)
         elif counts.any():
             radii[vertex] = radius = 0.31 * em
             add_group_marker(scene, groups[counts.argmax()], point, radius)
@@ -73,7 +73,7 @@ def add_markers(scene: Scene, content: Content, projection: Projection, em: floa
     return radii
 
 
-def _add_pie(
+def add_pie(
     scene: Scene, groups: tuple[Group, ...], counts: Floats, point: complex, radius: float
 ) -> None:
     angles = 90 + 360 * np.cumsum([0, *counts]) / counts.sum()
