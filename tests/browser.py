@@ -26,12 +26,12 @@ def browser():
 
 @pytest.fixture
 def open_page(browser):
-    """Opens a file. The test fails on a script error, a dialog or a request for anything else."""
+    """Opens a file. The test fails on a script error, a dialog or a request beyond its folder."""
     context = browser.new_context(viewport={"width": 1100, "height": 800}, offline=True)
     faults = []
 
     def opened(path):
-        page, own = context.new_page(), (path.as_uri(), "data:")
+        page, own = context.new_page(), (path.parent.as_uri(), "data:")
         page.on("pageerror", lambda error: faults.append(error.message))
         page.on("dialog", lambda dialog: (faults.append(dialog.message), dialog.dismiss()))
         page.on("request", lambda asked: asked.url.startswith(own) or faults.append(asked.url))

@@ -2,10 +2,13 @@
 
 from __future__ import annotations
 
-from typing import Literal, NamedTuple
+from collections.abc import Mapping
+from typing import Any, Literal, NamedTuple
 
 Status = Literal["failed", "differs", "unverified", "computed", "reproduced"]
 """In the order that the report shows them: problems first."""
+Regenerated = Literal["changed", "new", "same"]
+"""How the results in the regenerated file stand to the stored ones."""
 
 
 class Settings(NamedTuple):
@@ -15,6 +18,7 @@ class Settings(NamedTuple):
     start: str | None = None
     figures: bool = False
     encoding: str | None = None
+    changes: Mapping[str, Any] | None = None
 
 
 class Entry(NamedTuple):
@@ -27,6 +31,22 @@ class Entry(NamedTuple):
     taxa: int | None = None
     first_taxon: str | None = None
     encoding: str | None = None
+    regenerated: Regenerated | None = None
+    moved: float | None = None
+    """How far the picture moved, from 0 to 1."""
+    why: str | None = None
+    """Why the results changed."""
+    changes: tuple[str, ...] = ()
+    """Those of the notes that are about the regenerated file."""
+    applied: tuple[str, ...] = ()
+    """Those of the requested changes that fit this file, as flags."""
+    taxon_names: tuple[str, ...] = ()
+
+    @classmethod
+    def from_json(cls, fields: Mapping[str, Any]) -> Entry:
+        """JSON turns tuples into lists, and a resumed entry must equal a fresh one."""
+        lists = {name: tuple(fields[name]) for name in ("changes", "applied", "taxon_names")}
+        return cls(**{**fields, **lists})
 
     @classmethod
     def failure(cls, path: str, cause: str) -> Entry:

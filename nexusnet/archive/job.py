@@ -2,15 +2,17 @@
 
 from __future__ import annotations
 
-import gzip
+from collections.abc import Iterable
 
-from nexusnet.archive.entry import Entry, Outcome, Settings
+from nexusnet.archive import comparison
+from nexusnet.archive.changes import Changed, as_flags
+from nexusnet.archive.entry import Entry, Outcome, Regenerated, Settings
 from nexusnet.archive.regenerate import regenerate
-from nexusnet.archive.verify import verify
+from nexusnet.archive.verify import Verdict, verify
 from nexusnet.errors import InputError
+from nexusnet.files import packed
 from nexusnet.formats.options import ReadOptions
-from nexusnet.messages import collected_notes, note
-from nexusnet.model import Network
+from nexusnet.messages import collected_notes
 from nexusnet.nexus import Document
 from nexusnet.nexus.blocks import block_named
 from nexusnet.pipeline.sources import read_bytes
@@ -23,41 +25,63 @@ def rerun_file(path: str, data: bytes, settings: Settings) -> Outcome:
             stored = read_bytes(data, path, ReadOptions(settings.encoding)).validated()
             verdict = verify(stored)
         except InputError as error:
-            return Outcome(Entry.failure(path, _about(path, str(error))), {})
-    start = block_named(settings.start) if settings.start else None
+            return Outcome(Entry.failure(path, *_about(path, [str(error)])), {})
     with collected_notes() as changes:
         try:
-            fresh = regenerate(verdict, settings.like, start)
+            fresh, applied = _regenerated(verdict, settings)
             output = fresh.to_bytes()
         except InputError as error:
             if verdict.status == "computed":
-                return Outcome(Entry.failure(path, _about(path, str(error))), {})
+                return Outcome(Entry.failure(path, *_about(path, [str(error)])), {})
             changes[:] = [f"copied unchanged, as it cannot be computed again: {error.message}"]
-            fresh, output = stored, stored.to_bytes()
-        files = {path: gzip.compress(output, mtime=0) if path.lower().endswith(".gz") else output}
+            fresh, applied, output = stored, [], stored.to_bytes()
+        files = {path: packed(path, output)}
         if settings.figures:
-            files |= _figure(f"{path}.stored.svg", stored) | _figure(f"{path}.svg", fresh)
-    notes = list(
-        dict.fromkeys(_about(path, text) for text in (*verdict.notes, *changes, *reading_notes))
+            from nexusnet.archive.side_by_side import figures
+
+            files |= figures(path, stored, fresh)
+    differences = [] if fresh is stored else list(comparison.differences(stored, fresh))
+    moved = comparison.moved(stored, fresh)
+    regenerated: Regenerated = "changed" if differences or moved else "same"
+    entry = Entry(
+        path,
+        verdict.status,
+        verdict.block,
+        _about(path, [*verdict.notes, *changes, *differences, *reading_notes]),
+        taxa=len(stored.taxa),
+        first_taxon=stored.taxa[0],
+        encoding=stored.encoding,
+        regenerated="new" if verdict.status == "computed" else regenerated,
+        moved=moved,
+        why=_why(verdict, fresh, applied, settings) if regenerated == "changed" else None,
+        changes=tuple(_about(path, [*changes, *differences])),
+        applied=tuple(applied),
+        taxon_names=tuple(stored.taxa),
     )
-    taxa = stored.taxa
-    entry = Entry(path, verdict.status, verdict.block, notes, len(taxa), taxa[0], stored.encoding)
     return Outcome(entry, files)
 
 
-def _about(path: str, text: str) -> str:
-    """A message without the file's name, which stands beside it in the report."""
-    return text.removeprefix(f"{path}: ").removeprefix(f"{path}, ")
+def _regenerated(verdict: Verdict, settings: Settings) -> tuple[Document, list[str]]:
+    """Today's result, and those of the requested changes that it has."""
+    start = block_named(settings.start) if settings.start else None
+    fresh = regenerate(verdict, settings.like, start)
+    if not settings.changes:
+        return fresh, []
+    changed = Changed(fresh, settings.changes, settings.like)
+    return changed.document, as_flags(changed.applied)
 
 
-def _figure(name: str, document: Document) -> dict[str, bytes]:
-    from nexusnet.figures import svg_preview
+def _why(verdict: Verdict, fresh: Document, applied: list[str], settings: Settings) -> str:
+    if applied:
+        return f"you asked for {' '.join(applied)}"
+    if verdict.block:
+        return f"the stored {verdict.block} did not follow from the data, and the new one does"
+    if settings.like:
+        return "it was computed as SplitsTree4 would, from the numbers that the file holds"
+    return comparison.cause(verdict.document, fresh)
 
-    if not document.has(Network):
-        return {}
-    try:
-        with collected_notes():
-            return {name: svg_preview(document).encode()}
-    except InputError as error:
-        note(f"no figure: {error.message}")
-        return {}
+
+def _about(path: str, texts: Iterable[str]) -> list[str]:
+    """Each message once, and without the file's name, which stands beside it in the report."""
+    bare = (text.removeprefix(f"{path}: ").removeprefix(f"{path}, ") for text in texts)
+    return list(dict.fromkeys(bare))

@@ -75,7 +75,7 @@ class Journal:
         """What this version found, with these settings, for a file with the digest `original`."""
         line = self._lines.get(path)
         current = line and line.get("key") == self._key(original, line)
-        return Entry(**line["entry"]) if line and current else None
+        return Entry.from_json(line["entry"]) if line and current else None
 
     def add(self, entry: Entry, files: Mapping[str, bytes], original: str = "") -> None:
         """Note outputs that are about to be written. Without `original` they are never resumed."""

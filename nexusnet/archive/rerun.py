@@ -7,8 +7,10 @@ from collections.abc import Generator, Iterator, Sequence
 from contextlib import closing, suppress
 from functools import partial
 from pathlib import Path
+from typing import Any
 
 from nexusnet.archive import workers
+from nexusnet.archive.changes import as_flags, checked
 from nexusnet.archive.destination import Destination
 from nexusnet.archive.entry import Entry, Outcome, Settings
 from nexusnet.archive.folders import refuse_overlap, survey
@@ -37,8 +39,12 @@ def rerun(
     encoding: str | None = None,
     time_limit: float = TIME_LIMIT,
     scheduler: str | None = None,
+    **changes: Any,
 ) -> Report:
     """Check each stored result against its stored data, and write today's result under `output`.
+
+    `changes` are flags of `run` and `filter`, such as `distance="jaccard"` or `min_weight=0.01`.
+    Each is applied to every file that it fits.
 
     `start` names a block to keep as stored, so "splits" only redraws. Files that are unchanged
     since an earlier run into `output` are skipped. A file there that rerun did not write, or that
@@ -46,7 +52,10 @@ def rerun(
     start by spawn, so a script must call this under `if __name__ == "__main__":`.
     """
     folder, output = Path(folder), Path(output)
-    settings = Settings(like, start and start.upper(), figures, encoding)
+    changes = checked(changes)
+    settings = Settings(like, start and start.upper(), figures, encoding, changes)
+    if start and changes:
+        raise InputError(f"--from keeps stored results; leave it out to use {as_flags(changes)[0]}")
     if settings.start not in (None, *STARTS):
         raise InputError(f"cannot start from '{start}'; choose from {', '.join(STARTS)}")
     found = survey(folder)
@@ -71,8 +80,8 @@ def rerun(
         for outcome, original in outcomes:
             entries[outcome.entry.path] = _saved(destination, outcome, original)
             advance(1)
-    report = Report([entries[path] for path in found.nexus], found.other)
-    destination.close(found.nexus, report.rendered(output, destination.outputs))
+    report = Report([entries[path] for path in found.nexus], found.other, as_flags(changes))
+    destination.close(found.nexus, report.rendered(destination.outputs))
     return report
 
 

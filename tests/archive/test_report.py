@@ -1,5 +1,7 @@
 """report.html in a real browser."""
 
+import csv
+
 import pytest
 
 import nexusnet
@@ -15,7 +17,7 @@ def report(tmp_path_factory):
     saved = nexusnet.read(REFERENCE / "nnet_05.nex")
     data = saved.to_bytes().replace(saved.taxa[0].encode(), SCRIPT.encode())
     files = {
-        "a/fine.nex": data,
+        "a/fine.nex": data.replace(saved.taxa[4].encode(), "Łódź_Nord".encode()),
         "b/edited & #1.nex": data.replace(b"=NeighborNet", b"=SplitDecomposition"),
         "b/empty.nex": b"",
     }
@@ -26,16 +28,27 @@ def report(tmp_path_factory):
     return folder / "out/report.html"
 
 
-def test_problems_come_first_and_can_be_filtered(report, open_page):  # noqa: F811
+def shown(page):
+    return page.locator("article:visible .status").all_text_contents(), page.inner_text("#count")
+
+
+def test_problems_come_first_and_a_total_shows_its_files(report, open_page):  # noqa: F811
     page = open_page(report)
-    badges = page.locator("article:visible .badge")
     assert page.inner_text("h1") == "2 of 3 files need a look"
-    assert badges.all_text_contents() == ["failed", "differs in SPLITS", "reproduced"]
-    assert page.locator("tr").nth(2).locator("td").all_text_contents() == ["1", "1", "", "", ""]
-    page.uncheck("#show-failed")
-    assert badges.all_text_contents() == ["differs in SPLITS", "reproduced"]
-    page.fill("#search", "FINE")
-    assert badges.all_text_contents() == ["reproduced"]
+    assert shown(page) == (["failed", "differs in SPLITS", "reproduced"], "3 of 3 files")
+    page.get_by_role("link", name="1 differs").click()
+    page.wait_for_selector("article[hidden]", state="attached")
+    assert shown(page) == (["differs in SPLITS"], "1 of 3 files")
+
+
+def test_search_finds_any_taxon_however_it_is_typed_and_survives_back(report, open_page):  # noqa: F811
+    page = open_page(report)
+    page.fill("#search", "  ＬＯＤＺ  nord ")
+    assert shown(page) == (["reproduced"], "1 of 3 files")
+    page.goto((report.parent / "a/fine.nex.svg").as_uri())
+    page.go_back()
+    assert shown(page) == (["reproduced"], "1 of 3 files")
+    assert "Łódź_Nord" in page.inner_text("article:visible h3")
 
 
 def test_labels_stay_text_and_figures_stand_side_by_side(report, open_page):  # noqa: F811
@@ -49,3 +62,11 @@ def test_labels_stay_text_and_figures_stand_side_by_side(report, open_page):  # 
     stored, regenerated = (image.bounding_box() for image in card.locator("img").all())
     assert stored["y"] == regenerated["y"]
     assert stored["x"] + stored["width"] <= regenerated["x"]
+    card.locator("button").first.click()
+    assert page.locator("dialog img").first.bounding_box()["height"] > stored["height"]
+
+
+def test_the_spreadsheet_holds_the_same_files_in_the_same_order(report):
+    with report.with_suffix(".csv").open(encoding="utf-8-sig", newline="") as file:
+        rows = [(row["path"], row["status"], row["regenerated"]) for row in csv.DictReader(file)]
+    assert rows[:2] == [("b/empty.nex", "failed", ""), ("b/edited & #1.nex", "differs", "changed")]

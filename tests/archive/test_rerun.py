@@ -119,7 +119,7 @@ def test_an_interrupted_run_is_completed_by_the_next(archive, tmp_path, stop):
         lines.write('\n{"entry": {"pa')
     assert nexusnet.rerun(archive, out).totals["reproduced"] == 13
     written = contents(out)
-    assert len(written) == 14 + 3
+    assert len(written) == 14 + 4
     assert {written[f"{copy}.nex"] for copy in range(12)} == {written["2010/村 one.NEX"]}
 
 
