@@ -9,7 +9,8 @@ import numpy as np
 from nexusnet.messages import progress
 from nexusnet.methods.neighbornet import ordering
 from nexusnet.methods.neighbornet.arcs import subtract_induced, sum_over_arcs
-from nexusnet.methods.neighbornet.circle import NO_ARCS, NO_WEIGHTS, Circle, variance_power
+from nexusnet.methods.neighbornet.circle import NO_ARCS, NO_WEIGHTS, Circle
+from nexusnet.methods.neighbornet.variances import Variance, variances_on
 from nexusnet.model import Cycle, Distances, DistancesLike, Splits
 from nexusnet.model.arrays import Floats, Ints
 from nexusnet.runtime.jit import kernel, lanes
@@ -54,10 +55,11 @@ def _conjugate_gradients(
 class _Equations:
     """The normal equations as SplitsTree4 weighs them, in the circle's unit."""
 
-    def __init__(self, circle: Circle, variance: str) -> None:
-        self.circle, self.power = circle, variance_power(variance)
+    def __init__(self, circle: Circle, variance: Variance) -> None:
+        self.circle = circle
         self.matrices = np.zeros((3, circle.size, circle.size))
-        variances = (circle.target * circle.unit) ** self.power
+        variances = variances_on(circle, variance, circle.unit)
+        variances = np.ones(()) if variances is None else variances
         self.precision = self.matrices[1]
         self.precision += _PRECISION_OF_ZERO
         np.divide(1, variances, out=self.precision, where=variances > 0)
@@ -120,7 +122,9 @@ def _active_set(equations: _Equations, arcs: Ints, weights: Floats) -> tuple[Int
     return arcs, weights
 
 
-def circular_splits(distances: DistancesLike, cycle: Cycle, *, variance: str = "ols") -> Splits:
+def circular_splits(
+    distances: DistancesLike, cycle: Cycle, *, variance: Variance = "ols"
+) -> Splits:
     """The splits of a cycle with SplitsTree4's weights, which are near the optimum but not at it.
 
     Its active-set method starts from the perfect fit and stops each run of conjugate gradients
@@ -136,13 +140,15 @@ def circular_splits(distances: DistancesLike, cycle: Cycle, *, variance: str = "
     return circle.splits(arcs[kept], weights[kept])
 
 
-def neighbor_net(distances: DistancesLike, *, variance: str = "ols") -> Splits:
+def neighbor_net(distances: DistancesLike, *, variance: Variance = "ols") -> Splits:
     """Neighbor-Net with SplitsTree4's weights."""
     distances = Distances.of(distances)
     return circular_splits(distances, ordering(distances), variance=variance)
 
 
-def stopping_residual(distances: DistancesLike, splits: Splits, *, variance: str = "ols") -> float:
+def stopping_residual(
+    distances: DistancesLike, splits: Splits, *, variance: Variance = "ols"
+) -> float:
     """The norm of AᵀV⁻¹(d - d̂) over the given splits, as a share of that of AᵀV⁻¹d over all arcs.
 
     A is the pair-by-arc incidence matrix of the splits' cycle. SplitsTree4 leaves at most

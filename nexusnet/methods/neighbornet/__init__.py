@@ -8,17 +8,19 @@ import numpy as np
 
 from nexusnet.messages import progress
 from nexusnet.methods.neighbornet import agglomeration
-from nexusnet.methods.neighbornet.active_set import optimum
-from nexusnet.methods.neighbornet.circle import Circle, variance_power
-from nexusnet.methods.neighbornet.problem import problem_for
+from nexusnet.methods.neighbornet.active_set import optimum, optimum_from
+from nexusnet.methods.neighbornet.circle import Circle
+from nexusnet.methods.neighbornet.problem import RestrictedProblem, problem_for
+from nexusnet.methods.neighbornet.variances import Variance
 from nexusnet.model import Cycle, Distances, DistancesLike, Splits
+from nexusnet.model.arrays import Floats
 
 # Rounding can move the criterion by this much times n², because it is a total of about n that is
 # updated about n times.
 _ROUNDING = 4e-15
 
 
-def neighbor_net(distances: DistancesLike, *, variance: str = "ols") -> Splits:
+def neighbor_net(distances: DistancesLike, *, variance: Variance = "ols") -> Splits:
     """The Neighbor-Net of a distance matrix (Bryant and Moulton 2004).
 
     This is `circular_splits` on the cycle that `ordering` finds. `distances` may be a square
@@ -49,35 +51,50 @@ def ordering(distances: DistancesLike) -> Cycle:
     return Cycle(distances.taxa, agglomeration.expand(state))
 
 
-def circular_splits(distances: DistancesLike, cycle: Cycle, *, variance: str = "ols") -> Splits:
+def circular_splits(
+    distances: DistancesLike, cycle: Cycle, *, variance: Variance = "ols"
+) -> Splits:
     """The splits of a cycle, weighted by exact non-negative least squares.
 
     The weights minimise Σ (d - d̂)² / v over all pairs of taxa, where d̂ is the total weight of the
-    splits that part the pair, and the variance v is 1 ("ols"), d ("fm1") or d² ("fm2"; Fitch and
-    Margoliash 1967). Splits of zero weight are left out. Each of a few dozen rounds costs O(n²)
-    and one factorisation for the splits in play.
+    splits that part the pair, and the variance v is 1 ("ols"), d ("fm1"), d² ("fm2"; Fitch and
+    Margoliash 1967) or given as a matrix. Splits of zero weight are left out. Each of a few dozen
+    rounds costs O(n²) and one factorisation for the splits in play.
     """
     return best_fit_on(Distances.of(distances).non_negative(), cycle, variance)
 
 
-def best_fit_on(values: Distances, cycle: Cycle, variance: str = "ols") -> Splits:
+def best_fit_on(values: Distances, cycle: Cycle, variance: Variance = "ols") -> Splits:
     """As `circular_splits`, for values that may be negative, such as the residuals of a fit."""
-    power, circle = variance_power(variance), Circle(values, cycle)
-    return circle.splits(*optimum(problem_for(circle, power)))
+    circle = Circle(values, cycle)
+    return circle.splits(*optimum(problem_for(circle, variance)))
 
 
-def optimality_gap(distances: DistancesLike, splits: Splits, *, variance: str = "ols") -> float:
+def best_weights_for(values: Distances, splits: Splits) -> Floats:
+    """Non-negative least-squares weights for distinct circular splits, in their order."""
+    assert splits.cycle is not None
+    circle = Circle(values, splits.cycle)
+    given = circle.flat(splits)
+    arcs, weights = optimum_from(RestrictedProblem(circle, given), np.sort(given))
+    by_arc = np.zeros(circle.steps)
+    by_arc[arcs] = weights * circle.unit
+    return by_arc[given]
+
+
+def optimality_gap(
+    distances: DistancesLike, splits: Splits, *, variance: Variance = "ols"
+) -> float:
     """How far splits are from the least-squares optimum on their cycle: 0 there, but for rounding.
 
     It is the largest change that refitting any one arc of the cycle on its own would make to
     that arc's weight, as a share of the largest distance. Splits that are not circular give inf.
     """
-    power, distances = variance_power(variance), Distances.of(distances)
+    distances = Distances.of(distances)
     if splits.cycle is None or not splits.is_circular:
         return math.inf
     circle = Circle(distances, splits.cycle)
     arcs, weights = circle.arcs_of(splits)
-    problem = problem_for(circle, power)
+    problem = problem_for(circle, variance)
     moves = problem.best_moves(arcs, weights)
     moves.put(arcs, np.abs(np.maximum(moves.take(arcs), -weights)))
     return float(moves.max() / (circle.target.max() or 1.0))

@@ -35,7 +35,12 @@ def optimum(problem: Problem) -> tuple[Ints, Floats]:
         perfect[1 :: size + 1] = perfect[size - 1] = np.inf
         bar = max(np.partition(perfect, -2 * size)[-2 * size], NEGLIGIBLE)
         arcs = (perfect > bar).nonzero()[0]
-    jit.expect(_STEPS_PER_CELL * size * size)
+    return optimum_from(problem, arcs)
+
+
+def optimum_from(problem: Problem, arcs: Ints) -> tuple[Ints, Floats]:
+    """As `optimum`, starting from a guess at its arcs."""
+    jit.expect(_STEPS_PER_CELL * problem.circle.steps)
     with progress("Fitting split weights", None) as advance:
         arcs, weights = _exchange(problem, problem.permitted(arcs), advance)
     weights = problem.refine(arcs, weights)

@@ -13,14 +13,6 @@ from nexusnet.model.arrays import Floats, Ints
 from nexusnet.runtime.jit import kernel, lanes
 
 NO_ARCS, NO_WEIGHTS = np.empty(0, np.int64), np.empty(0)
-POWERS = {"ols": 0, "fm1": 1, "fm2": 2}
-
-
-def variance_power(variance: str) -> int:
-    """The power of a distance that a variance option takes for its variance."""
-    if variance not in POWERS:
-        raise InputError(f"unknown variance '{variance}'; choose ols, fm1 or fm2")
-    return POWERS[variance]
 
 
 def unit_of(matrix: Floats) -> float:
@@ -49,11 +41,16 @@ class Circle:
         size = self.size = len(cycle.order)
         self.cycle, self.unit = cycle, unit_of(distances.matrix)
         self.steps = size * size
-        self.target, self.work = np.empty((size, size)), np.zeros((size, size))
+        self.target = self.arranged(distances.matrix, 1 / self.unit)
+        self.work = np.zeros((size, size))
         self.room = np.empty((2, size + 1))
         self.row = self.room[0]
-        order = np.concatenate((cycle.order[1:], cycle.order[:1]))
-        _arrange.sized(self.steps)(distances.matrix, order, 1 / self.unit, self.target)
+
+    def arranged(self, matrix: Floats, factor: float = 1.0) -> Floats:
+        """A multiple of a matrix over the taxa, with rows and columns in the circle's order."""
+        order, out = np.concatenate((self.cycle.order[1:], [0])), np.empty(matrix.shape)
+        _arrange.sized(self.steps)(matrix, order, factor, out)
+        return out
 
     def residuals(self, arcs: Ints, weights: Floats) -> Floats:
         subtract_induced.sized(self.steps)(self.target, arcs, weights, self.work, self.row)
@@ -82,9 +79,12 @@ class Circle:
 
     def arcs_of(self, splits: Splits) -> tuple[Ints, Floats]:
         """The arcs and weights of splits that fit the cycle."""
-        flat: Ints = (splits.arcs[:, 0] - 1) * self.size + splits.arcs[:, 1] - 1
-        arcs, index = np.unique(flat, return_inverse=True)
+        arcs, index = np.unique(self.flat(splits), return_inverse=True)
         return arcs, np.bincount(index, splits.weights / self.unit, len(arcs)).astype(np.float64)
+
+    def flat(self, splits: Splits) -> Ints:
+        """The flat index of each split's arc, in the order of the splits."""
+        return (splits.arcs[:, 0] - 1) * self.size + splits.arcs[:, 1] - 1
 
     def splits(self, arcs: Ints, weights: Floats) -> Splits:
         total, error = self.error(NO_ARCS, NO_WEIGHTS), self.error(arcs, weights)

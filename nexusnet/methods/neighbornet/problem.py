@@ -11,6 +11,7 @@ import numpy as np
 from nexusnet.errors import InputError
 from nexusnet.methods.neighbornet import dense, fronts
 from nexusnet.methods.neighbornet.circle import NO_ARCS, NO_WEIGHTS, Circle
+from nexusnet.methods.neighbornet.variances import Variance, variances_on
 from nexusnet.model.arrays import Bools, Floats, Ints
 from nexusnet.runtime.jit import interruptible
 
@@ -85,15 +86,30 @@ class Problem:
         return plan.cost, partial(fronts.solve, self.circle.size, plan)
 
 
-class WeightedProblem(Problem):
-    """Fitch-Margoliash: the variance of a distance is a power of it.
+class RestrictedProblem(Problem):
+    """Ordinary least squares in which only the given arcs may have a weight."""
 
-    A zero distance has no variance. It is fitted exactly, by barring every arc that parts the pair.
+    def __init__(self, circle: Circle, allowed: Ints) -> None:
+        super().__init__(circle)
+        self.allowed = np.zeros(circle.target.shape, np.bool_)
+        self.allowed.put(allowed, True)
+
+    def gains(self, arcs: Ints, weights: Floats) -> Floats:
+        return np.multiply(super().gains(arcs, weights), self.allowed, out=self.circle.work)
+
+    def permitted(self, arcs: Ints) -> Ints:
+        return arcs[self.allowed.take(arcs)]
+
+
+class WeightedProblem(Problem):
+    """Each distance has a variance of its own.
+
+    A zero distance with no variance is fitted exactly, by barring every arc that parts the pair.
     """
 
-    def __init__(self, circle: Circle, power: int) -> None:
-        apart = circle.target > _ZERO
-        self.precision = _precisions(circle, apart, power)
+    def __init__(self, circle: Circle, variances: Floats) -> None:
+        apart = (circle.target > _ZERO) | (variances > _ZERO * variances.max())
+        self.precision = _precisions(circle, apart, variances)
         super().__init__(circle)
         self.parted = circle.arc_sums(self.precision.copy())
         """The total precision of the pairs that each arc parts."""
@@ -118,21 +134,21 @@ class WeightedProblem(Problem):
         return len(arcs) ** 3 / 6, partial(dense.solve, self.parted, arcs)
 
 
-def _precisions(circle: Circle, apart: Bools, power: int) -> Floats:
-    """1 / variance for each pair, where that of the median distance is 1."""
-    distances = circle.target[apart]
-    typical = np.median(distances) if len(distances) else 1.0
-    precision: Floats = np.where(apart, circle.target / typical, 1.0) ** -power
+def _precisions(circle: Circle, apart: Bools, variances: Floats) -> Floats:
+    """1 / variance for each pair, scaled so that the median is 1."""
+    typical = np.median(variances[apart]) if apart.any() else 1.0
+    precision = np.divide(typical, variances, out=np.ones(apart.shape), where=apart)
     # Pairs this precise are fitted almost exactly, whatever more precision they might have.
     precision = precision.clip(max=_WIDEST_RANGE / circle.steps)
     if precision.sum() > _WIDEST_RANGE * circle.size * precision.min():
-        least, most = circle.unit * distances.min(), circle.unit * distances.max()
+        distances = circle.unit * circle.target[apart]
         raise InputError(
-            f"the distances run from {least:.3g} to {most:.3g}, too widely for the variance "
-            f"fm{power}; use ols, or leave out the taxa with extreme distances"
+            f"the distances run from {distances.min():.3g} to {distances.max():.3g}, too widely "
+            "for this variance; use ols, or leave out the taxa with extreme distances"
         )
     return np.triu(precision, 1)
 
 
-def problem_for(circle: Circle, power: int) -> Problem:
-    return WeightedProblem(circle, power) if power else Problem(circle)
+def problem_for(circle: Circle, variance: Variance) -> Problem:
+    variances = variances_on(circle, variance)
+    return Problem(circle) if variances is None else WeightedProblem(circle, variances)

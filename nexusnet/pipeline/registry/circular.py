@@ -16,8 +16,13 @@ from nexusnet.pipeline.method_options import Option
 
 VARIANCE = Option(
     "variance",
-    {"ols": "Ordinary_Least_Squares", "fm1": "FitchMargoliash1", "fm2": "FitchMargoliash2"},
-    "Ordinary least squares, or Fitch-Margoliash weights 1/d or 1/d^2.",
+    {
+        "ols": "Ordinary_Least_Squares",
+        "fm1": "FitchMargoliash1",
+        "fm2": "FitchMargoliash2",
+        "estimated": "Estimated",
+    },
+    "Ordinary least squares, Fitch-Margoliash weights 1/d or 1/d^2, or Bulmer's for sequences.",
     "Variance",
 )
 
@@ -26,11 +31,13 @@ _ordering = partial(Method, (Distances,), Cycle)
 # fmt: off
 METHODS = [
     _ordering("neighbor-net", None, ".methods.neighbornet:ordering",
-        "The Neighbor-Net ordering", traits=Trait.IMPLIED, check=OrderingSearched()),
+        "The Neighbor-Net ordering", traits=Trait.IMPLIED, check=OrderingSearched(),
+        cites=("Bryant and Moulton 2004",)),
 
     Method((Distances, Cycle), Splits,
         "neighbor-net", "NeighborNet", ".methods.neighbornet:circular_splits",
         "Exact least-squares weights on the cycle", (VARIANCE,),
-        variant=Variant(".splitstree4.solver:circular_splits"), check=StoppingRule()),
+        variant=Variant(".splitstree4.solver:circular_splits"), check=StoppingRule(),
+        cites=("Bryant and Moulton 2004",)),
 ]
 # fmt: on

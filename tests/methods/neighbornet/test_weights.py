@@ -10,6 +10,7 @@ from threadpoolctl import threadpool_limits
 from nexusnet.errors import InputError
 from nexusnet.methods.neighbornet import (
     active_set,
+    best_weights_for,
     circular_splits,
     neighbor_net,
     optimality_gap,
@@ -101,11 +102,12 @@ def test_the_fallback_from_cycling_is_exact_by_itself(bold, matrix, variance):
         assert_optimal(matrix, neighbor_net(matrix, variance=variance), variance)
 
 
-@pytest.mark.parametrize("power", [0, 2])
+@pytest.mark.parametrize("variance", ["ols", "fm2"])
 @pytest.mark.parametrize("share", [0.3, 1])
-def test_the_complement_solver_agrees_with_the_direct_ones(power, share):
+def test_the_complement_solver_agrees_with_the_direct_ones(variance, share):
     distances = Distances.of(KINDS["non-metric"](14, 0))
-    fitted = problem.problem_for(Circle(distances, Cycle(distances.taxa, np.arange(14))), power)
+    circle = Circle(distances, Cycle(distances.taxa, np.arange(14)))
+    fitted = problem.problem_for(circle, variance)
     arcs = np.flatnonzero(np.triu(random(0).random((14, 14)) < share, 1))
     weights = complement_solver(14, arcs, fitted.precision)(fitted.pull.take(arcs))
     np.testing.assert_allclose(weights, fitted.solve(arcs), atol=1e-7)
@@ -194,10 +196,31 @@ def test_zeros_with_rounding_noise_count_as_zeros(variance):
     np.testing.assert_allclose(weight_table(again), weight_table(splits), atol=1e-12)
 
 
+@given(matrices(smallest=2), st.integers(0, 99))
+def test_weights_for_some_of_the_arcs_match_scipy(matrix, seed):
+    distances = Distances.of(matrix)
+    cycle = Cycle(distances.taxa, random(seed).permutation(len(matrix)))
+    i, j = np.triu_indices(len(matrix), 1)
+    arcs = random(seed).permutation(np.column_stack([i, j]) + 1)[: 1 + seed]
+    splits = Splits.from_arcs(cycle, arcs, np.ones(len(arcs)))
+    design = (splits.sides[:, i] != splits.sides[:, j]).T.astype(float)
+    expected = lsq_linear(design, matrix[i, j], (0, np.inf), "bvls", tol=1e-14).x
+    np.testing.assert_allclose(best_weights_for(distances, splits), expected, atol=1e-8)
+
+
+def test_a_matrix_of_variances_is_used_like_the_named_ones():
+    matrix = KINDS["duplicates"](18, 12)
+    given, named = (neighbor_net(matrix, variance=v) for v in (7 * matrix**2, "fm2"))
+    np.testing.assert_allclose(weight_table(given), weight_table(named), atol=1e-12)
+    for wrong in (matrix[1:], -matrix, np.triu(matrix), matrix * np.nan, 0 * matrix):
+        with pytest.raises(InputError, match="variance"):
+            neighbor_net(matrix, variance=wrong)
+
+
 def test_variances_beyond_double_precision_are_refused():
     matrix = KINDS["cognates"](12, 1)
     matrix[0, 1:] = matrix[1:, 0] = 1e7
-    with pytest.raises(InputError, match=r"to 1e\+07, too widely for the variance fm2; use ols"):
+    with pytest.raises(InputError, match=r"to 1e\+07, too widely for this variance; use ols"):
         neighbor_net(matrix, variance="fm2")
 
 
