@@ -7,7 +7,6 @@ from functools import partial
 
 from nexusnet.archive.diff.matrices import compare_distances
 from nexusnet.archive.diff.result import Tolerance, counted
-from nexusnet.archive.diff.splits import weights_by_key
 from nexusnet.archive.verify import Verdict
 from nexusnet.messages import note
 from nexusnet.methods.networks.restyle import carry_styles
@@ -23,7 +22,7 @@ from nexusnet.pipeline.steps import Step
 
 
 def regenerate(verdict: Verdict, like: str | None, start: type | None) -> Document:
-    """The document computed again from block `start`, or from its data. Notes say what changed."""
+    """The document computed again from block `start`, or from its data."""
     stored, steps = verdict.document, _steps(verdict, like, start)
     if not steps or _is_current(verdict, steps, like):
         return stored
@@ -33,11 +32,9 @@ def regenerate(verdict: Verdict, like: str | None, start: type | None) -> Docume
     if analysis and analysis[-1].method.output is Splits:
         fresh = _with_support(stored, fresh, like)
     fresh = after_steps(fresh, steps[len(analysis) :])
-    if stored.taxa == fresh.taxa:
-        if stored.network and fresh.network:
-            styled = carry_styles(stored.network, fresh.network, stored.splits, fresh.splits)
-            fresh = fresh.replace(styled)
-        _tell_changes(stored, fresh)
+    if stored.taxa == fresh.taxa and stored.network and fresh.network:
+        styled = carry_styles(stored.network, fresh.network, stored.splits, fresh.splits)
+        fresh = fresh.replace(styled)
     return finished(stored, fresh, DIALECT)
 
 
@@ -102,23 +99,3 @@ def _with_support(stored: Document, fresh: Document, like: str | None) -> Docume
     lacking = f"; 0 stands for the {counted(unknown, 'new split')}" if unknown else ""
     note(f"carried the support values over{lacking}")
     return fresh.replace(replace(new, confidences=new.support_from(old)))
-
-
-def _tell_changes(stored: Document, fresh: Document) -> None:
-    if stored.distances and fresh.distances:
-        for found in compare_distances(stored.distances, fresh.distances, Tolerance(), 0):
-            note(f"regenerated DISTANCES: {found.summary}")
-    if stored.splits is not None and fresh.splits is not None and len(stored.splits):
-        _tell_split_changes(stored.splits, fresh.splits)
-
-
-def _tell_split_changes(stored: Splits, fresh: Splits) -> None:
-    old, new = weights_by_key(stored), weights_by_key(fresh)
-    largest = max(map(abs, [*old.values(), *new.values()]))
-    change = max(abs(old.get(key, 0) - new.get(key, 0)) for key in old | new)
-    if change > 1e-5 * largest:
-        note(
-            f"regenerated SPLITS: {len(old)} became {len(new)} ({len(old.keys() - new.keys())} "
-            f"went, {len(new.keys() - old.keys())} came), and weights moved by up to "
-            f"{100 * change / largest:.2g}% of the largest"
-        )

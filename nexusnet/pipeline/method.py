@@ -143,6 +143,8 @@ class Method:
     """A function that numbers the concept or locus of each character, if the method compares those.
 
     Filters then drop only whole ones, and the bootstrap draws whole ones."""
+    reads: str | None = None
+    """The datatype as which a table is read when a user names the method, such as "genotypes"."""
     saturation: float | None = None
     """For a substitution model, the share of sites at which unrelated sequences differ."""
 
