@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from dataclasses import replace
 from functools import partial
 from typing import Any
@@ -17,9 +17,11 @@ from nexusnet.model import Distances, Splits, Tree, Trees, Value
 from nexusnet.nexus import Document
 from nexusnet.nexus.blocks import name_of
 from nexusnet.pipeline.method import Trait, load
+from nexusnet.pipeline.recipe import Recipe
 from nexusnet.pipeline.registry import emitting, find
 from nexusnet.pipeline.selection import input_for
 from nexusnet.pipeline.steps import Step
+from nexusnet.pipeline.variances import with_estimates
 
 # Further digits are rounding noise, which would only clutter files and diffs.
 _WEIGHT_DIGITS = 13
@@ -34,6 +36,7 @@ class Workspace:
     def __init__(self, *values: Value, document: Document | None = None) -> None:
         self.values: dict[type, Any] = {type(value): value for value in values}
         self.document = document
+        self.taken: dict[type, Step] = {}
 
     def get(self, model: type, step: Step) -> Any:
         if model in self.values or self.document is None:
@@ -48,8 +51,17 @@ class Workspace:
         value = None
         for planned in steps:
             step, value = self._take(planned)
+            self.taken[step.method.output] = step
             self.store(step, value)
         return value
+
+    def options(self, step: Step) -> Mapping[str, Any]:
+        """A step's options as its function takes them."""
+        return with_estimates(step, self._distance_step, self.get)
+
+    def _distance_step(self) -> Step | None:
+        recorded = Recipe.of(self.document).steps if self.document else {}
+        return self.taken.get(Distances) or recorded.get(Distances)
 
     def _take(self, step: Step) -> tuple[Step, Any]:
         """The step as it is to be recorded, and its result."""
@@ -60,7 +72,7 @@ class Workspace:
         if step.method.is_filter:
             return step, _filtered(step, inputs, self.get(Distances, step))
         try:
-            return _within_size(step, inputs)
+            return _within_size(step, inputs, self.options(step))
         except InputError:
             # A method knows no file, so its complaint gets the line of the block that it read.
             line = self.document.line_of(step.method.main_input) if self.document else None
@@ -75,9 +87,9 @@ def _function(step: Step) -> partial[Any]:
     return partial(load((variant and variant.function) or step.method.function), **step.options)
 
 
-def _within_size(step: Step, inputs: list[Any]) -> tuple[Step, Any]:
+def _within_size(step: Step, inputs: list[Any], options: Mapping[str, Any]) -> tuple[Step, Any]:
     """A result that would be too large gives way to a smaller kind, unless the user named it."""
-    method, function = step.method, _function(step)
+    method, function = step.method, partial(_function(step), **options)
     try:
         result = function(*inputs)
     except TooLargeError as error:

@@ -52,7 +52,7 @@ def _conjugate_gradients(
     return squared
 
 
-class _Equations:
+class Equations:
     """The normal equations as SplitsTree4 weighs them, in the circle's unit."""
 
     def __init__(self, circle: Circle, variance: Variance) -> None:
@@ -82,7 +82,7 @@ class _Equations:
 
 
 def _feasible(
-    equations: _Equations, arcs: Ints, weights: Floats, anchor: Floats
+    equations: Equations, arcs: Ints, weights: Floats, anchor: Floats
 ) -> tuple[Ints, Floats]:
     """Drop arcs until no weight is negative. `anchor` is a feasible point that moves along."""
     while negatives := np.count_nonzero(weights < 0):
@@ -101,7 +101,7 @@ def _feasible(
     return arcs, weights
 
 
-def _active_set(equations: _Equations, arcs: Ints, weights: Floats) -> tuple[Ints, Floats]:
+def _active_set(equations: Equations, arcs: Ints, weights: Floats) -> tuple[Ints, Floats]:
     """Make the weights feasible, then free the dropped arcs one by one while any would help."""
     unit = equations.circle.unit
     anchor = np.full(equations.circle.steps, 1 / unit)
@@ -131,7 +131,7 @@ def circular_splits(
     early. The path it takes can hang on the last bit of a distance.
     """
     circle = Circle(Distances.of(distances).non_negative(), cycle)
-    equations = _Equations(circle, variance)
+    equations = Equations(circle, variance)
     arcs = np.flatnonzero(~np.tri(circle.size, dtype=np.bool_))
     weights = circle.unconstrained().take(arcs)
     if (weights < 0).any():
@@ -157,6 +157,6 @@ def stopping_residual(
     if splits.cycle is None or not splits.is_circular:
         return math.inf
     circle = Circle(Distances.of(distances), splits.cycle)
-    equations, (arcs, weights) = _Equations(circle, variance), circle.arcs_of(splits)
+    equations, (arcs, weights) = Equations(circle, variance), circle.arcs_of(splits)
     squared = float(np.square(equations.descent(arcs, weights).take(arcs)).sum())
     return math.sqrt(squared / (equations.squared_norm or 1.0))

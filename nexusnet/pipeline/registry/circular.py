@@ -24,6 +24,7 @@ VARIANCE = Option(
     },
     "Ordinary least squares, Fitch-Margoliash weights 1/d or 1/d^2, or Bulmer's for sequences.",
     "Variance",
+    otherwise="ols",
 )
 
 _ordering = partial(Method, (Distances,), Cycle)
