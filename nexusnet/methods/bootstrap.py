@@ -6,7 +6,6 @@ from collections import Counter
 from collections.abc import Callable, Generator
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
-from dataclasses import replace
 from itertools import compress
 from time import perf_counter
 from typing import TypeVar
@@ -15,9 +14,11 @@ import numpy as np
 
 from nexusnet.errors import InputError
 from nexusnet.messages import collected_notes, note, progress
-from nexusnet.methods.distances.cognates import concept_numbers
 from nexusnet.methods.distances.pairs import UndefinedDistanceError
+from nexusnet.methods.distances.replicates import reweighting
+from nexusnet.methods.sites import concept_numbers
 from nexusnet.model import Bootstrap, Characters, Splits
+from nexusnet.model.arrays import Ints
 from nexusnet.runtime import jit
 from nexusnet.runtime.process import core_count, one_blas_thread
 
@@ -43,19 +44,21 @@ def bootstrap(
     replicates: int = 1000,
     seed: int = 1,
     jobs: int | None = None,
+    unit_of: Ints | None = None,
 ) -> Bootstrap:
     """The share of replicates in which `analyse` gives each split a weight above 0.
 
     A replicate draws as many characters as there are, with replacement (Felsenstein 1985), or as
-    many concepts for a word list. It reaches `analyse` as the same matrix, with each weight
-    multiplied by the times its column was drawn. One that cannot be analysed, as when a pair of
-    taxa has nothing left to compare, is drawn again, and a note says how often.
+    many concepts for a word list; `unit_of` can number other groups of columns. It reaches
+    `analyse` as the same matrix, with each weight multiplied by the times its column was drawn.
+    One that cannot be analysed, as when a pair of taxa has nothing left to compare, is drawn
+    again, and a note says how often.
 
     The result lists `splits`, then the others found in at least 1% of the replicates. It depends
     on `seed`, but not on `jobs`, the most threads to use (by default one for each core).
     """
-    weights, concepts = characters.effective_weights, characters.concepts
-    unit_of = np.arange(characters.count) if concepts is None else concept_numbers(concepts)
+    weights, reweighted = characters.effective_weights, reweighting(characters)
+    unit_of = concept_numbers(characters) if unit_of is None else unit_of
     units = int(unit_of.max(initial=0)) + 1
     failures: dict[tuple[int, int], str] = {}
 
@@ -65,7 +68,7 @@ def bootstrap(
         for draw in range(_MOST_DRAWS):
             times = np.bincount((stream.random_raw(units) % units).view(np.int64), minlength=units)
             try:
-                return held_splits(analyse, replace(characters, weights=weights * times[unit_of]))
+                return held_splits(analyse, reweighted(weights * times[unit_of]))
             except UndefinedDistanceError as error:
                 failures[number, draw] = error.finding
             except InputError as error:

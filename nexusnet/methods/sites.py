@@ -9,7 +9,7 @@ import numpy as np
 from nexusnet.errors import InputError
 from nexusnet.model import Characters, SiteExclusion
 from nexusnet.model.arrays import Bools, Ints
-from nexusnet.model.characters import GAP
+from nexusnet.model.characters import FIRST_AMBIGUITY, GAP, MISSING
 
 
 def included_sites(
@@ -17,14 +17,16 @@ def included_sites(
     exclusion: SiteExclusion,
     hidden: Sequence[int] = (),
     only: Sequence[int] | None = None,
+    units: Ints | None = None,
 ) -> Ints:
     """The columns, from 0, that are among `only`, not `hidden`, and hit by no exclusion.
 
     A constant site shows at most one state, and an uninformative one fewer than two states that
     each occur twice. Gaps, missing cells and ambiguity codes are not states, and ambiguity codes
-    count as missing.
+    count as missing. `units` numbers the concept or locus of each column; the rules then keep or
+    drop whole ones, and one is constant or uninformative only if all its columns are.
     """
-    return remaining(~excluded_sites(characters, exclusion, hidden, only))
+    return remaining(~excluded_sites(characters, exclusion, hidden, only, units))
 
 
 def excluded_sites(
@@ -32,19 +34,24 @@ def excluded_sites(
     exclusion: SiteExclusion,
     hidden: Sequence[int],
     only: Sequence[int] | None,
+    units: Ints | None = None,
 ) -> Bools:
     """Marks for the columns that `included_sites` leaves out."""
+
+    def in_whole_units(marks: Bools) -> Bools:
+        return marks if units is None else np.isin(units, units[marks])
+
     states = characters.states
     excluded = marked(characters, hidden) | at_codon_positions(characters, exclusion.codons)
     if only is not None:
         excluded |= ~marked(characters, only)
     if exclusion.gaps:
-        excluded |= (states == GAP).any(axis=0)
+        excluded |= in_whole_units((states == GAP).any(axis=0))
     if exclusion.missing is not None:
-        excluded |= unknown_cells(characters).sum(axis=0) / len(states) > exclusion.missing
+        excluded |= in_whole_units(unknown_cells(characters).mean(axis=0) > exclusion.missing)
     if exclusion.constant or exclusion.uninformative:
         shown, repeated = count_states(states)
-        excluded |= (repeated if exclusion.uninformative else shown) < 2
+        excluded |= ~in_whole_units((repeated if exclusion.uninformative else shown) > 1)
     return excluded
 
 
@@ -76,7 +83,27 @@ def at_codon_positions(characters: Characters, positions: Sequence[int]) -> Bool
 
 def unknown_cells(characters: Characters) -> Bools:
     """Missing cells and ambiguity codes."""
-    return (characters.states < 0) & (characters.states != GAP)
+    return np.where(characters.states == GAP, False, characters.states < 0)
+
+
+def missing_cells(characters: Characters) -> Bools:
+    """The cells that say nothing: missing ones, and the codes N and X that allow every state."""
+    return np.isin(characters.states, [MISSING, *blank_codes(characters)])
+
+
+def blank_codes(characters: Characters) -> list[int]:
+    """The cell values that stand for any base or any amino acid."""
+    every = {"dna": 4, "rna": 4, "protein": 20}.get(characters.datatype, np.inf)
+    sets = enumerate(characters.ambiguities)
+    return [FIRST_AMBIGUITY - number for number, states in sets if len(states) >= every]
+
+
+def concept_numbers(characters: Characters) -> Ints:
+    """The concept of each column, numbered from 0. Without concepts, each column is its own."""
+    if characters.concepts is None:
+        return np.arange(characters.count)
+    numbers = {concept: number for number, concept in enumerate(dict.fromkeys(characters.concepts))}
+    return np.fromiter(map(numbers.__getitem__, characters.concepts), np.int64, characters.count)
 
 
 def count_states(states: np.typing.NDArray[np.int16]) -> tuple[Ints, Ints]:

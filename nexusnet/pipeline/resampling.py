@@ -9,13 +9,14 @@ from functools import partial
 import numpy as np
 
 from nexusnet.errors import InputError
+from nexusnet.methods.distances.pairs import in_single_precision
 from nexusnet.model import Bootstrap, Characters, Splits
 from nexusnet.nexus import Document
-from nexusnet.pipeline.method import Trait
+from nexusnet.pipeline.method import Trait, load
 from nexusnet.pipeline.planner import Planner
 from nexusnet.pipeline.recipe import BootstrapPlan, Recipe
 from nexusnet.pipeline.runner import Workspace
-from nexusnet.pipeline.selection import included_characters, without_excluded
+from nexusnet.pipeline.selection import input_for, without_excluded
 from nexusnet.pipeline.steps import Step
 
 
@@ -37,32 +38,49 @@ def require_resampling_to_fit(steps: Sequence[Step]) -> None:
             "the bootstrap resamples characters, but these splits do not come from any; "
             "start from the character matrix or word list"
         )
+    if steps[0].method.reads == "places":
+        raise InputError("the bootstrap resamples characters, and coordinates are no sample")
 
 
 def measure_support(
-    document: Document, splits: Splits, plan: BootstrapPlan, jobs: int | None
+    document: Document,
+    splits: Splits,
+    plan: BootstrapPlan,
+    jobs: int | None,
+    first: Step | None = None,
 ) -> Bootstrap:
-    """How often replicates of the document's characters give each of `splits`."""
+    """How often replicates of the document's characters give each of `splits`.
+
+    `first` is taken in place of the first recorded step.
+    """
     route = Planner(document, like=plan.like).route(Splits, afresh=True)
     require_resampling_to_fit(route)
-    steps = [step for step in route if not step.has(Trait.NEEDS_SUPPORT)]
+    recorded, *later = (step for step in route if not step.has(Trait.NEEDS_SUPPORT))
+    first, characters = first or recorded, document.characters
+    assert characters is not None
 
     def analyse(replicate: Characters) -> Splits:
         # SplitsTree4 draws from all the characters, and applies the exclusions to each replicate.
         included = without_excluded(replicate, document, plan.like) if plan.like else replicate
-        found: Splits = Workspace(included).run(steps)
-        return found
+        workspace = Workspace(included)
+        found = workspace.run([first])
+        if first.has(Trait.INEXACT) and not plan.like:
+            workspace.store(first, replace(found, matrix=in_single_precision(found.matrix)))
+        result: Splits = workspace.run(later) if later else found
+        return result
 
     if plan.like:
         from nexusnet.splitstree4.bootstrap import bootstrap as their_bootstrap
 
-        assert document.characters is not None
-        draw = partial(their_bootstrap, document.characters)
+        draw = partial(their_bootstrap, characters)
     else:
         from nexusnet.methods.bootstrap import bootstrap
 
-        draw = partial(bootstrap, included_characters(document))
-    return draw(analyse, splits, replicates=plan.replicates, seed=plan.seed, jobs=jobs)
+        used, units = input_for(first, document, Characters), first.method.units
+        draw = partial(bootstrap, used, unit_of=load(units)(used) if units else None)
+    support = draw(analyse, splits, replicates=plan.replicates, seed=plan.seed, jobs=jobs)
+    # SplitsTree4 refuses the block unless it counts the excluded characters too.
+    return replace(support, characters=characters.count)
 
 
 def supported(

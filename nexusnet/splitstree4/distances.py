@@ -10,13 +10,21 @@ from typing import Any
 import numpy as np
 
 from nexusnet.errors import InputError
-from nexusnet.messages import note
-from nexusnet.methods.distances import binary, mismatch, nucleotide, protein
+from nexusnet.messages import collected_notes, note
+from nexusnet.methods.distances import binary, composition, genotypes, mismatch, nucleotide, protein
 from nexusnet.methods.distances import logdet as determinants
-from nexusnet.methods.distances.bases import ACGT, Frequencies, base_frequencies, substitution_model
+from nexusnet.methods.distances.bases import (
+    ACGT,
+    Exchanges,
+    Frequencies,
+    base_frequencies,
+    exchange_matrix,
+    substitution_model,
+)
 from nexusnet.methods.distances.likelihood import Model, Rates, ml_distances
 from nexusnet.methods.distances.pairs import UndefinedDistanceError, pairwise
 from nexusnet.methods.distances.states import presence, require_datatype
+from nexusnet.methods.sites import blank_codes
 from nexusnet.model import Characters, Distances
 from nexusnet.model.arrays import Floats
 from nexusnet.model.characters import FIRST_AMBIGUITY
@@ -37,7 +45,9 @@ def mismatch_ignores_exclusions(characters: Characters, options: Mapping[str, An
 def uncorrected_p(
     characters: Characters, *, ambiguous: mismatch.Ambiguous = "ignore", normalize: bool = True
 ) -> Distances:
-    compute = partial(mismatch.uncorrected_p, ambiguous=ambiguous)
+    compute = partial(mismatch.with_every_code, ambiguous=ambiguous)
+    if ambiguous != "ignore" and np.isin(characters.states, blank_codes(characters)).any():
+        note("SplitsTree4 scores N and X as sets of states instead of taking them for missing")
     if _matches_states(characters, ambiguous):
         if not normalize:
             note("SplitsTree4 ignores Normalize when it matches ambiguous states")
@@ -48,7 +58,7 @@ def uncorrected_p(
     if characters.is_weighted:
         note("SplitsTree4 scales the weighted share of differences by an unweighted count of sites")
     agreements, width = mismatch.agreement(replace(characters, weights=None))
-    compared = pairwise(characters, lambda rows: agreements(rows)[-1], width)
+    compared = pairwise(characters, lambda rows: agreements(rows)[-1], width, reads_codes=True)
     counts = np.floor(shares.matrix * compared.matrix + 0.5)
     return replace(shares, matrix=np.where(compared.matrix > 0, counts, shares.matrix))
 
@@ -137,6 +147,42 @@ def hky85(
     return _filled(_likeliest, characters, _FAR, method="hky85", **options)
 
 
+def gtr(
+    characters: Characters,
+    *,
+    frequencies: Frequencies = None,
+    ml: bool = False,
+    exchanges: Exchanges = None,
+    **rates: Any,
+) -> Distances:
+    shares = base_frequencies(characters, "gtr", frequencies or "equal")
+    if not ml:
+        note("SplitsTree4's GTR uses fixed base frequencies instead of those of each pair")
+        return _filled(
+            nucleotide.reversible, characters, _FAR, rates=Rates(**rates), margins=shares
+        )
+    if np.ptp(shares):
+        note("SplitsTree4's GTR divides the rates by the base frequencies")
+    exchange = exchange_matrix(exchanges, shares, is_rate_matrix=True)
+    model = Model(exchange, shares, _WrongGamma(**rates))
+    return _filled(_searched, characters, _FAR, states=ACGT, model=model)
+
+
+def base_frequency(characters: Characters) -> Distances:
+    note("SplitsTree4's base frequency distance leaves out the last character")
+    return composition.base_frequency(characters.take_columns(np.arange(characters.count - 1)))
+
+
+def codominant(characters: Characters, *, square_root: bool = False) -> Distances:
+    note("SplitsTree4's codominant distance puts AB at 3 from a later AA, where 1 is right")
+    return genotypes.root_of_squares(characters, _lopsided_squares, square_root)
+
+
+def _lopsided_squares(first: Floats, second: Floats) -> list[Floats]:
+    miscounted = ((first == 0.5) & (second == 1)).any(axis=-1)
+    return [genotypes.squares(first, second)[0] + 2 * miscounted]
+
+
 def protein_ml(characters: Characters, *, model: str = "jtt", **rates: Any) -> Distances:
     require_datatype(characters, "protein-ml", "protein")
     process = Model(*protein.published(model), _WrongGamma(**rates))
@@ -160,11 +206,12 @@ def logdet(
     compute = partial(determinants.from_tables, size=size, impute_gaps=impute_gaps, formula=formula)
     distances = _filled(compute, characters, -1.0)
     try:
-        correct = determinants.logdet(characters, invariant=invariant, impute_gaps=impute_gaps)
+        with collected_notes():
+            correct = determinants.logdet(characters, invariant=invariant, impute_gaps=impute_gaps)
     except UndefinedDistanceError:
         note("SplitsTree4 gives a meaningless LogDet distance to pairs that are saturated")
     else:
-        if not np.allclose(distances.matrix, correct.matrix, rtol=1e-7, atol=1e-12):
+        if not np.allclose(distances.matrix, correct.matrix, rtol=1e-6, atol=1e-12):
             note("SplitsTree4's LogDet is not the determinant, but uses real parts of eigenvalues")
     return distances
 

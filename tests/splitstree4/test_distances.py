@@ -27,6 +27,8 @@ NAMES = sorted(
 SHAPED_BY_A_DEFECT = {
     *(f"chars_{name}_missing" for name in ("dice", "upholt", "genecontent", "jukescantor")),
     *(name for name in NAMES if any(m in name for m in ("jaccard", "hky85", "logdet", "protein"))),
+    "chars_hamming_matchstates",
+    "chars_hamming_missing",
     "exclude_sites",
     "exclude_toggle",
 }
@@ -46,8 +48,9 @@ def test_reference_files(name):
         assert ours == pytest.approx(document.distances.matrix, abs=1e-5)
     else:
         np.testing.assert_array_equal(np.float32(ours), np.float32(document.distances.matrix))
-    assert bool(notes) == (name in SHAPED_BY_A_DEFECT)
-    if not notes:
+    defects = [note for note in notes if "SplitsTree4" in note]
+    assert bool(defects) == (name in SHAPED_BY_A_DEFECT)
+    if not defects:
         assert recomputed(document, None) == pytest.approx(ours, abs=1e-7)
 
 

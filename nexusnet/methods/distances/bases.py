@@ -17,6 +17,9 @@ from nexusnet.model.characters import ALPHABETS
 Frequencies = Sequence[float] | Literal["empirical", "equal"] | None
 """Those of A, C, G and T. None, like "empirical", counts them in the whole alignment."""
 
+Exchanges = Sequence[Sequence[float]] | None
+"""The relative rates between A, C, G and T; if not symmetric, a rate matrix. None is equal."""
+
 ACGT = tuple(ALPHABETS["dna"].index(base) for base in "acgt")
 """The state of each base."""
 
@@ -48,6 +51,18 @@ def _counted(characters: Characters, method: str) -> Floats:
             "give the frequencies, or use the method jukes-cantor"
         )
     return counts / float(counts.sum())
+
+
+def exchange_matrix(
+    exchanges: Exchanges, frequencies: Floats, is_rate_matrix: bool = False
+) -> Floats:
+    """The symmetric rates. Those of a rate matrix are first divided by the frequencies."""
+    given = np.ones((4, 4)) if exchanges is None else np.array(exchanges, np.float64)
+    if given.shape != (4, 4) or not (given[~np.eye(4, dtype=np.bool_)] > 0).all():
+        raise InputError("gtr needs a rate above 0 between each two of the four bases")
+    if is_rate_matrix or (given != given.T).any():
+        given /= frequencies
+    return (given + given.T) / 2
 
 
 def f84_terms(frequencies: Floats) -> tuple[float, float, float]:

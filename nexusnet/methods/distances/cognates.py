@@ -9,6 +9,7 @@ import numpy as np
 from nexusnet.errors import InputError, check_choice
 from nexusnet.methods.distances.pairs import pair_count, pairwise, quotient
 from nexusnet.methods.distances.states import presence
+from nexusnet.methods.sites import concept_numbers
 from nexusnet.model import Characters, Distances
 from nexusnet.model.arrays import Bools, Floats, Ints
 from nexusnet.runtime.jit import kernel
@@ -29,7 +30,7 @@ def cognates(characters: Characters, *, synonyms: Synonyms = "any") -> Distances
             "cognates needs a word list, where each cognate class belongs to a concept; use the "
             "method jaccard for a 0/1 matrix, or uncorrected-p if each column is a concept"
         )
-    concepts = concept_numbers(characters.concepts)
+    concepts = concept_numbers(characters)
     order = np.argsort(concepts, kind="stable")
     classes = np.bincount(concepts)
     ends = np.cumsum(classes)
@@ -43,12 +44,6 @@ def cognates(characters: Characters, *, synonyms: Synonyms = "any") -> Distances
         return quotient(sums)
 
     return pairwise(characters, measure, width=4)
-
-
-def concept_numbers(concepts: tuple[str, ...]) -> Ints:
-    """The concept of each column, numbered from 0 in order of appearance."""
-    numbers = {concept: number for number, concept in enumerate(dict.fromkeys(concepts))}
-    return np.fromiter(map(numbers.__getitem__, concepts), np.int64, len(concepts))
 
 
 @kernel

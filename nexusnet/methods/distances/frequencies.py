@@ -10,14 +10,13 @@ from __future__ import annotations
 from collections.abc import Callable
 
 import numpy as np
-from numpy.typing import NDArray
 
 from nexusnet.errors import InputError
 from nexusnet.methods.distances.differences import differences
 from nexusnet.methods.distances.pairs import pairwise, quotient
+from nexusnet.methods.distances.states import as_numbers
 from nexusnet.model import Characters, Distances
 from nexusnet.model.arrays import Bools, Floats
-from nexusnet.model.characters import MISSING
 
 
 def euclidean(characters: Characters, *, normalize: bool = True) -> Distances:
@@ -84,22 +83,9 @@ def _row_sums(characters: Characters, table: Floats, method: str) -> Floats:
 
 
 def _numbers(characters: Characters, method: str) -> Floats:
-    """The table as numbers. States that are written as numbers, such as 0 and 1, count as those."""
-    states = np.maximum(characters.states, MISSING)
-    table = _numerals(characters.symbols, states)
-    for column, names in enumerate(characters.state_labels or ()):
-        if names and not characters.symbols:
-            table[:, column] = _numerals(names, states[:, column])
-    if characters.values is not None:
-        table = np.where(np.isnan(characters.values), table, characters.values)
+    table = as_numbers(characters)
     _refuse(characters, np.isnan(table), f"is missing or not a number, but {method} needs numbers")
     return table
-
-
-def _numerals(names: tuple[str, ...], states: NDArray[np.int16]) -> Floats:
-    numbers = np.full(max(len(names), states.max(initial=0) + 1) + 1, np.nan)  # MISSING is last
-    numbers[: len(names)] = [float(name) if name.isdecimal() else np.nan for name in names]
-    return numbers[states]
 
 
 def _refuse(characters: Characters, cells: Bools, fault: str) -> None:

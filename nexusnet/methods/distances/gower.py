@@ -6,7 +6,7 @@ import numpy as np
 
 from nexusnet.methods.distances.differences import differences
 from nexusnet.methods.distances.mismatch import agreement, uncorrected_p
-from nexusnet.methods.distances.overlaps import Overlaps
+from nexusnet.methods.distances.overlaps import Overlaps, packed
 from nexusnet.methods.distances.pairs import Measure, pairwise, quotient
 from nexusnet.methods.distances.states import presence, total
 from nexusnet.model import Characters, Distances
@@ -43,7 +43,7 @@ def _nominal(characters: Characters) -> Measure:
 
 def _asymmetric(characters: Characters) -> Measure:
     planes = presence(characters, "an asymmetric column")
-    overlaps = Overlaps(planes, [(0, 1), (1, 0), (1, 1)], characters.weights)
+    overlaps = Overlaps(packed(planes), [(0, 1), (1, 0), (1, 1)], characters.weights)
     return lambda rows: np.cumsum(overlaps(rows), axis=0)[1:]
 
 

@@ -8,7 +8,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from nexusnet.errors import InputError
-from nexusnet.methods.distances.pairs import log_or_saturated, pairwise
+from nexusnet.methods.distances.pairs import in_single_precision, log_or_saturated, pairwise
 from nexusnet.methods.distances.states import StateTables
 from nexusnet.model import Characters, Distances
 from nexusnet.model.arrays import Floats
@@ -54,7 +54,6 @@ class Model:
     """A reversible process with one substitution per unit of time at a variable site.
 
     It gives the chance of each unordered pair of states, a <= b, at the two ends of a path.
-    Products go through einsum, not BLAS, so that no bit depends on the number of threads.
     """
 
     def __init__(self, exchangeabilities: Floats, frequencies: Floats, rates: Rates) -> None:
@@ -79,19 +78,18 @@ class Model:
 
     def chances(self, decayed: Floats) -> Floats:
         """The chance of each cell, given how far each eigenvalue's term has decayed."""
-        return np.maximum(self._combined(decayed) + self._fixed, 1e-100)
-
-    def _combined(self, coefficients: Floats) -> Floats:
-        combined: Floats = np.einsum("pk,kc->pc", coefficients, self._terms)
-        return combined
+        chances: Floats = decayed @ self._terms + self._fixed
+        return np.maximum(chances, 1e-100)
 
     def slopes(self, observed: Floats, times: Floats) -> tuple[Floats, Floats]:
         """The first and second derivatives of each pair's log-likelihood."""
         value, first, second = self.rates.decay(np.outer(times, self.eigenvalues))
-        chances = self.chances(value)
-        rising = self._combined(first * self.eigenvalues) / chances
-        bending = self._combined(second * self.eigenvalues**2) / chances - rising**2
-        return (observed * rising).sum(axis=1), (observed * bending).sum(axis=1)
+        chances, rising = self.chances(value), first * self.eigenvalues @ self._terms
+        ratios = observed / chances
+        by_term = ratios @ self._terms.T
+        slope = np.vecdot(by_term, first * self.eigenvalues)
+        bend = np.vecdot(by_term, second * self.eigenvalues**2)
+        return slope, bend - np.vecdot(ratios / chances, rising**2)
 
     def likeliest_times(self, observed: Floats) -> Floats:
         """Newton's method on the slope, falling back on bisection where it leaves its bracket."""
@@ -110,7 +108,7 @@ class Model:
             times[active] = np.where(trusted, newton, np.minimum((low + high) / 2, 2 * now))
             moving = np.abs(times[active] - now) > _TOLERANCE * now
             active, low, high = active[moving], low[moving], high[moving]
-        return np.where(times > 0.999 * _LONGEST, np.inf, times)
+        return np.where(times > 0.999 * _LONGEST, np.inf, in_single_precision(times))
 
 
 def ml_distances(

@@ -1,4 +1,4 @@
-"""The LogDet distance, which allows the composition to differ between sequences."""
+"""The LogDet and paralinear distances, which allow the composition to differ between sequences."""
 
 from __future__ import annotations
 
@@ -8,7 +8,7 @@ import numpy as np
 
 from nexusnet.errors import InputError
 from nexusnet.methods.distances.likelihood import Rates
-from nexusnet.methods.distances.pairs import pairwise
+from nexusnet.methods.distances.pairs import in_single_precision, pairwise
 from nexusnet.methods.distances.states import StateTables, require_categories, total
 from nexusnet.model import Characters, Distances
 from nexusnet.model.arrays import Floats
@@ -26,6 +26,22 @@ def logdet(
     and m their mean. `invariant` x m is first taken off the diagonal. `impute_gaps` spreads the
     sites that face a gap or missing state over their row or column of F. Any alphabet will do.
     """
+    return _scaled(characters, invariant, impute_gaps, lambda m, r: (1 - (m**2).sum(1)) / (r - 1))
+
+
+def paralinear(
+    characters: Characters, *, invariant: float = 0.0, impute_gaps: bool = False
+) -> Distances:
+    """-(ln det F - Σ ln(xy)/2) / r (Lake 1994), in the terms of `logdet`."""
+    return _scaled(characters, invariant, impute_gaps, lambda m, r: 1 / r)
+
+
+def _scaled(
+    characters: Characters,
+    invariant: float,
+    impute_gaps: bool,
+    scale: Callable[[Floats, Floats], Floats],
+) -> Distances:
     rates = Rates(invariant=invariant)
 
     def formula(shares: Floats) -> Floats:
@@ -40,8 +56,8 @@ def logdet(
         regular = determinant > 0
         doubtful = regular & (determinant < 1e-9)  # perhaps 0 but for rounding
         regular[doubtful] = np.linalg.matrix_rank(scaled[doubtful]) == len(identity)
-        scale = (1 - (mean**2).sum(axis=1)) / ((~unused).sum(axis=1) - 1)
-        distances = np.where(regular, np.maximum(-scale * np.log(determinant), 0), np.inf)
+        distances = -scale(mean, (~unused).sum(axis=1)) * np.log(determinant)
+        distances = np.where(regular, np.maximum(distances, 0), np.inf)
         return np.where((shares * (1 - identity)).any(axis=(1, 2)), distances, 0)
 
     return from_tables(characters, int(characters.states.max(initial=0)) + 1, impute_gaps, formula)
@@ -70,6 +86,6 @@ def from_tables(
         compared = total(known)
         distances = np.full(len(compared), np.nan)
         distances[compared > 0] = formula((known / compared).transpose(2, 0, 1)[compared > 0])
-        return distances
+        return in_single_precision(distances)
 
     return pairwise(characters, measure, 4 * len(tables))

@@ -2,21 +2,24 @@
 
 from __future__ import annotations
 
-from itertools import chain, product
+from dataclasses import replace
+from itertools import product
 from typing import Literal, get_args
 
 import numpy as np
 
 from nexusnet.errors import check_choice
 from nexusnet.methods.distances.differences import differences
-from nexusnet.methods.distances.overlaps import Overlaps, adds_exactly
+from nexusnet.methods.distances.overlaps import Overlaps, Words, adds_exactly, packed
 from nexusnet.methods.distances.pairs import Measure, pairwise, quotient
+from nexusnet.methods.distances.replicates import shared_by_replicates
 from nexusnet.methods.distances.states import StateTables, require_categories, total
+from nexusnet.methods.sites import missing_cells
 from nexusnet.model import Characters, Distances
 from nexusnet.model.arrays import Floats
-from nexusnet.model.characters import FIRST_AMBIGUITY, GAP
+from nexusnet.model.characters import FIRST_AMBIGUITY, GAP, MISSING
 
-Ambiguous = Literal["ignore", "average", "match"]
+Ambiguous = Literal["ignore", "average", "match", "overlap"]
 
 # With more states than this, comparing cells is quicker than counting each state's bits.
 _MOST_PLANES = 64
@@ -28,9 +31,20 @@ def uncorrected_p(
     """The weighted share of differing characters, among those known in both taxa (Hamming).
 
     `ambiguous` says how cells with several states, sets A and B, agree: "ignore" treats them as
-    missing, "average" scores |A∩B|/(|A||B|) or 1 if A = B, and "match" 2|A∩B|/(|A|+|B|).
-    Without `normalize` the result is the weight of the differences. Time O(taxa² x characters).
+    missing, "average" scores |A∩B|/(|A||B|) or 1 if A = B, "match" 2|A∩B|/(|A|+|B|), and
+    "overlap" 1 if they meet. N and X are always missing. Without `normalize` the result is the
+    weight of the differences. Time O(taxa² x characters).
     """
+    if ambiguous != "ignore":
+        states = np.where(missing_cells(characters), MISSING, characters.states)
+        characters = replace(characters, states=states)
+    return with_every_code(characters, ambiguous=ambiguous, normalize=normalize)
+
+
+def with_every_code(
+    characters: Characters, *, ambiguous: Ambiguous = "ignore", normalize: bool = True
+) -> Distances:
+    """`uncorrected_p`, but N and X are sets of states like any other code, as in SplitsTree4."""
     require_categories(characters, "uncorrected-p")
     check_choice("ambiguity rule", ambiguous, get_args(Ambiguous))
     agreements, width = agreement(characters, ambiguous)
@@ -47,7 +61,7 @@ def uncorrected_p(
             share -= state / compared
         return np.where(differing == 0, 0 / compared, np.maximum(share, 0))
 
-    return pairwise(characters, measure, width)
+    return pairwise(characters, measure, width, reads_codes=ambiguous != "ignore")
 
 
 def gap_distance(characters: Characters) -> Distances:
@@ -60,7 +74,7 @@ def gap_distance(characters: Characters) -> Distances:
         counts = tables.counts(rows)
         return 1 - quotient(np.array([counts[0, 0] + counts[1, 1], total(counts)]))
 
-    return pairwise(characters, measure, len(tables))
+    return pairwise(characters, measure, len(tables), reads_codes=True)
 
 
 def agreement(characters: Characters, ambiguous: Ambiguous = "ignore") -> tuple[Measure, int]:
@@ -78,10 +92,9 @@ def agreement(characters: Characters, ambiguous: Ambiguous = "ignore") -> tuple[
     table = list(product(range(len(sets)), range(len(sets))))
     products = [(a, b) for a, b in table if not members[a].isdisjoint(members[b])]
     scores = np.array([[_score(members[a], members[b], ambiguous)] for a, b in products])
-    known = states >= 0 if min(sets) == 0 else (states >= 0) | (states <= FIRST_AMBIGUITY)
     # Where sums round, the weight compared is the sum of the whole table, as in SplitsTree4.
     products += [(len(sets), len(sets))] if adds_exactly(weights) else table
-    overlaps = Overlaps(chain((states == code for code in sets), [known]), products, weights)
+    overlaps = Overlaps(_planes(characters, tuple(sets)), products, weights)
 
     def measure(rows: range) -> Floats:
         counts = overlaps(rows)
@@ -92,11 +105,18 @@ def agreement(characters: Characters, ambiguous: Ambiguous = "ignore") -> tuple[
     return measure, len(overlaps)
 
 
+@shared_by_replicates
+def _planes(characters: Characters, codes: tuple[int, ...]) -> Words:
+    """A plane for each cell value, and a last one for them all."""
+    planes = packed(characters.states == code for code in codes)
+    return np.concatenate([planes, np.bitwise_or.reduce(planes, keepdims=True)])
+
+
 def _score(first: set[int], second: set[int], ambiguous: Ambiguous) -> float:
     shared = len(first & second)
     if ambiguous == "match":
         return 2 * shared / (len(first) + len(second))
-    return 1.0 if first == second else shared / (len(first) * len(second))
+    return 1.0 if first == second or ambiguous == "overlap" else shared / (len(first) * len(second))
 
 
 def _agreement_by_cells(characters: Characters) -> Measure:

@@ -15,18 +15,21 @@ import numpy as np
 
 from nexusnet.methods.distances.bases import (
     ACGT,
+    Exchanges,
     Frequencies,
     base_frequencies,
+    exchange_matrix,
     f84_terms,
     substitution_model,
 )
-from nexusnet.methods.distances.likelihood import Rates, ml_distances
-from nexusnet.methods.distances.pairs import pairwise
+from nexusnet.methods.distances.likelihood import Model, Rates, ml_distances
+from nexusnet.methods.distances.pairs import in_single_precision, pairwise
 from nexusnet.methods.distances.states import StateTables, require_datatype, total
 from nexusnet.model import Characters, Distances
 from nexusnet.model.arrays import Floats
 
 A, C, G, T = ACGT
+_ROUNDING = 1e-13
 
 
 def jukes_cantor(
@@ -128,6 +131,73 @@ def hky85(
 ) -> Distances:
     """The likeliest distance under the model of Hasegawa, Kishino and Yano (1985)."""
     return _likeliest(characters, "hky85", frequencies, Rates(gamma, invariant), ratio)
+
+
+def tn93(
+    characters: Characters,
+    *,
+    frequencies: Frequencies = None,
+    gamma: float | None = None,
+    invariant: float = 0.0,
+) -> Distances:
+    """Two kinds of transition, and unequal frequencies (Tamura and Nei 1993)."""
+    a, c, g, t = base_frequencies(characters, "tn93", frequencies).tolist()
+    exponent, purines, pyrimidines = Rates(gamma, invariant).exponent, a + g, c + t
+    k1, k2 = 2 * a * g / purines, 2 * c * t / pyrimidines
+    k3 = 2 * purines * pyrimidines - k1 * pyrimidines - k2 * purines
+
+    def formula(shares: Floats) -> Floats:
+        p1, p2, q = shares[A, G] + shares[G, A], shares[C, T] + shares[T, C], _transversions(shares)
+        exponents: Floats = (
+            k1 * exponent(1 - p1 / k1 - q / (2 * purines))
+            + k2 * exponent(1 - p2 / k2 - q / (2 * pyrimidines))
+            + k3 * exponent(1 - q / (2 * purines * pyrimidines))
+        )
+        return -exponents
+
+    return _closed_form(characters, "tn93", formula)
+
+
+def gtr(
+    characters: Characters,
+    *,
+    frequencies: Frequencies = None,
+    gamma: float | None = None,
+    invariant: float = 0.0,
+    ml: bool = False,
+    exchanges: Exchanges = None,
+) -> Distances:
+    """-trace(Π ln(Π⁻¹F)) under any reversible model (Lanave et al. 1984; Waddell and Steel 1997).
+
+    F is the pair's table of bases, made symmetric, and Π its margins. Only the likelihood uses
+    `frequencies` and `exchanges`, the relative rates between each two bases.
+    """
+    rates = Rates(gamma, invariant)
+    if not ml:
+        return reversible(characters, rates)
+    shares = base_frequencies(characters, "gtr", frequencies)
+    return ml_distances(characters, ACGT, Model(exchange_matrix(exchanges, shares), shares, rates))
+
+
+def reversible(characters: Characters, rates: Rates, margins: Floats | None = None) -> Distances:
+    """The closed form of `gtr`, with each pair's own frequencies unless `margins` gives them."""
+
+    def formula(shares: Floats) -> Floats:
+        tables = np.nan_to_num(shares[np.ix_(ACGT, ACGT)].T)
+        tables = (tables + tables.mT) / 2
+        diagonal = tables.sum(axis=1) if margins is None else np.tile(margins, (len(tables), 1))
+        # A base that both sequences lack gets the eigenvalue 1, which adds nothing.
+        roots = np.sqrt(np.where(diagonal > 0, diagonal, 1))
+        scaled = tables / (roots[:, None] * roots[..., None]) + np.eye(4) * (diagonal == 0)[:, None]
+        eigenvalues, vectors = np.linalg.eigh(scaled)
+        exponents = rates.exponent(np.where(eigenvalues > _ROUNDING, eigenvalues, 0))
+        distances = -((diagonal[..., None] * vectors**2).sum(axis=1) * exponents).sum(axis=1)
+        distances = np.where(
+            np.isfinite(distances), np.where(distances > _ROUNDING, distances, 0), np.inf
+        )
+        return np.where(np.isnan(shares[A, A]), np.nan, in_single_precision(distances))
+
+    return _closed_form(characters, "gtr", formula)
 
 
 def kimura(characters: Characters, growth: Callable[[Floats], Floats]) -> Distances:

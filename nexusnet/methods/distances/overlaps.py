@@ -28,14 +28,14 @@ _WORDS_PER_STEP = 50
 class Overlaps:
     """A `Measure` with one row of results for each product (p, q).
 
-    Each of `planes` marks cells of the taxa-by-characters matrix. The result for taxa i < j is
-    the weight of the columns where i is marked in plane p and j in plane q.
+    Each of the `packed` planes marks cells of the matrix. The result for taxa i < j is the
+    weight of the columns where i is marked in plane p and j in plane q.
     """
 
     def __init__(
-        self, planes: Iterable[Bools], products: Sequence[tuple[int, int]], weights: Floats | None
+        self, planes: Words, products: Sequence[tuple[int, int]], weights: Floats | None
     ) -> None:
-        self._planes = np.array([_packed(plane) for plane in planes])
+        self._planes = planes
         self._products = np.array(products, np.int64)
         self._masks, self._values = _layers(weights, self._planes.shape[1])
 
@@ -59,6 +59,11 @@ def adds_exactly(weights: Floats | None) -> bool:
         return True
     scaled = np.minimum(weights, _LARGEST_EXACT).astype(np.float32) * _SIXTEENTHS
     return bool((np.floor(scaled) / _SIXTEENTHS == weights).all())
+
+
+def packed(planes: Iterable[Bools]) -> Words:
+    """Marks on the taxa-by-characters matrix, as an array of planes by words by taxa."""
+    return np.array([_packed(plane) for plane in planes], order="C")
 
 
 def _packed(marks: Bools) -> Words:

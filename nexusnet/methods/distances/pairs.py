@@ -7,9 +7,12 @@ from collections.abc import Callable
 import numpy as np
 
 from nexusnet.errors import InputError
-from nexusnet.messages import progress
-from nexusnet.model import Characters, Distances, Taxa
-from nexusnet.model.arrays import Floats
+from nexusnet.messages import note, progress
+from nexusnet.methods.distances.replicates import shared_by_replicates
+from nexusnet.methods.sites import missing_cells
+from nexusnet.model import Characters, Distances
+from nexusnet.model.alphabets import FIRST_AMBIGUITY
+from nexusnet.model.arrays import Bools, Floats
 
 _BLOCK = 1 << 20
 
@@ -20,38 +23,61 @@ Measure = Callable[[range], Floats]
 class UndefinedDistanceError(InputError):
     """Some pairs have no distance. In `matrix`, NaN is nothing to compare and inf is saturated."""
 
-    def __init__(self, taxa: Taxa, matrix: Floats) -> None:
-        undefined = ~np.isfinite(matrix)
-        per_taxon = undefined.sum(axis=1)
-        worst = int(per_taxon.argmax())
-        other = int(undefined[worst].argmax())
-        if np.isnan(matrix[worst, other]):
-            cause, remedy = "have no character known in both", "fill in missing data"
+    def __init__(self, characters: Characters, matrix: Floats) -> None:
+        taxa, disjoint, undefined = characters.taxa, np.isnan(matrix), ~np.isfinite(matrix)
+        if disjoint.any():
+            worst, remedy = _without_fragments(characters, disjoint)
+            other, cause = disjoint[worst].argmax(), "have no character known in both"
         else:
+            worst = int(undefined.sum(axis=1).argmax())
+            other = undefined[worst].argmax()
             cause = "differ too much for this method (they are saturated)"
-            remedy = "use the method uncorrected-p"
-        self.matrix = matrix
-        self.count = int(per_taxon.sum()) // 2
+            remedy = f"leave out '{taxa[worst]}' or use the method uncorrected-p"
+        self.matrix, self.count = matrix, int(undefined.sum()) // 2
         self.finding = f"'{taxa[min(worst, other)]}' and '{taxa[max(worst, other)]}' {cause}"
-        extent = ""
-        if self.count > 1:
-            extent = f" ({self.count} pairs have none, {per_taxon[worst]} with '{taxa[worst]}')"
-        super().__init__(
-            f"{self.finding}, so they have no distance{extent}; "
-            f"leave out '{taxa[worst]}' or {remedy}"
-        )
+        extent = f" ({self.count} pairs have none)" if self.count > 1 else ""
+        super().__init__(f"{self.finding}, so they have no distance{extent}; {remedy}")
 
 
-def pairwise(characters: Characters, measure: Measure, width: int = 1) -> Distances:
-    """The distances that `measure` gives. It holds about `width` numbers for each pair."""
+def _without_fragments(characters: Characters, disjoint: Bools) -> tuple[int, str]:
+    """The least complete taxon that lacks a distance, and how to give every pair one."""
+    lacking = (characters.states < 0).sum(axis=1) / max(characters.count, 1)
+    order = np.argsort(-lacking, kind="stable")
+    # Of each pair with nothing in common, the less complete taxon goes.
+    fragments = order[np.triu(disjoint[np.ix_(order, order)]).any(axis=1)]
+    named = (f"'{characters.taxa[i]}' ({1 - lacking[i]:.0%} complete)" for i in fragments)
+    remedy, least = f"leave out {', '.join(named)}", lacking[fragments[-1]]
+    kept = lacking[lacking < least]
+    if len(kept) > 1:
+        below = (np.floor(np.nextafter(least * 10**k, 0)) / 10**k for k in range(1, 10))
+        limit = next(share for share in below if kept.max() <= share < least)
+        others = len(lacking) - len(kept) - len(fragments)
+        remedy += f", as `nexusnet filter --max-missing-taxon {limit:g}` does"
+        remedy += f" along with {others} more" if others else ""
+    return int(fragments[0]), remedy
+
+
+def pairwise(
+    characters: Characters, measure: Measure, width: int = 1, *, reads_codes: bool = False
+) -> Distances:
+    """The distances that `measure` gives. It holds about `width` numbers for each pair.
+
+    Unless it `reads_codes`, a note says how many ambiguous cells it took for missing.
+    """
     size = len(characters.taxa)
+    if characters.ambiguities and not reads_codes and (ignored := _ambiguous_cells(characters)):
+        codes = "code" if ignored == 1 else "codes"
+        note(
+            f"ignored {ignored:,} ambiguity {codes} (cells with several states); "
+            "uncorrected-p can count them, with --ambiguous average"
+        )
     # Long rows also shorten a block, so that Ctrl-C is heard.
     step = max(1, _BLOCK // (size * (width + characters.count // 1024)))
     matrix, index = np.zeros((size, size)), np.arange(size)
     defined = True
     with progress("distances", size * (size - 1) // 2) as advance, np.errstate(all="ignore"):
         for start in range(0, size - 1, step):
-            stop = min(start + step, size)
+            stop = min(start + step, size - 1)
             values = measure(range(start, stop)) + 0.0  # turns -0.0 into 0.0
             later = index[start:] > index[start:stop, None]
             matrix[start:stop, start:][later] = values
@@ -59,8 +85,22 @@ def pairwise(characters: Characters, measure: Measure, width: int = 1) -> Distan
             defined = defined and values.max() < np.inf
             advance(len(values))
     if not defined:
-        raise UndefinedDistanceError(characters.taxa, matrix)
+        raise UndefinedDistanceError(characters, matrix)
     return Distances(characters.taxa, matrix)
+
+
+@shared_by_replicates
+def _ambiguous_cells(characters: Characters) -> int:
+    codes = (characters.states <= FIRST_AMBIGUITY) & ~missing_cells(characters)
+    return int(np.count_nonzero(codes))
+
+
+def in_single_precision(values: Floats) -> Floats:
+    """The values without their last bits, which differ between processors and libraries.
+
+    Neighbor-Net breaks ties by those bits, so each machine would give other splits and support.
+    """
+    return values.astype(np.float32).astype(np.float64)
 
 
 def pair_count(rows: range, size: int) -> int:

@@ -8,7 +8,7 @@ from itertools import product
 import numpy as np
 
 from nexusnet.errors import InputError
-from nexusnet.methods.distances.overlaps import Overlaps
+from nexusnet.methods.distances.overlaps import Overlaps, packed
 from nexusnet.model import Characters
 from nexusnet.model.alphabets import ABSENCE
 from nexusnet.model.arrays import Bools, Floats
@@ -35,6 +35,23 @@ def require_datatype(characters: Characters, method: str, *datatypes: str) -> No
             f"{method} needs {' or '.join(datatypes)} data, but the datatype is "
             f"{characters.datatype}; use the method {fitting.get(characters.datatype, general)}"
         )
+
+
+def as_numbers(characters: Characters) -> Floats:
+    """The table as numbers, or NaN. States written as numbers, such as 0 and 1, count as those."""
+    states = np.maximum(characters.states, _UNKNOWN)
+    table = _numerals(characters.symbols, states)
+    for column, names in enumerate(characters.state_labels or ()):
+        if names and not characters.symbols:
+            table[:, column] = _numerals(names, states[:, column])
+    values = characters.values
+    return table if values is None else np.where(np.isnan(values), table, values)
+
+
+def _numerals(names: tuple[str, ...], states: np.typing.NDArray[np.int16]) -> Floats:
+    numbers = np.full(max(len(names), states.max(initial=0) + 1) + 1, np.nan)  # the last is -1
+    numbers[: len(names)] = [float(name) if name.isdecimal() else np.nan for name in names]
+    return numbers[states]
 
 
 def presence(characters: Characters, method: str) -> tuple[Bools, Bools]:
@@ -75,7 +92,7 @@ class StateTables:
 
     def __init__(self, planes: Iterable[Bools], size: int, weights: Floats | None) -> None:
         self._size = size
-        self._overlaps = Overlaps(planes, list(product(range(size), range(size))), weights)
+        self._overlaps = Overlaps(packed(planes), list(product(range(size), range(size))), weights)
 
     @classmethod
     def of(cls, characters: Characters, states: Sequence[int]) -> StateTables:

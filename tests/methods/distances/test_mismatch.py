@@ -6,6 +6,7 @@ import pytest
 from hypothesis import given
 
 from nexusnet.errors import InputError
+from nexusnet.messages import collected_notes
 from nexusnet.methods.distances import pairs
 from nexusnet.methods.distances.gower import gower
 from nexusnet.methods.distances.mismatch import gap_distance, uncorrected_p
@@ -54,11 +55,31 @@ def test_identical_taxa_are_at_exactly_zero():
 
 @pytest.mark.parametrize(
     ("ambiguous", "expected"),
-    [("ignore", 1 / 2), ("average", (1 + 1 / 2 + 3 / 4) / 5), ("match", (1 + 1 / 3 + 1 / 3) / 5)],
+    [
+        ("ignore", 1 / 2),
+        ("average", (1 + 1 / 2) / 4),
+        ("match", (1 + 1 / 3) / 4),
+        ("overlap", 1 / 4),
+    ],
 )
-def test_ambiguity_codes(ambiguous, expected):
+def test_ambiguity_codes_count_but_n_is_missing(ambiguous, expected):
     characters = dna("acrrr?", "agarna")
     assert upper(uncorrected_p(characters, ambiguous=ambiguous)) == pytest.approx([expected])
+
+
+def test_ignored_codes_are_counted():
+    with collected_notes() as notes:
+        uncorrected_p(dna("acrrr?", "agarna"))
+        uncorrected_p(dna("acrrr?", "agarna"), ambiguous="average")
+        uncorrected_p(dna("acn", "agn"))
+    assert [note[:25] for note in notes] == ["ignored 4 ambiguity codes"]
+
+
+def test_every_fragment_is_named_with_a_filter_that_drops_it():
+    rows = "0101010100", "011111110?", "11000110??", "????????01", "0????????1", "1?????????"
+    advice = r"leave out 't6' \(10% complete\), 't4' \(20% complete\), as .*-missing-taxon 0.7` "
+    with pytest.raises(InputError, match=advice + "does along with 1 more"):
+        uncorrected_p(matrix(*rows))
 
 
 def test_without_normalizing_it_is_the_weight_of_the_differences():

@@ -5,16 +5,26 @@ from functools import partial
 
 import numpy as np
 import pytest
+from scipy.linalg import logm
 from scipy.optimize import minimize_scalar
 from scipy.special import gammaincinv
 
 from nexusnet.errors import InputError
-from nexusnet.methods.distances.logdet import logdet
-from nexusnet.methods.distances.nucleotide import f81, f84, hky85, jukes_cantor, k2p, k3st
+from nexusnet.methods.distances.logdet import logdet, paralinear
+from nexusnet.methods.distances.nucleotide import (
+    f81,
+    f84,
+    gtr,
+    hky85,
+    jukes_cantor,
+    k2p,
+    k3st,
+    tn93,
+)
 from nexusnet.methods.distances.protein import protein_ml, published
 from tests.methods.distances.helpers import dna, matrix, saved, upper
 
-METHODS = [jukes_cantor, k2p, k3st, f81, f84, hky85, logdet]
+METHODS = [jukes_cantor, k2p, k3st, f81, f84, hky85, logdet, tn93, gtr, paralinear]
 METHODS += [partial(method, ml=True, gamma=0.5) for method in METHODS[:5]]
 
 
@@ -32,11 +42,56 @@ METHODS += [partial(method, ml=True, gamma=0.5) for method in METHODS[:5]]
         (f81, {"gamma": 0.7, "frequencies": "empirical"}, [0.3158767, 0.3388090, 0.2064337]),
         (f84, {}, [0.2531805, 0.2699836, 0.1767737]),
         (f84, {"gamma": 0.7, "frequencies": "equal"}, [0.3363239, 0.3692876, 0.2146678]),
+        (tn93, {}, [0.2531806, 0.2705530, 0.1767999]),
+        (tn93, {"gamma": 0.7}, [0.3400693, 0.3769841, 0.2162632]),
+        (paralinear, {}, [0.2558191, 0.2739510, 0.1768988]),
     ],
 )
 def test_equals_dist_dna(method, options, from_ape):
     distances = method(saved("chars_k2p").characters, **options)
     assert upper(distances)[:3] == pytest.approx(from_ape, abs=1e-7)
+
+
+def test_gtr_is_the_trace_of_the_matrix_logarithm():
+    characters = saved("chars_k2p").characters
+    table = np.zeros((4, 4))
+    np.add.at(table, tuple(characters.states[:2]), 1 / characters.count)
+    table = (table + table.T) / 2
+    shares = table.sum(axis=1)
+    expected = -shares @ logm(table / shares[:, None]).diagonal()
+    assert upper(gtr(characters))[0] == pytest.approx(expected, rel=1e-6)
+
+
+def test_gtr_with_two_bases_is_the_two_state_distance():
+    assert upper(gtr(dna("aaaaaggggg", "aaaagagggg"))) == pytest.approx([-np.log(1 - 2 * 0.2) / 2])
+
+
+def test_gtr_with_the_rates_of_hky85_is_hky85():
+    characters, k = saved("chars_k2p").characters, 4
+    exchanges = [[0, 1, k, 1], [1, 0, 1, k], [k, 1, 0, 1], [1, k, 1, 0]]
+    general = gtr(characters, ml=True, frequencies="equal", exchanges=exchanges)
+    assert upper(general) == pytest.approx(upper(hky85(characters, frequencies="equal")))
+
+
+def test_the_last_bits_of_lapack_do_not_reach_a_distance(monkeypatch):
+    characters, eigh = saved("chars_proteinmldist").characters, np.linalg.eigh
+    here = upper(protein_ml(characters))
+    monkeypatch.setattr(np.linalg, "eigh", lambda m: [part * (1 + 4e-16) for part in eigh(m)])
+    assert upper(protein_ml(characters)) == here
+
+
+def test_mtmam_is_at_the_peak_of_the_likelihood_that_phangorn_computes():
+    distances = protein_ml(saved("chars_proteinmldist").characters, model="mtmam")
+    assert upper(distances)[0] == pytest.approx(1.6480537, rel=1e-6)
+
+
+@pytest.mark.parametrize(
+    ("model", "from_protdist"),
+    [("jtt", [0.733332, 0.488722, 0.514480]), ("dayhoff", [0.734199, 0.503578, 0.523923])],
+)
+def test_equals_phylip(model, from_protdist):
+    distances = protein_ml(saved("chars_proteinmldist").characters, model=model)
+    assert upper(distances)[:3] == pytest.approx(from_protdist, abs=3e-6)
 
 
 def test_logdet_is_the_paralinear_distance_rescaled():
