@@ -9,7 +9,7 @@ from typing import Any, TypeVar, get_args
 import click
 
 from nexusnet.cli.sections import SharedOption
-from nexusnet.formats.options import Alphabet, ReadAs, ReadOptions
+from nexusnet.formats.options import Alphabet, Content, ReadAs, ReadOptions
 
 T = TypeVar("T")
 
@@ -51,7 +51,11 @@ _FLAGS: dict[str, tuple[str, dict[str, Any]]] = {
     "missing_marks": ("What marks a missing cell, in place of ?, NA and -.", _list_of("MARKS")),
     "absent": ("Code blank cells and missing concepts as 0.", {"is_flag": True}),
     "decimal": ("The decimal mark.", _one_of("point", "comma")),
-    "datatype": ("The alphabet of the sequences.", _one_of(*get_args(Alphabet))),
+    "datatype": (
+        "dna, rna, protein or standard; for a table also genotypes, alleles, transcriptions, "
+        "segments, cognates or places.",
+        {**_one_of(*get_args(Alphabet), *get_args(Content)), "metavar": "TYPE"},
+    ),
     "similarity": (
         "The table holds similarities up to TOP, such as 100 or 1.",
         {"metavar": "TOP", "type": float},
@@ -59,6 +63,10 @@ _FLAGS: dict[str, tuple[str, dict[str, Any]]] = {
     "log_similarity": ("Use -ln(s/TOP) instead of 1 - s/TOP.", {"is_flag": True}),
     "wordlist_columns": ("The columns of a word list.", _list_of("LANGUAGE,CONCEPT,COGNATE")),
     "long_columns": ("The columns of a long table.", _list_of("TAXON,CHARACTER,VALUE")),
+    "partial_cognates": (
+        "Words are cognate if all their morphemes are, or if any is.  [default: strict]",
+        _one_of("strict", "loose"),
+    ),
     "negative_as_zero": ("Read negative distances, such as Fst, as 0.", {"is_flag": True}),
 }
 

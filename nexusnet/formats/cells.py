@@ -10,7 +10,7 @@ from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
 from nexusnet.errors import InputError, listing
-from nexusnet.model.columns import numeral
+from nexusnet.model.columns import listed_answers, numeral
 
 MISSING_MARKS = frozenset(["", "?", "??", "NA", "N/A", "n/a", "#N/A", "NaN", "<NA>", "-"])
 
@@ -77,11 +77,6 @@ def narrow(text: str) -> str:
 def plain_sign(cell: str) -> str:
     """A cell that is only a dash, a circle or a cross, in the one form that stands for them all."""
     return _LOOK_ALIKES.get(cell, cell)
-
-
-def answers(cell: str) -> list[str]:
-    """The answers that a cell lists, as in 'maimai / dedemusi'."""
-    return [answer.strip() for answer in re.split("[/,;、]", narrow(cell))]
 
 
 def folded(name: str) -> str:
@@ -153,7 +148,9 @@ def usual_spellings(cells: Sequence[str], fixed: Sequence[str] = ()) -> dict[str
 
 def _loosely(word: str) -> str:
     """The order of answers does not matter, but case does in 'A' and in X-SAMPA's 'kaN'."""
-    word = "/".join(sorted(parts)) if all(parts := answers(word)) else narrow(word)
+    parts = listed_answers(word := narrow(word))
+    if len(parts) > 1 and not any(part[0].isdigit() for part in parts):  # a date is no list
+        word = "/".join(sorted(parts))
     word = word.removesuffix(".") or word
     return word.lower() if len(word) > 1 and (word.istitle() or word.isupper()) else word
 

@@ -1,9 +1,14 @@
-"""CLDF Wordlists (Forkel et al. 2018), through pycldf."""
+"""CLDF Wordlists and StructureDatasets (Forkel et al. 2018).
+
+pycldf says which file and column holds what. The rows are read as any CSV is, which is many times
+faster than converting each cell to its declared type.
+"""
 
 from __future__ import annotations
 
 import json
 import os
+import re
 import warnings
 from collections import Counter, defaultdict
 from collections.abc import Iterator
@@ -13,20 +18,39 @@ from typing import Any
 
 from nexusnet.errors import InputError, listing, located, needs_extra
 from nexusnet.files import as_input
-from nexusnet.formats.cells import tidy
+from nexusnet.formats.cells import Row
 from nexusnet.formats.inputs import InputFile
 from nexusnet.formats.options import ReadOptions
-from nexusnet.formats.tables.wordlist import Word, cognate_characters
+from nexusnet.formats.tables.characters import read_characters
+from nexusnet.formats.tables.delimited import split_table
+from nexusnet.formats.tables.layout import Table, rectangular
+from nexusnet.formats.tables.lists import CLDF_VALUES
+from nexusnet.formats.tables.wordlist import WORDLIST_OPTIONS, Word, word_characters
+from nexusnet.formats.traits import with_traits
+from nexusnet.messages import note
+from nexusnet.model import Characters
 from nexusnet.nexus import Document
 
 
 def read(file: InputFile, options: ReadOptions) -> Document:
-    """The cognate classes of a dataset, given as its folder or as its metadata file."""
+    """A dataset, given as its folder or its metadata file. The languages' columns become traits."""
     if file.path and file.is_folder:
         file = InputFile(_find_metadata(file.path))
     with located(file.name):
-        characters = cognate_characters(_read_words(file), file.name, absent=options.absent)
-    return Document.of(characters, source=file.name)
+        dataset = _Dataset(file)
+        languages, concepts = dataset.names("LanguageTable"), dataset.names("ParameterTable")
+        reader = _read_forms if "FormTable" in dataset.schema else _read_values
+        characters = reader(dataset, languages, concepts, options)
+        if unused := [name for name in languages.values() if name not in characters.taxa.indices]:
+            note(f"{file.name}: left out {listing(unused)}, for which there are no data")
+        columns = dataset.columns("LanguageTable") if languages else {}
+        rows = {name: row for row, name in enumerate(languages.values())}
+        facts = {
+            heading: [cells[rows[name]] if name in rows else "" for name in characters.taxa]
+            for heading, cells in columns.items()
+            if heading != dataset.heading("LanguageTable", "name")
+        }
+    return with_traits(characters, file.name, facts)
 
 
 def _find_metadata(folder: Path) -> Path:
@@ -39,26 +63,78 @@ def _find_metadata(folder: Path) -> Path:
     return found[0]
 
 
-def _read_words(metadata: InputFile) -> list[Word]:
-    if b"cldf.clld.org" not in metadata.content:
-        raise InputError("this is JSON but not CLDF metadata; give a table, or the CLDF folder")
-    if metadata.path is None:
-        raise InputError("CLDF metadata refers to the files beside it; give its path, not a pipe")
-    with needs_extra("cldf", "reading CLDF"):
-        from pycldf import Dataset
-    try:
-        json.loads(metadata.content, object_hook=partial(_check_references, metadata.path.parent))
-        with warnings.catch_warnings(action="ignore"):
-            return list(_words(Dataset.from_metadata(metadata.path.resolve())))
-    except InputError:
-        raise
-    except Exception as error:  # pycldf and csvw have no error class of their own
-        raise InputError(
-            f"cannot read this CLDF dataset ({error}); 'cldf validate' lists its faults"
-        ) from None
+class _Dataset:
+    """The tables of a dataset as columns of text. Tables and columns go by CLDF's terms."""
+
+    def __init__(self, metadata: InputFile) -> None:
+        if b"cldf.clld.org" not in metadata.content:
+            raise InputError("this is JSON but not CLDF metadata; give a table, or the CLDF folder")
+        if metadata.path is None:
+            raise InputError("CLDF metadata names the files beside it; give its path, not a pipe")
+        with needs_extra("cldf", "reading CLDF"):
+            from pycldf import Dataset
+        self.metadata = metadata
+        self._tables: dict[str, dict[str, tuple[str, ...]]] = {}
+        try:
+            json.loads(metadata.content, object_hook=partial(_check_references, metadata.path))
+            with warnings.catch_warnings(action="ignore"):
+                self.schema: Any = Dataset.from_metadata(metadata.path.resolve())
+        except InputError:
+            raise
+        except Exception as error:  # pycldf and csvw have no error class of their own
+            raise InputError(
+                f"cannot read this CLDF dataset ({error}); 'cldf validate' lists its faults"
+            ) from None
+
+    def columns(self, table: str) -> dict[str, tuple[str, ...]]:
+        """The cells under each heading."""
+        if table not in self._tables:
+            described = self.schema[table]
+            dialect = described.dialect or self.schema.tablegroup.dialect
+            file = self._file(str(described.url))
+            with located(file.name):
+                separator = dialect.delimiter if dialect else ","
+                rows = split_table(file.text(dialect.encoding if dialect else "utf-8"), separator)[
+                    0
+                ]
+                grid = [row.cells for row in rectangular(rows)] if rows else []
+            self._tables[table] = {name: tuple(cells) for name, *cells in zip(*grid, strict=True)}
+        return self._tables[table]
+
+    def _file(self, name: str) -> InputFile:
+        """CLDF lets a large table be zipped."""
+        folder = Path(self.metadata.name).parent
+        if (folder / name).is_file():
+            return self.metadata.beside(name)
+        if not (folder / f"{name}.zip").is_file():
+            raise InputError(f"the table {name} is not beside the metadata; get the whole dataset")
+        return self.metadata.beside(f"{name}.zip").unzipped()
+
+    def heading(self, table: str, *terms: str) -> str:
+        """The heading of the first of these columns that has any data, or ''."""
+        found = (self.schema.get((table, term)) for term in terms)
+        used = (c.name for c in found if c and any(self.columns(table).get(c.name, ())))
+        return next(used, "")
+
+    def rows(self, table: str, *terms: str) -> Iterator[tuple[str, ...]]:
+        """The cells of these columns. A column that is absent gives blanks."""
+        columns = self.columns(table) if table in self.schema else {}
+        blanks = ("",) * max(map(len, columns.values()), default=0)
+        return zip(*(columns.get(self.heading(table, term), blanks) for term in terms), strict=True)
+
+    def split(self, table: str, term: str, cell: str) -> list[str]:
+        """The items of a cell, if the metadata makes its column a list."""
+        column = self.schema.get((table, term))
+        return cell.split(column.separator) if column and column.separator else [cell]
+
+    def names(self, table: str) -> dict[str, str]:
+        """The name for each ID. A name that several share gets the ID too."""
+        names = {key: name or key for key, name in self.rows(table, "id", "name")}
+        uses = Counter(names.values())
+        return {key: name if uses[name] == 1 else f"{name} ({key})" for key, name in names.items()}
 
 
-def _check_references(folder: Path, entry: dict[str, object]) -> dict[str, object]:
+def _check_references(metadata: Path, entry: dict[str, object]) -> dict[str, object]:
     """pycldf opens the files that the metadata names, and would download an address."""
     for key in ("url", "tableSchema", "dialect", "dc:source", "@base"):
         if isinstance(value := entry.get(key), str):
@@ -66,39 +142,60 @@ def _check_references(folder: Path, entry: dict[str, object]) -> dict[str, objec
                 raise InputError(
                     f"'{key}' is the address {value}; download it and name the local file"
                 )
-            for path in filter(os.path.isfile, (folder / value, folder / f"{value}.zip")):
+            if os.path.isfile(path := metadata.parent / value):  # noqa: PTH113  (a long name is no file)
                 as_input(path)
     return entry
 
 
-def _words(dataset: Any) -> Iterator[Word]:
-    if "FormTable" not in dataset:
-        raise InputError(f"this is a CLDF {dataset.module} with no forms; give a Wordlist")
-    languages, concepts = _names(dataset, "LanguageTable"), _names(dataset, "ParameterTable")
+def _read_values(
+    dataset: _Dataset, languages: dict[str, str], features: dict[str, str], options: ReadOptions
+) -> Characters:
+    """As values.csv is read alone, but with names in place of IDs."""
+    if "ValueTable" not in dataset.schema:
+        raise InputError("this dataset has no forms or values; give a Wordlist or StructureDataset")
+    options.check_use({*options._fields} - {"partial_cognates"}, "a StructureDataset")
+    terms = ("languageReference", "parameterReference", "value", "codeReference")
+    rows = [Row(1, list(CLDF_VALUES))]
+    for line, (language, feature, value, code) in enumerate(dataset.rows("ValueTable", *terms), 2):
+        names = [languages.get(language, language), features.get(feature, feature)]
+        rows.append(Row(line, [*names, value or code, code]))
+    if len(rows) < 2:
+        raise InputError("the table of values is empty; get the whole dataset")
+    characters = read_characters(
+        Table([], rows, [], ",", dataset.metadata.name, options)
+    ).characters
+    assert characters is not None
+    return characters
+
+
+def _read_forms(
+    dataset: _Dataset, languages: dict[str, str], concepts: dict[str, str], options: ReadOptions
+) -> Characters:
+    options.check_use(WORDLIST_OPTIONS, "a CLDF Wordlist")
+    judged = _cognate_classes(dataset, options)
+    own = dataset.heading("FormTable", "cognatesetReference", "Cognacy", "Partial_Cognacy")
+    segmented = bool(dataset.heading("FormTable", "segments"))
+    terms = ("id", "languageReference", "parameterReference", "segments" if segmented else "form")
+    words = []
+    for key, language, parameters, form, cognacy in dataset.rows("FormTable", *terms, own or "id"):
+        classes = judged.get(key, []) if judged or not own else re.split("[;,]", cognacy)
+        for concept in dataset.split("FormTable", "parameterReference", parameters):
+            names = languages.get(language, language), concepts.get(concept, concept)
+            words.append(Word(*names, tuple(filter(None, map(str.strip, classes))), form))
+    return word_characters(words, segmented, dataset.metadata.name, options)
+
+
+def _cognate_classes(dataset: _Dataset, options: ReadOptions) -> dict[str, list[str]]:
+    """The classes of each form. Those of its morphemes are joined, as in LingPy's COGIDS."""
     classes: dict[str, list[str]] = defaultdict(list)
-    if "CognateTable" in dataset:
-        for row in dataset.iter_rows("CognateTable", "formReference", "cognatesetReference"):
-            classes[row["formReference"]].append(row["cognatesetReference"])
-    own = dataset.get(("FormTable", "cognatesetReference")) or dataset.get(("FormTable", "Cognacy"))
-    for form in dataset.iter_rows("FormTable", "id", "languageReference", "parameterReference"):
-        language = languages.get(form["languageReference"], str(form["languageReference"]))
-        found = classes.get(form["id"]) if classes else own and form[own.name]
-        for concept in _each(form["parameterReference"]):
-            for cognate in _each(found):
-                yield Word(language, concepts.get(concept, concept), cognate)
-
-
-def _each(value: object) -> list[str]:
-    """CLDF lets a cell hold a list."""
-    values = value if isinstance(value, list) and value else [value or ""]
-    return [str(item or "") for item in values]
-
-
-def _names(dataset: Any, table: str) -> dict[str, str]:
-    """The name for each ID. A name that several share gets the ID too."""
-    if (table, "name") not in dataset:
-        return {}
-    rows = dataset.iter_rows(table, "id", "name")
-    names = {str(row["id"]): tidy(str(row["name"] or row["id"])) for row in rows}
-    uses = Counter(names.values())
-    return {key: name if uses[name] == 1 else f"{name} ({key})" for key, name in names.items()}
+    morphemes: dict[str, list[tuple[int, str]]] = defaultdict(list)
+    terms = ("formReference", "cognatesetReference", "segmentSlice")
+    for form, name, part in dataset.rows("CognateTable", *terms):
+        if start := re.match(r"\d{1,9}", part):
+            morphemes[form].append((int(start[0]), name))
+        else:
+            classes[form].append(name)
+    for form, parts in morphemes.items():
+        if form not in classes or options.partial_cognates:
+            classes[form] = [" ".join(name for _, name in sorted(parts))]
+    return classes

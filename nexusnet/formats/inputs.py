@@ -36,6 +36,18 @@ class InputFile:
             raise InputError(f"this needs the file '{name}' beside it; give its path, not a pipe")
         return InputFile(Path(self.path if self.is_folder else self.path.parent, name))
 
+    def unzipped(self) -> InputFile:
+        """The first file in this zip archive."""
+        import zipfile
+
+        try:
+            archive = zipfile.ZipFile(io.BytesIO(self.content))
+            member = archive.infolist()[0]
+            check_unpacked_size(member.file_size, len(self.content), "unpack it yourself first")
+            return InputFile(self.name, archive.read(member))
+        except (zipfile.BadZipFile, IndexError, NotImplementedError):
+            raise InputError("the zip data is damaged; get a new copy", self.name) from None
+
     @contextmanager
     def stream(self) -> Iterator[io.BufferedIOBase]:
         """The unpacked bytes, with no limit on their number."""

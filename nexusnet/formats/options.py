@@ -9,6 +9,8 @@ from nexusnet.errors import InputError, check_choice
 
 ReadAs = Literal["characters", "distances", "wordlist", "interleaved", "sequential"]
 Alphabet = Literal["dna", "rna", "protein", "standard"]
+Content = Literal["genotypes", "alleles", "transcriptions", "segments", "cognates", "places"]
+"""What a table may hold besides characters in one of the alphabets."""
 
 
 class ReadOptions(NamedTuple):
@@ -39,7 +41,7 @@ class ReadOptions(NamedTuple):
     absent: bool = False
     """Code blank cells, and the concepts that a language lacks, as 0 instead of missing."""
     decimal: Literal["point", "comma"] | None = None
-    datatype: Alphabet | None = None
+    datatype: Alphabet | Content | None = None
     similarity: float | None = None
     """The table holds similarities, and this is the similarity of a taxon to itself."""
     log_similarity: bool = False
@@ -48,9 +50,13 @@ class ReadOptions(NamedTuple):
     """The columns of a word list that hold the language, the concept and the cognate class."""
     long_columns: tuple[str, ...] = ()
     """The columns of a long table that hold the taxon, the character and the value."""
+    partial_cognates: Literal["strict", "loose"] | None = None
+    """Words are cognate if all their morphemes are (the default), or if any is."""
     negative_as_zero: bool = False
     distance_named: bool = False
     """The job names its distance, and so says what a table of whole numbers holds. Not a flag."""
+    implied_datatype: Content | None = None
+    """What that distance needs, and so what a table is read as. Not a flag."""
     shared: bool = False
     """The options serve several files, so they need not all apply to this one. Not a flag."""
 
@@ -59,6 +65,11 @@ class ReadOptions(NamedTuple):
         """The fields that the user set, but for the encoding, which applies to any file."""
         fields = self._fields[1 : self._fields.index("distance_named")]
         return [name for name in fields if getattr(self, name) != self._field_defaults[name]]
+
+    @property
+    def declares_columns(self) -> bool:
+        """Whether the user said what the columns hold, so that no signature may overrule it."""
+        return any((self.datatype, self.nominal, self.numeric, self.ordinal, self.asymmetric))
 
     def check_use(self, applicable: Collection[str], what: str) -> None:
         """Refuse an option that would have no effect on `what`."""
@@ -81,3 +92,4 @@ class ReadOptions(NamedTuple):
 
 SEQUENCE_OPTIONS = ("datatype", "missing_marks")
 DISTANCE_OPTIONS = ("similarity", "log_similarity", "negative_as_zero")
+COLUMN_OPTIONS = (*SEQUENCE_OPTIONS, "skip_columns", "nominal", "numeric", "asymmetric", "ordinal")

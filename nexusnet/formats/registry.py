@@ -9,11 +9,12 @@ from __future__ import annotations
 import re
 from collections.abc import Callable
 from importlib import import_module
+from pathlib import Path
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from nexusnet.errors import InputError, chosen
 from nexusnet.files import StrPath, suffix_of
-from nexusnet.formats.options import DISTANCE_OPTIONS, SEQUENCE_OPTIONS, ReadOptions
+from nexusnet.formats.options import COLUMN_OPTIONS, DISTANCE_OPTIONS, SEQUENCE_OPTIONS, ReadOptions
 
 if TYPE_CHECKING:
     from nexusnet.formats.inputs import InputFile
@@ -55,6 +56,14 @@ def _is_nexus(file: InputFile) -> bool:
     return is_nexus(file.head)
 
 
+def _is_plink_matrix(file: InputFile) -> bool:
+    """Other programs call their files .dist too, but write no .id beside them."""
+    suffix = suffix_of(file.name)
+    return suffix in (".mdist", ".mibs") or (
+        suffix == ".dist" and Path(file.name.removesuffix(".gz") + ".id").is_file()
+    )
+
+
 def _is_cldf(file: InputFile) -> object:
     return file.is_folder or re.match(r'\s*+\{\s*+"', file.start)
 
@@ -75,7 +84,7 @@ def _is_phylip(file: InputFile) -> object:
 
 
 _TABLES = ("Splits", "Distances", "Characters")
-_NOT_IN_TABLES = ("Characters.weights", "Characters.concepts", "Splits.intervals")
+_NOT_IN_TABLES = ("Characters.weights", "Splits.intervals")
 _NOT_IN_SEQUENCES = tuple(
     f"Characters.{field}" for field in ("labels", "state_labels", "kinds", "weights", "concepts")
 )
@@ -85,10 +94,35 @@ NEXUS = Format(
 )
 """NEXUS needs no writer, as a Document is NEXUS already."""
 
+TABLE = Format(
+    "csv",
+    lambda file: True,
+    "tables.reading:read",
+    ReadOptions._fields,
+    "tables.writing:write_csv",
+    _TABLES,
+    _NOT_IN_TABLES,
+    (".csv",),
+)
+
 # The first row whose signature fits reads a file, so the row that takes any table comes last.
 FORMATS = (
     NEXUS,
-    Format("cldf", _is_cldf, "cldf:read", ("absent",)),
+    Format("vcf", _starts(r'\s*+"?(##fileformat=VCF|(##.*\n)*+#CHROM\tPOS\t)'), "vcf:read"),
+    Format("bed", lambda file: file.head.startswith(b"\x6c\x1b\x01"), "plink:read_bed"),
+    Format("raw", _starts(r"FID\sIID\sPAT\sMAT\sSEX\sPHENOTYPE\s"), "plink:read_raw"),
+    Format("ped", lambda file: suffix_of(file.name) == ".ped", "plink:read_ped"),
+    Format("plink", _is_plink_matrix, "plink:read_matrix", ("log_similarity",)),
+    Format("genepop", _starts(r"(?i)(.*\n)+?[ \t]*pop[ \t]*\n.*,\s*\d\d"), "genepop:read"),
+    Format(
+        "clustal",
+        _starts(r"\s*+(CLUSTAL|# STOCKHOLM|[^>\n,]*multiple sequence alignment[^,\n]*\n\s*\n)"),
+        "clustal:read",
+        SEQUENCE_OPTIONS,
+    ),
+    Format("kml", _starts(r"\s*+(<[?!][^>]*+>\s*+)*+<(\w+:)?kml\b"), "places:read_kml"),
+    Format("geojson", _starts(r'(?s)\s*+\{.*?"type"\s*+:\s*+"Feature'), "places:read_geojson"),
+    Format("cldf", _is_cldf, "cldf:read", (*COLUMN_OPTIONS, "absent", "partial_cognates")),
     Format(
         "fasta",
         _starts(r"\s*+(;.*\n\s*+)*+>"),
@@ -125,17 +159,13 @@ FORMATS = (
         loses=_NOT_IN_TABLES,
         suffixes=(".tsv",),
     ),
-    Format(
-        "csv",
-        lambda file: True,
-        "tables.reading:read",
-        ReadOptions._fields,
-        "tables.writing:write_csv",
-        _TABLES,
-        _NOT_IN_TABLES,
-        (".csv",),
-    ),
+    TABLE,
 )
+
+
+def format_of(file: InputFile) -> Format:
+    return next(row for row in FORMATS if row.signature and row.signature(file))
+
 
 WRITABLE = {row.name: row for row in FORMATS if row.suffixes}
 

@@ -173,20 +173,20 @@ class Characters:
             cells = ["" if math.isnan(value) else numeral(value) for value in numbers]
             return Column(self.label(place), cells, kind)
         states = self.states[:, place].tolist()
-        texts = {state: self._cell(place, state) for state in set(states)}
+        texts = {state: self.cell(place, state) for state in set(states)}
         column = Column(self.label(place), list(map(texts.__getitem__, states)), kind)
         if kind == "ordinal":
             count = max(len(self.state_labels[place] if self.state_labels else ()), max(texts) + 1)
-            column.levels = tuple(self._cell(place, state) for state in range(count))
+            column.levels = tuple(self.cell(place, state) for state in range(count))
         return column
 
-    def _cell(self, place: int, state: int) -> str:
+    def cell(self, place: int, state: int) -> str:
         """A blank is missing, '-' a gap, and {a|b} a set of states. Sequences use their codes."""
         molecular = self.datatype in ALPHABETS
         if state in (MISSING, GAP):
             return "?" * molecular if state == MISSING else "-"
         if state < 0:
-            members = [self._cell(place, one) for one in self.ambiguities[FIRST_AMBIGUITY - state]]
+            members = [self.cell(place, one) for one in self.ambiguities[FIRST_AMBIGUITY - state]]
             return code_for(self.datatype, members) or f"{{{'|'.join(members)}}}"
         if molecular:
             return self.symbols[state].upper()
@@ -195,10 +195,17 @@ class Characters:
             return names[state]
         return self.symbols[state] if state < len(self.symbols) else str(state)
 
+    @property
+    def declared_datatype(self) -> str:
+        """The --datatype with which a table of these characters reads back."""
+        named = [label.rpartition(":")[0] for label in self.labels or ()] if self.concepts else []
+        if self.concepts and self.datatype == "standard" and tuple(named) == self.concepts:
+            return "cognates"
+        return "standard" if self.datatype == "continuous" else self.datatype
+
     def declared_headings(self, columns: list[Column]) -> list[str]:
         """Headings that leave no room for doubt: 'taxon [standard]', 'roof', 'houses [numeric]'."""
-        datatype = self.datatype if self.datatype in ALPHABETS else "standard"
-        return [f"taxon [{datatype}]", *(column.heading for column in columns)]
+        return [f"taxon [{self.declared_datatype}]", *(column.heading for column in columns)]
 
     def to_frame(self) -> Any:
         """A pandas DataFrame with a row for each taxon.

@@ -58,7 +58,8 @@ class Column:
 
 def listed_answers(cell: str) -> list[str]:
     """The answers that a cell of a spreadsheet lists, as in 'maimai / dedemusi'."""
-    answers = [answer.strip() for answer in re.split("[/,;、／，；]", cell)]
+    marks = BETWEEN_ANSWERS if BETWEEN_ANSWERS in cell else "[/,;、／，；]"
+    answers = [answer.strip() for answer in re.split(marks, cell)]
     return list(filter(None, answers)) or [cell]
 
 

@@ -3,27 +3,34 @@
 from __future__ import annotations
 
 import os
-from typing import Any
+from collections.abc import Sequence
+from typing import TYPE_CHECKING, Any, cast
 
 from numpy.typing import ArrayLike
 
+from nexusnet.errors import InputError
 from nexusnet.files import StrPath, write_atomically
 from nexusnet.formats.inputs import InputFile
 from nexusnet.formats.options import ReadOptions
 from nexusnet.formats.reading import read_file
-from nexusnet.model import Distances, Tree, Trees, Value
+from nexusnet.model import Distances, Taxa, Tree, Trees, Value, trees
 from nexusnet.nexus import Document
+
+if TYPE_CHECKING:
+    from nexusnet.formats.options import Content
+    from nexusnet.pipeline.method import Method
 
 DocumentLike = Document | StrPath | Value | Tree | ArrayLike
 
 
-def read(path: StrPath, **options: Any) -> Document:
-    """Read NEXUS, a spreadsheet, a word list, PHYLIP, FASTA or Newick; the content decides.
+def read(source: DocumentLike, **options: Any) -> Document:
+    """Read a file of any supported format, or a DataFrame. The content decides what it holds.
 
-    `options` are the fields of `formats.options.ReadOptions`, such as `encoding`. Every block is
-    checked here, so that bad input raises InputError at once.
+    A list of paths is read as runs of trees. `options` are the fields of
+    `formats.options.ReadOptions`, such as `encoding`. Every block is checked here, so that bad
+    input raises InputError at once.
     """
-    return as_document(path, ReadOptions.of(options)).validated()
+    return as_document(source, ReadOptions.of(options)).validated()
 
 
 def write(document: DocumentLike, path: StrPath, *, encoding: str | None = None) -> None:
@@ -44,18 +51,44 @@ def read_bytes(data: bytes, source: str, options: ReadOptions) -> Document:
     return read_file(InputFile(source, data), options)
 
 
+def reading_for(distance: Method | None, options: ReadOptions) -> ReadOptions:
+    """The options for a job that names its distance, which says what a doubtful table holds."""
+    if distance is None:
+        return options
+    return options._replace(distance_named=True, implied_datatype=cast("Content", distance.reads))
+
+
 def as_document(source: DocumentLike, options: ReadOptions | None = None) -> Document:
     """`options` say how to read a file or a DataFrame."""
-    if isinstance(source, Document):
-        return source
+    options = options or ReadOptions()
     if isinstance(source, str | os.PathLike):
-        return read_path(source, options or ReadOptions())
-    if isinstance(source, Tree):
-        return Document.of(Trees(source.taxa, (source,)))
-    if isinstance(source, Value):
-        return Document.of(source)
+        return read_path(source, options)
+    if isinstance(source, list | tuple) and not isinstance(source, Taxa):
+        paths = [path for path in source if isinstance(path, str | os.PathLike)]
+        if paths and len(paths) == len(source):
+            return pooled_trees([read_path(path, options) for path in paths])
     if hasattr(source, "columns"):
         from nexusnet.formats.frames import read_frame
 
-        return Document.of(read_frame(source, options or ReadOptions()))
-    return Document.of(Distances.of(source))
+        return read_frame(source, options)
+    options.check_use((), "data that has been read already")
+    if isinstance(source, Document):
+        return source
+    if isinstance(source, Tree):
+        return Document.of(Trees(source.taxa, (source,)))
+    return Document.of(source if isinstance(source, Value) else Distances.of(source))
+
+
+def pooled_trees(documents: Sequence[Document]) -> Document:
+    """The trees of several runs as one document. A single document stays as it is."""
+    if len(documents) == 1:
+        return documents[0]
+    runs = []
+    for document in documents:
+        if document.trees is None:
+            message = (
+                "several inputs are taken as runs of trees, but this holds none; name one input"
+            )
+            raise InputError(message, document.source)
+        runs.append(document.trees)
+    return Document.of(trees.pooled(runs), source=documents[0].source)

@@ -1,11 +1,15 @@
 import json
+import unicodedata
 
 import pytest
-from pycldf import Wordlist
+from pycldf import Dataset, StructureDataset, Wordlist
 
 import nexusnet
 from nexusnet.errors import InputError
-from tests.formats.helpers import notes_of, read, refusal, sample
+from nexusnet.formats.frames import from_frame
+from nexusnet.formats.writing import export
+from tests.formats.helpers import cells, notes_of, read, refusal, sample
+from tests.paths import CORPUS, needs_shared
 
 LONG = sample("cognates.csv")
 WORDS = [line.split(",") for line in LONG.splitlines()[1:]]
@@ -57,7 +61,7 @@ def test_other_headings():
     "text,message",
     [
         (
-            LONG.replace("cognate", "form"),
+            LONG.replace("cognate", "Klasse"),
             "line 1: this looks like a word list, but has no cognate",
         ),
         (LONG.replace("French,to sit", "french,to sit"), "line 6: the language 'french' is nearly"),
@@ -115,3 +119,103 @@ def test_cldf_refusals(cldf, tmp_path):
 def test_lingpy_may_put_other_data_before_the_words():
     scorer = "<scorer id='x'>\n" + "A.V,5.0,-10.0\n" * 300 + "</scorer>\n"
     assert read(f"# Wordlist\n{scorer}{LONG}").states.tolist() == WITH_MISSING
+
+
+def test_our_own_csv_keeps_the_concepts():
+    characters = read(LONG)
+    for back in [read(export(characters, "csv")), from_frame(characters.to_frame())]:
+        assert (back.concepts, back.states.tolist()) == (characters.concepts, WITH_MISSING)
+
+
+MORPHEMES = {"A": "1 2", "B": "1 3", "C": "1 2", "D": "12"}
+
+
+@pytest.mark.parametrize("form", ["LingPy", "CLDF"])
+def test_partial_cognates_are_strict_unless_asked(tmp_path, form):
+    path = tmp_path / "words.tsv"
+    rows = (f"{language}\tmoon\t{ids}\n" for language, ids in MORPHEMES.items())
+    path.write_text("DOCULECT\tCONCEPT\tCOGIDS\n" + "".join(rows))
+    if form == "CLDF":
+        dataset = Wordlist.in_dir(path := tmp_path)
+        dataset.add_component("CognateTable")
+        dataset.write(
+            FormTable=[
+                {"ID": name, "Language_ID": name, "Parameter_ID": "moon", "Form": "a"}
+                for name in MORPHEMES
+            ],
+            CognateTable=[
+                {"ID": f"{name}{n}", "Form_ID": name, "Cognateset_ID": i, "Segment_Slice": [str(n)]}
+                for name, ids in MORPHEMES.items()
+                for n, i in reversed(list(enumerate(ids.split(), 1)))
+            ],
+        )
+    for rule, expected in [(None, [0, 1, 0, 1]), ("loose", [0, 0, 0, 1])]:
+        document = nexusnet.read(path, partial_cognates=rule)
+        assert nexusnet.distances(document).distances.matrix[0].tolist() == expected
+
+
+FORMS = {"dog": ("nominal", ["inu / in", "Sa"]), "cat": ("nominal", [None, "sa"])}
+
+
+@pytest.mark.parametrize(
+    "text,options",
+    [
+        ("language,concept,form\nA,dog,inu\nA,dog,in\nB,dog,Sa\nB,cat,sa\n", {}),
+        (
+            "site,item,value\nA,dog,inu\nA,dog,in\nB,dog,Sa\nB,cat,sa\n",
+            {"implied_datatype": "transcriptions"},
+        ),
+        ("# Gabmap\n\tdog\tcat\nA\tinu / in\t\nB\tSa\tsa\n", {"datatype": "transcriptions"}),
+        ('site,dog,cat\nA,"inu, in",?\nB,/Sa/,sa\n', {"implied_datatype": "transcriptions"}),
+    ],
+    ids=range(4),
+)
+def test_transcriptions(text, options):
+    found = read(text, **options)
+    for characters in [found, read(export(found, "csv"))]:
+        assert (characters.datatype, cells(characters)) == ("transcriptions", FORMS)
+
+
+def test_a_distance_between_forms_takes_the_segments_of_a_cognate_list():
+    text = "doculect,concept,tokens,cogid\nA,dog,tʰ a + n,1\nB,dog,x/t a,1\n"
+    characters = read(text, implied_datatype="transcriptions")
+    assert (characters.datatype, characters.answers(0)) == ("segments", [["t a"], ["tʰ a n"]])
+
+
+def test_a_structure_dataset(tmp_path):
+    dataset = StructureDataset.in_dir(tmp_path)
+    dataset.add_component("LanguageTable", "Family")
+    values = [("a", "p", "12"), ("b", "p", "3"), ("b", "p", "1"), ("a", "q", "?"), ("b", "q", "40")]
+    dataset.write(
+        LanguageTable=[{"ID": k, "Name": k.upper(), "Family": f"{k}ic"} for k in "cba"],
+        ValueTable=[
+            {"ID": n, "Language_ID": k, "Parameter_ID": p, "Value": v, "Code_ID": f"{p}-{n}"}
+            for n, (k, p, v) in enumerate(values)
+        ],
+    )
+    expected = {"p": ("nominal", ["12", "1 / 3"]), "q": ("nominal", [None, "40"])}
+    document = nexusnet.read(tmp_path)
+    assert (document.taxa, document.traits.values["Family"]) == (("A", "B"), ("aic", "bic"))
+    assert cells(document.characters) == expected
+    assert cells(nexusnet.read(tmp_path / "values.csv").characters) == expected
+
+
+@needs_shared
+def test_a_real_structure_dataset_agrees_with_pycldf():
+    folder = CORPUS / "dialects/cldf-szetosinitic"
+    ours = nexusnet.read(folder).characters
+    for value in Dataset.from_metadata(folder / "cldf-metadata.json").objects("ValueTable"):
+        place = ours.taxa.find(value.language.name), ours.labels.index(value.parameter.name)
+        assert ours.states[place] == (value.code.name == "+")
+
+
+@needs_shared
+def test_real_transcriptions_agree_with_a_plain_parse():
+    path = CORPUS / "dialects/pennsylvania.txt"
+    text = unicodedata.normalize("NFC", path.read_text("utf-8"))
+    rows = [line.split("\t") for line in text.splitlines() if line[0] != "#"]
+    expected = {
+        item: ("nominal", [cell or None for cell in column])
+        for item, *column in list(zip(*rows, strict=True))[1:]
+    }
+    assert cells(read(path.read_bytes(), datatype="transcriptions")) == expected

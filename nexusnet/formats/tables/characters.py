@@ -17,13 +17,17 @@ from nexusnet.formats.options import ReadOptions
 from nexusnet.formats.sequences import Sequences, are_nucleotides
 from nexusnet.formats.tables import layout
 from nexusnet.formats.tables.coding import code_characters, given_labels
+from nexusnet.formats.tables.genotypes import genotype_columns
 from nexusnet.formats.tables.layout import CHARACTER_HEADING, Table, is_heading
 from nexusnet.formats.tables.lists import widened
 from nexusnet.formats.tables.taxon_columns import take_taxa
+from nexusnet.formats.tables.verbatim import transcriptions
 from nexusnet.formats.tables.vocabulary import Vocabulary
-from nexusnet.model import Characters
+from nexusnet.formats.traits import with_traits
+from nexusnet.model import Characters, Taxa
 from nexusnet.model.columns import DECLARATION, TOTALS_HEADING, Column, Kind
 from nexusnet.model.taxa import check_taxon_count
+from nexusnet.nexus import Document
 
 _WHOLE_SEQUENCE = re.compile(r"[01?-]{4,}|[ACGTURYKMSWBDHVN?-]{8,}", re.IGNORECASE)
 _NUMBERED_CHARACTER = re.compile(r"(char|character|feat|feature|q|question|item|trait) ?\d+")
@@ -31,7 +35,7 @@ _NUMBERED_EITHER = re.compile(r"(c|ch|f) ?\d+")
 _TEXT_HEADING = re.compile(r"(text|document|file|chapter)s?|作品名?")
 
 
-def read_characters(table: Table) -> Characters:
+def read_characters(table: Table) -> Document:
     options = table.options
     if table.separator == " " and len({row.filled for row in table.rows[1:]} - {1}) != 1:
         raise InputError(
@@ -52,19 +56,37 @@ def read_characters(table: Table) -> Characters:
     if columns[-1].label == TOTALS_HEADING:
         totals = np.array([number(cell) for cell in columns.pop().cells], np.float64)
     rest = _declare(columns, options) or ("nominal" if options.datatype == "standard" else None)
-    taxa, columns = take_taxa(columns, lines, naming, table)
+    taxa, columns, facts = take_taxa(columns, lines, naming, table)
     if not columns:
         raise InputError("no column of characters is left beside the names of the taxa; add one")
+    if genotypes := genotype_columns(taxa, columns, table):
+        return with_traits(genotypes[0], table.source, {**facts, **genotypes[1]})
+    if options.datatype in ("transcriptions", "segments"):
+        characters = transcriptions(taxa, columns, options.datatype, table.source, options)
+        return with_traits(characters, table.source, facts)
     if not rest and (totals is not None or _counts_words(grid[0][0], columns)):
         rest = "numeric"
     for column in columns:
         column.kind = column.kind or rest
+    characters = replace(_coded(taxa, columns, lines, table), totals=totals)
+    return with_traits(characters, table.source, facts)
+
+
+def _coded(
+    taxa: Taxa, columns: list[Column], lines: Sequence[int | None], table: Table
+) -> Characters:
+    options, concepts = table.options, None
+    if options.datatype == "cognates":
+        options = options._replace(datatype=None)
+        concepts = tuple(column.label.rpartition(":")[0] for column in columns)
+    for column in columns:
         if any(plain_sign(word) != word for word in column.words):
             column.cells = list(map(plain_sign, column.cells))
             column.words = list(dict.fromkeys(column.cells))
     if not _holds_sequences(columns, options):
         vocabulary = Vocabulary(columns, taxa, lines, table.separator, options)
-        return replace(code_characters(columns, vocabulary, table.source), totals=totals)
+        characters = code_characters(columns, vocabulary, table.source)
+        return replace(characters, concepts=concepts) if concepts and all(concepts) else characters
     by_taxon = zip(*(column.cells for column in columns), strict=True)
     texts = ["".join(cell or "?" for cell in cells) for cells in by_taxon]
     labels = given_labels(columns) if len(texts[0]) == len(columns) else None

@@ -26,6 +26,11 @@ CHARACTER_HEADING = re.compile(
 VALUE_HEADING = re.compile(r"value|state|answer|response|値|回答")
 SERIAL = re.compile(r"|#|id|no\.?|nr\.?|number|index|unnamed: 0|(地点)?番号")
 REMARK = re.compile(r"(note|comment|remark)s?|備考|メモ")
+LATITUDE = re.compile(r"(decimal ?)?lat(itude)?\.?( ?\(.*\)| dd)?|緯度|北緯")
+LONGITUDE = re.compile(r"(decimal ?)?(long?|longitude|lng)\.?( ?\(.*\)| dd)?|経度|東経")
+GROUPING = re.compile(
+    r"region|macroarea|(sub)?group|(language )?family|country|prefecture|glottocode|地域|都道府県"
+)
 TOTAL = re.compile(r"(grand )?totals?:?|sum|[合総]?計")
 
 

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections import Counter
 from functools import cache, partial
 
@@ -14,9 +15,14 @@ from nexusnet.formats.names import distinct_taxa
 from nexusnet.formats.tables import layout
 from nexusnet.formats.tables.layout import Table, find_columns, is_heading
 from nexusnet.model import Distances
+from nexusnet.model.columns import BETWEEN_ANSWERS
 
 MAX_CELLS = 50_000_000
 
+CLDF_VALUES = ("Language_ID", "Parameter_ID", "Value", "Code_ID")
+
+_MASH = re.compile(r"[^\t]+\t[^\t]+\t[\d.e-]+\t[\d.e-]+\t\d+/\d+")
+_FASTANI = re.compile(r"([^\t]*[^\t\d][^\t]*\t){2}(100|[6-9]\d(\.\d+)?)\t\d+\t\d+")
 _LONG_HEADINGS = (layout.TAXON_HEADING, layout.CHARACTER_HEADING, layout.VALUE_HEADING)
 
 
@@ -26,6 +32,8 @@ def read_pairs(table: Table) -> Distances | None:
     headings = rows[0].cells
     if len(rows) < 3 or len(headings) < 3 or any(len(row.cells) != len(headings) for row in rows):
         return None
+    if genomes := _read_genome_pairs(table._replace(rows=rows)):
+        return genomes
     numbered = is_heading(layout.SERIAL, headings[0]) and len(headings) > 3
     numbered = numbered and all(row.cells[0].isdigit() for row in rows[1:])
     headed = all(number(cell) is None for cell in headings[numbered + 2 :])
@@ -54,6 +62,28 @@ def read_pairs(table: Table) -> Distances | None:
     cells = [row.cells[kept[0]] for row in entries]
     title = [cell for row in table.above for cell in row.cells] + [headings[kept[0]], cells[-1]]
     return _distances(table, entries, list(zip(left, right, strict=True)), cells, " ".join(title))
+
+
+def _read_genome_pairs(table: Table) -> Distances | None:
+    """Mash and fastANI write five columns with no headings, and the third is the measure."""
+    rows, options = table.rows, table.options
+    if len(rows[0].cells) != 5 or not {row.cells[0] for row in rows} & {r.cells[1] for r in rows}:
+        return None
+    cells = [row.cells[2] for row in rows]
+    pairs = [(row.cells[0], row.cells[1]) for row in rows]
+    if all(_MASH.fullmatch("\t".join(row.cells)) for row in rows):
+        table.note("read Mash's distances, and left out its p-values and counts of hashes")
+        return _distances(table, rows, pairs, cells, "distance")
+    if not all(_FASTANI.fullmatch("\t".join(row.cells)) for row in rows):
+        return None
+    table.note("read fastANI's identities as the mean of both directions, without its counts")
+    one_way = dict(zip(pairs, map(float, cells), strict=True))
+    means = [
+        100.0 if a == b else (one_way[a, b] + one_way.get((b, a), one_way[a, b])) / 2
+        for a, b in pairs
+    ]
+    table = table._replace(options=options._replace(similarity=100))
+    return _distances(table, rows, pairs, list(map(repr, means)), "")
 
 
 def _are_pairs(left: list[str], right: list[str]) -> bool:
@@ -135,7 +165,10 @@ def widened(table: Table) -> list[Row] | None:
             )
     entries = layout.with_columns(rows[headed:], places)
     keys = [(row.cells[0], row.cells[1]) for row in entries]
-    cells = _once_each(entries, keys, [row.cells[2] for row in entries])
+    values = [row.cells[2] for row in entries]
+    is_cldf = set(CLDF_VALUES[:3]) <= set(rows[0].cells)
+    several = is_cldf or options.datatype in ("transcriptions", "segments")
+    cells = _all_answers(keys, values, is_cldf) if several else _once_each(entries, keys, values)
     down, across = dict.fromkeys(a for a, _ in keys), dict.fromkeys(b for _, b in keys)
     if len(down) * len(across) > MAX_CELLS:
         raise InputError(f"{len(down):,} taxa by {len(across):,} is over {MAX_CELLS:,} cells")
@@ -144,4 +177,26 @@ def widened(table: Table) -> list[Row] | None:
     table.note(f"read each row as one cell of a table of {len(down)} by {len(across)}{left_out}")
     lines = {row.cells[0]: row.line for row in reversed(entries)}
     wide = (Row(lines[a], [a, *(cells.get((a, b), "") for b in across)]) for a in down)
-    return [Row(rows[0].line, ["taxon", *across]), *wide]
+    coded = _coded_features(rows, places[1]) if not options.declares_columns else set()
+    headings = [f"{name} [nominal]" if name in coded else name for name in across]
+    return [Row(rows[0].line, ["taxon", *headings]), *wide]
+
+
+def _all_answers(
+    keys: list[tuple[str, str]], values: list[str], as_set: bool
+) -> dict[tuple[str, str], str]:
+    cells: dict[tuple[str, str], str] = {}
+    for key, value in zip(keys, values, strict=True):
+        if cells.setdefault(key, value) != value:
+            answers = dict.fromkeys([*cells[key].split(BETWEEN_ANSWERS), value])
+            known = [answer for answer in answers if answer not in MISSING_MARKS]
+            cells[key] = BETWEEN_ANSWERS.join(sorted(known) if as_set else known)
+    return cells
+
+
+def _coded_features(rows: list[Row], feature: int) -> set[str]:
+    """In CLDF, a value that has a code is a category, even if it is a number."""
+    if CLDF_VALUES[3] not in rows[0].cells:
+        return set()
+    code = rows[0].cells.index(CLDF_VALUES[3])
+    return {row.cells[feature] for row in rows[1:] if row.cells[code]}

@@ -5,11 +5,16 @@ from __future__ import annotations
 import re
 from collections import Counter
 from collections.abc import Sequence
+from typing import get_args
 
 from nexusnet.errors import InputError, listing
 from nexusnet.formats.cells import MISSING_MARKS, folded, number
 from nexusnet.formats.names import distinct_taxa
+from nexusnet.formats.options import Alphabet
 from nexusnet.formats.tables.layout import (
+    GROUPING,
+    LATITUDE,
+    LONGITUDE,
     REMARK,
     SERIAL,
     TAXON_HEADING,
@@ -18,25 +23,23 @@ from nexusnet.formats.tables.layout import (
     find_columns,
     is_heading,
 )
+from nexusnet.formats.traits import Facts
 from nexusnet.model import Taxa
 from nexusnet.model.columns import Column
 
 _YEAR = re.compile(r"(survey )?year|(調査)?年度?")
-_COORDINATE = re.compile(r"latitude|longitude|lat|long?|緯度|経度")
-_GROUPING = re.compile(
-    r"region|(sub)?group|(language )?family|country|prefecture|glottocode|地域|都道府県"
-)
 _SAME_NAME = (
     "each taxon needs one row, so rename one, as in 'Ieura (1998)', "
     "or tell them apart with --name-columns NAME,YEAR; "
+    "if each column is a taxon, use --taxa-in columns; "
     "if each row is one value, use --long-columns TAXON,CHARACTER,VALUE"
 )
 
 
 def take_taxa(
     columns: list[Column], lines: Sequence[int | None], naming: Sequence[str], table: Table
-) -> tuple[Taxa, list[Column]]:
-    """The taxa, and the columns that are left to be characters. `naming` is as --name-columns."""
+) -> tuple[Taxa, list[Column], Facts]:
+    """The taxa, the columns that are characters, and the traits. `naming` is as --name-columns."""
     headings, options = [column.label for column in columns], table.options
     skipped = find_columns(headings, options.skip_columns)
     names = [] if naming == ("0",) else find_columns(headings, naming) or _name_column(columns)
@@ -46,14 +49,17 @@ def take_taxa(
         table.note("no column names the taxa, so they are t1, t2, ...; see --name-columns")
         taxa = Taxa.numbered(len(lines))
     kept = sorted({*range(len(columns))} - {*skipped, *names})
-    undeclared = [place for place in kept if not (options.datatype or columns[place].kind)]
-    if aside := [place for place in undeclared if _is_aside(columns, place)]:
+    as_written = options.datatype in get_args(Alphabet) or (options.datatype and options.nominal)
+    undeclared = [place for place in kept if not (as_written or columns[place].kind)]
+    aside = [place for place in undeclared if _is_aside(columns, place)]
+    traits = {headings[p]: columns[p].cells for p in aside if _is_trait(columns[p])}
+    if aside:
         left_out = listing(headings[place] for place in aside)
         table.note(f"left out {left_out} as no character; --nominal or --numeric keeps it")
     left = set(aside)
     if facts := [headings[p] for p in undeclared if p not in aside and _is_grouping(columns[p])]:
         table.note(f"the characters include {listing(facts)}; --skip-columns leaves one out")
-    return taxa, [columns[place] for place in kept if place not in left]
+    return taxa, [columns[place] for place in kept if place not in left], traits
 
 
 def _taxa(
@@ -126,7 +132,11 @@ def _is_year(column: Column) -> bool:
 
 
 def _is_grouping(column: Column) -> bool:
-    return bool(_GROUPING.fullmatch(folded(column.label)))
+    return is_heading(GROUPING, column.label)
+
+
+def _is_trait(column: Column) -> bool:
+    return any(is_heading(known, column.label) for known in (LATITUDE, LONGITUDE, GROUPING, _YEAR))
 
 
 def _is_aside(columns: list[Column], place: int) -> bool:
@@ -135,7 +145,7 @@ def _is_aside(columns: list[Column], place: int) -> bool:
     heading = folded(column.label)
     if REMARK.fullmatch(heading):
         return not all(map(str.isdigit, column.words))
-    if _COORDINATE.fullmatch(heading):
+    if LATITUDE.fullmatch(heading) or LONGITUDE.fullmatch(heading):
         return any(re.match(r"-?\d+[.,°]\d", word) for word in column.words)
     if _is_grouping(column):  # further along, it may be the word for 'family'
         return place < 6 and _is_text(column)

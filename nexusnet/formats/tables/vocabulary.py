@@ -9,7 +9,7 @@ from nexusnet.errors import InputError
 from nexusnet.formats import cells
 from nexusnet.formats.options import ReadOptions
 from nexusnet.model import Taxa, alphabets
-from nexusnet.model.columns import Column
+from nexusnet.model.columns import Column, listed_answers
 
 ABSENCE = {
     case(present): case(absent)
@@ -103,7 +103,7 @@ class Vocabulary:
         if column.kind != "nominal":
             slips = cells.usual_spellings(column.cells, column.levels)
             self.slips |= {word: slips[word] for word in known if word in slips}
-            listed = ((word, cells.answers(word)) for word in known)
+            listed = ((word, listed_answers(word)) for word in known)
             self.lists += [w for w, parts in listed if parts[1:] and spelling.keys() & parts]
             spelling = {word: cells.narrow(slips.get(word, word)) for word in known}
         if self.absent and "" in column.words:

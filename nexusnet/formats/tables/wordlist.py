@@ -1,7 +1,8 @@
-"""Cognate word lists, one row for each word, as binary characters."""
+"""Word lists, one row for each word, as binary characters or as transcriptions."""
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterable, Iterator
 from functools import lru_cache
 from typing import NamedTuple
@@ -19,9 +20,11 @@ from nexusnet.formats.cells import (
 )
 from nexusnet.formats.options import ReadOptions
 from nexusnet.formats.tables.layout import TAXON_HEADING, VALUE_HEADING, Table, is_heading, named
+from nexusnet.formats.tables.verbatim import named_characters
 from nexusnet.messages import note
 from nexusnet.model import Characters, Taxa
-from nexusnet.model.characters import MISSING
+from nexusnet.model.characters import MISSING, NamedDatatype
+from nexusnet.model.columns import BETWEEN_ANSWERS, Column
 
 MAX_CELLS = 500_000_000
 
@@ -32,16 +35,23 @@ _REMEDY = "name the columns with --wordlist-columns LANGUAGE,CONCEPT,COGNATE"
 _HEADINGS = (
     "doculect|language|languagename|languageid|lang|taxon|taxa|variety|dialect|lect|言語|方言",
     "concept|conceptid|parameterid|parameter|meaning|gloss|item|概念|意味",
-    "cogid|cognatesetid|cognateset|cognateclass|cognateid|cognate|cognacy|cogset|cog|class|同源語",
+    "cogid|cognatesetid|cognateset|cognateclass|cognateid|cognate|cognacy|cogset|cog|class|同源語"
+    "|cogids|partialcognacy",
 )
+_SEGMENTS = ("tokens", "segments")
+_FORMS = (*_SEGMENTS, "ipa", "transcription", "form", "counterpart", "word", "語形")
+_OF_FORMS = ("transcriptions", "segments")
+
+WORDLIST_OPTIONS = ("missing_marks", "absent", "datatype", "partial_cognates")
 
 
 class Word(NamedTuple):
-    """A language has a word for a concept, in a cognate class; '' if none was assigned."""
+    """A language's word for a concept. A class with spaces lists those of the word's morphemes."""
 
     language: str
     concept: str
-    cognate: str
+    classes: tuple[str, ...]
+    form: str
 
 
 def read_wordlist(table: Table) -> Characters | None:
@@ -55,7 +65,7 @@ def read_wordlist(table: Table) -> Characters | None:
     for start, header in enumerate(rows[first : first + _MOST_TITLE_ROWS], first):
         if header.filled < 2 or header.line != (options.header_line or header.line):
             continue
-        columns = _columns(header, options)
+        columns, holds = _columns(header, options)
         found = [column for column in columns if column is not None]
         if len(found) < 2 or (columns[1] is None and not declared):
             continue
@@ -72,26 +82,37 @@ def read_wordlist(table: Table) -> Characters | None:
         if unused := [name for p, name in enumerate(header.cells) if name and p not in found]:
             table.note(f"left out the columns {listing(unused)}")
         body = [row for row in body if not row.cells[0].startswith("#") or row.filled > 1]
-        words = _words(header, body, found, options)
-        return cognate_characters(words, table.source, absent=options.absent)
+        words = list(_words(header, body, found, holds != "cognates", options))
+        return word_characters(words, holds == "segments", table.source, options)
     if declared:
         wanted = listing(options.wordlist_columns or _ROLES)
         raise InputError(f"found no headings {wanted}; {_REMEDY}")
     return None
 
 
-def _columns(header: Row, options: ReadOptions) -> list[int | None]:
-    """The place of the column for each role."""
+def _columns(header: Row, options: ReadOptions) -> tuple[list[int | None], str]:
+    """The place of the column for each role, and whether the last holds cognates or forms."""
     if len(options.wordlist_columns) not in (0, 3):
         raise InputError(f"a word list has three columns; {_REMEDY}")
-    if options.wordlist_columns:
-        headings = [""] * len(header.cells) if options.header_line == 0 else header.cells
-        return [next(iter(named(headings, name)), None) for name in options.wordlist_columns]
     headings = [folded(cell).replace(" ", "").replace("-", "") for cell in header.cells[:40]]
-    return [
-        next((headings.index(name) for name in names.split("|") if name in headings), None)
-        for names in _HEADINGS
-    ]
+
+    def first_of(names: Iterable[str]) -> int | None:
+        return next((headings.index(name) for name in names if name in headings), None)
+
+    wants_forms = options.datatype in _OF_FORMS
+    if options.wordlist_columns:
+        cells = [""] * len(header.cells) if options.header_line == 0 else header.cells
+        columns = [next(iter(named(cells, name)), None) for name in options.wordlist_columns]
+    else:
+        columns = [first_of(names.split("|")) for names in _HEADINGS]
+        if options.partial_cognates and "cogids" in headings:
+            columns[2] = headings.index("cogids")
+        if wants_forms or (columns[2] is None and options.datatype != "cognates"):
+            columns[2], wants_forms = first_of(_FORMS), True
+    if not wants_forms:
+        return columns, "cognates"
+    segmented = options.datatype == "segments" or columns[2] == first_of(_SEGMENTS)
+    return columns, "segments" if segmented else "transcriptions"
 
 
 def _is_word_list(header: Row, rows: list[Row], columns: list[int]) -> bool:
@@ -107,10 +128,10 @@ def _is_word_list(header: Row, rows: list[Row], columns: list[int]) -> bool:
 
 
 def _words(
-    header: Row, rows: list[Row], columns: list[int], options: ReadOptions
+    header: Row, rows: list[Row], columns: list[int], of_forms: bool, options: ReadOptions
 ) -> Iterator[Word]:
     unassigned = {"", *(options.missing_marks or MISSING_MARKS)}
-    if folded(header.cells[columns[2]]) == "cogid":
+    if folded(header.cells[columns[2]]) in ("cogid", "cogids"):
         unassigned.add("0")  # LingPy's mark for a word that is in no class
     spellings: tuple[dict[str, str], ...] = ({}, {})
     for row in rows:
@@ -120,15 +141,18 @@ def _words(
                 "give it one cell per column, and put quotes around text with commas",
                 line=row.line,
             )
-        language, concept, classes = (row.cells[column] for column in columns)
+        language, concept, cell = (row.cells[column] for column in columns)
         _check_name("language", language, spellings[0], row.line)
         _check_name("concept", concept, spellings[1], row.line)
-        if is_spreadsheet_error(classes):
-            raise InputError(f"found '{classes}', a spreadsheet error; correct it", line=row.line)
-        for name in map(str.strip, narrow(classes).replace(";", ",").split(",")):
-            # pandas writes class 12 as 12.0 once the column has a blank.
-            name = "" if plain_sign(name) in unassigned else name.removesuffix(".0")
-            yield Word(language, concept, name)
+        if is_spreadsheet_error(cell):
+            raise InputError(f"found '{cell}', a spreadsheet error; correct it", line=row.line)
+        if of_forms:
+            yield Word(language, concept, (), cell)
+            continue
+        # pandas writes class 12 as 12.0 once the column has a blank.
+        names = (" ".join(n.split()).removesuffix(".0") for n in re.split("[;,]", narrow(cell)))
+        classes = [name for name in names if not unassigned >= {*map(plain_sign, name.split())}]
+        yield Word(language, concept, tuple(classes), "")
 
 
 def _check_name(role: str, name: str, spellings: dict[str, str], line: int) -> None:
@@ -148,30 +172,68 @@ def _gist(name: str) -> str:
     return folded(name).removesuffix(".")
 
 
-def cognate_characters(words: Iterable[Word], source: str, *, absent: bool) -> Characters:
+def word_characters(
+    words: list[Word], segmented: bool, source: str, options: ReadOptions
+) -> Characters:
+    """The cognate classes, or the forms if those are asked for or no word has a class."""
+    if options.datatype not in (None, "cognates", *_OF_FORMS):
+        raise InputError(f"a word list holds cognates or transcriptions, not {options.datatype}")
+    wanted = options.datatype or options.implied_datatype
+    has_classes, has_forms = any(w.classes for w in words), any(w.form for w in words)
+    if not has_forms or wanted == "cognates" or (has_classes and wanted not in _OF_FORMS):
+        return _cognate_characters(words, source, options)
+    options.check_use({*options._fields} - {"absent", "partial_cognates"}, "the forms of words")
+    marks = {"", *(options.missing_marks or MISSING_MARKS)}
+    languages = Taxa(dict.fromkeys(word.language for word in words))
+    forms: dict[str, dict[str, list[str]]] = {}
+    for language, concept, _, form in words:
+        if plain_sign(form) not in marks:
+            found = forms.setdefault(concept, {}).setdefault(language, [])
+            found.append(_sounds(form) if segmented else form)
+    _check_size(len(languages), len(forms))
+    columns = [
+        Column(concept, [BETWEEN_ANSWERS.join(found.get(name, ())) for name in languages])
+        for concept, found in forms.items()
+    ]
+    datatype: NamedDatatype = "segments" if segmented else "transcriptions"
+    return named_characters(languages, columns, datatype, str, source)
+
+
+def _sounds(segments: str) -> str:
+    """Segments without the borders between morphemes. Of 'written/meant', CLDF means the second."""
+    sounds = (segment.rpartition("/")[2] for segment in segments.split())
+    return " ".join(sound for sound in sounds if sound not in ("", "+", "_", "#"))
+
+
+def _check_size(languages: int, characters: int) -> None:
+    if languages * characters > MAX_CELLS:
+        raise InputError(
+            f"{languages:,} languages by {characters:,} characters is over the limit "
+            f"of {MAX_CELLS:,} cells; check the columns with --wordlist-columns"
+        )
+
+
+def _cognate_characters(words: list[Word], source: str, options: ReadOptions) -> Characters:
     """One 0/1 character for each cognate class of each concept, labelled 'concept:class'.
 
     A language with no classified word for a concept is missing in all its characters, or 0 if
-    `absent`. Languages, concepts and classes keep the order in which they first appear.
+    `options.absent`. Languages, concepts and classes keep the order in which they first appear.
     """
     languages: dict[str, int] = {}
     concepts: dict[str, dict[str, list[int]]] = {}
     unclassified = 0
-    for language, concept, cognate in words:
+    for language, concept, names, _ in words:
         taxon = languages.setdefault(language, len(languages))
-        if cognate:
-            concepts.setdefault(concept, {}).setdefault(cognate, []).append(taxon)
-        else:
-            unclassified += 1
+        unclassified += not names
+        if options.partial_cognates == "loose":
+            names = tuple(part for name in names for part in name.split() if part != "0")
+        for name in names:
+            concepts.setdefault(concept, {}).setdefault(name, []).append(taxon)
     owners = tuple(concept for concept, classes in concepts.items() for _ in classes)
     if not owners:
         raise InputError("no word has a cognate class; fill in the column of cognate classes")
-    if len(languages) * len(owners) > MAX_CELLS:
-        raise InputError(
-            f"{len(languages):,} languages by {len(owners):,} cognate classes is over the limit "
-            f"of {MAX_CELLS:,} cells; check the columns with --wordlist-columns"
-        )
-    states = np.full((len(languages), len(owners)), 0 if absent else MISSING, np.int16)
+    _check_size(len(languages), len(owners))
+    states = np.full((len(languages), len(owners)), 0 if options.absent else MISSING, np.int16)
     start = 0
     for classes in concepts.values():
         attested = [taxon for members in classes.values() for taxon in members]
@@ -180,6 +242,10 @@ def cognate_characters(words: Iterable[Word], source: str, *, absent: bool) -> C
             states[members, start] = 1
             start += 1
     left_out = f"; left out {unclassified} words that have no class" if unclassified else ""
+    if not options.partial_cognates and any(
+        re.search(r"\d \S", n) for w in words for n in w.classes
+    ):
+        left_out += "; words are cognate only if all their morphemes are (see --partial-cognates)"
     note(
         f"{source}: read a word list of {len(languages)} languages, {len(concepts)} concepts "
         f"and {len(owners)} cognate classes{left_out}"

@@ -2,16 +2,24 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterable
 from contextlib import suppress
 from itertools import chain
+from typing import TypeVar
+
+import numpy as np
 
 from nexusnet.errors import InputError
 from nexusnet.formats.options import ReadOptions
 from nexusnet.formats.tables.delimited import csv_text
 from nexusnet.formats.tables.reading import read_text
-from nexusnet.messages import collected_notes
-from nexusnet.model import Characters, Distances, Splits, Value
-from nexusnet.model.characters import ALPHABETS
+from nexusnet.messages import collected_notes, note
+from nexusnet.model import Characters, Distances, Splits
+from nexusnet.model.columns import Column
+
+V = TypeVar("V")
+
+_MOST_CELLS_READ_BACK = 100_000
 
 
 def write_csv(value: Splits | Distances | Characters, separator: str = ",") -> str:
@@ -28,19 +36,53 @@ def write_tsv(value: Splits | Distances | Characters) -> str:
 
 def _characters_text(characters: Characters, separator: str) -> str:
     """A table with plain headings if that reads back the same, and else with declared ones."""
+    if characters.concepts and characters.declared_datatype != "cognates":
+        note("csv does not hold the concepts of these characters; NEXUS does")
+    is_large = characters.states.size > _MOST_CELLS_READ_BACK
+    if is_large and not (characters.state_labels or characters.kinds):
+        return _symbols_text(characters, separator)
     columns = characters.text_columns()
     rows = [
         [name, *(cells if any(cells) else "?" * len(cells))]  # a name alone looks like a footnote
         for name, *cells in zip(characters.taxa, *(column.cells for column in columns), strict=True)
     ]
-    plain = csv_text([["taxon", *(column.label for column in columns)], *rows], separator)
-    back = None if characters.datatype in ALPHABETS else _read_back(plain)
-    if isinstance(back, Characters) and (back.taxa, back.text_columns()) == (
-        characters.taxa,
-        columns,
-    ):
-        return plain
+    if characters.declared_datatype == "standard" and not is_large:
+        plain = csv_text([["taxon", *(column.label for column in columns)], *rows], separator)
+        back = _read_back(plain, Characters)
+        if (
+            back
+            and back.declared_datatype == "standard"
+            and (back.taxa, back.text_columns()) == (characters.taxa, columns)
+        ):
+            return plain
     return csv_text([characters.declared_headings(columns), *rows], separator)
+
+
+def _symbols_text(characters: Characters, separator: str) -> str:
+    """The same text as for any characters, but by one look-up for each row."""
+
+    def line(cells: Iterable[object]) -> str:
+        return csv_text([cells], separator).removeprefix("\ufeff")
+
+    states = characters.states
+    # Negative states index from the end.
+    in_use = [*range(states.max(initial=0) + 1), *range(states.min(initial=0), 0)]
+    cells = [line(["", characters.cell(0, state)])[:-1].encode() for state in in_use]
+    table = np.array(cells)  # short cells are padded with zero bytes
+    labels = characters.labels or range(1, characters.count + 1)
+    headings = (
+        Column(label or str(n), ()).heading if isinstance(label, str) else label
+        for n, label in enumerate(labels, 1)
+    )
+    lines = [line([*characters.declared_headings([]), *headings])]
+    for name, row in zip(characters.taxa, states, strict=True):
+        lines += [
+            line([name])[:-1],
+            table.take(row).tobytes().translate(None, b"\0").decode(),
+            "\n",
+        ]
+    text = "".join(lines)
+    return text if text.isascii() else f"\ufeff{text}"
 
 
 def _distances_text(distances: Distances, separator: str) -> str:
@@ -48,13 +90,12 @@ def _distances_text(distances: Distances, separator: str) -> str:
     pairs = zip(distances.taxa, distances.matrix, strict=True)
     rows = ([name, *row.tolist()] for name, row in pairs)
     plain = csv_text(chain([["taxon", *distances.taxa]], rows), separator)
-    back = _read_back(plain)
-    if isinstance(back, Distances) and back.taxa == distances.taxa:
+    if (back := _read_back(plain, Distances)) and back.taxa == distances.taxa:
         return plain
     return plain.replace("taxon", "taxon [distances]", 1)
 
 
-def _read_back(text: str) -> Value | None:
+def _read_back(text: str, model: type[V]) -> V | None:
     with suppress(InputError), collected_notes():
-        return read_text(text.removeprefix("\ufeff"), "", ReadOptions())
+        return read_text(text.removeprefix("\ufeff"), "", ReadOptions()).get(model)
     return None

@@ -1,0 +1,119 @@
+"""Genotypes in a table of taxa by loci, with one or two columns for each locus."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Callable
+from itertools import chain, pairwise
+
+from nexusnet.errors import InputError
+from nexusnet.formats.cells import MISSING_MARKS
+from nexusnet.formats.genotypes import Calls, halves
+from nexusnet.formats.tables.layout import Table
+from nexusnet.formats.traits import Facts
+from nexusnet.model import Characters, Taxa
+from nexusnet.model.alphabets import DOSAGES
+from nexusnet.model.columns import Column
+
+_ALLELE = r"(\d++|[-.?ACGTN]|-[19]|NA)"
+_CALL = rf"{_ALLELE}( ?[/|] ?{_ALLELE})+"
+_HOMOZYGOTE = re.compile(r"(\d++|[ACGT])( ?[/|] ?\1)+")
+_SIZE_OR_BASE = re.compile(r"\d\d|\b[ACGT]\b")
+# What tells the two columns of a locus apart: L1_1 and L1_2, L1a and L1b, or R's L1 and L1.1.
+_COPY = re.compile(r"([-_. ][12]|[-_. ]?[abAB]|\.\.\.\d+)$")
+# The other ways to write a call in one cell: as a count, as two bases, or as in Genepop.
+_SHORT_FORMS: dict[str, Callable[[str], str]] = {
+    r"[012](\.0)?|-[19]": lambda cell: "" if cell[0] == "-" else DOSAGES[int(cell[0])],
+    r"[ACGTN0-]{2}": "/".join,
+    r"0|\d{4}|\d{6}": halves,
+}
+
+_Found = tuple[list[Column], list[Column]]
+"""The loci, with their calls written as 120/124, and the columns that they were made from."""
+
+
+def genotype_columns(
+    taxa: Taxa, columns: list[Column], table: Table
+) -> tuple[Characters, Facts] | None:
+    """The genotypes, and the other columns as traits. None if the table holds something else."""
+    options = table.options
+    declared = options.datatype == "genotypes"
+    if options.declares_columns and not declared:
+        return None
+    marks = {"", *(options.missing_marks or MISSING_MARKS)}
+    # Nominal columns are as we write them, so a lone allele is a haploid call.
+    found = (columns, columns) if options.nominal else _written_out(columns, marks, declared)
+    # The SNPs rs1_1 and rs1_2 may be two loci, so counts 0, 1 and 2 come before loose pairs.
+    found = found or _in_two_columns(columns, marks, loosely=False)
+    if declared and not found:
+        found = _in_short(columns, marks) or _in_two_columns(columns, marks, loosely=True)
+    if declared and not found:
+        raise InputError(
+            "found no genotypes; write them as 120/124, as counts 0, 1 and 2, or in two columns "
+            "headed alike, and leave other columns of numbers out with --skip-columns"
+        )
+    if not found:
+        return None
+    loci, used = found
+    words = {word for column in loci for word in column.words} - marks
+    # Allele 0 is the reference allele of a SNP, but among sizes or bases it means no call.
+    calls = Calls(zero_is_missing=not options.nominal and any(map(_SIZE_OR_BASE.search, words)))
+    calls.update(dict.fromkeys(marks, calls[""]))
+    states = calls.coded(column.cells for column in loci).T
+    characters = calls.characters(taxa, states, [column.label for column in loci], table.source)
+    return characters, {c.label or "column": c.cells for c in _without(columns, used)}
+
+
+def _holding(pattern: str, columns: list[Column], marks: set[str]) -> list[Column]:
+    fits = re.compile(pattern).fullmatch
+    return [c for c in columns if all(word in marks or fits(word) for word in c.words)]
+
+
+def _without(columns: list[Column], used: list[Column]) -> list[Column]:
+    gone = set(map(id, used))
+    return [column for column in columns if id(column) not in gone]
+
+
+def _written_out(columns: list[Column], marks: set[str], declared: bool) -> _Found | None:
+    """Calls such as 120/124. Beside other columns, a homozygote shows that they are no dates."""
+    loci = _holding(_CALL, columns, marks)
+    filled = [column for column in loci if not marks.issuperset(column.words)]
+    has_homozygote = any(_HOMOZYGOTE.fullmatch(word) for c in filled for word in c.words)
+    if not (filled and (declared or len(loci) == len(columns) or (filled[1:] and has_homozygote))):
+        return None
+    for column in _without(columns, loci):
+        if any(map(_HOMOZYGOTE.fullmatch, column.words)):
+            word = next(w for w in column.words if w not in marks and not re.fullmatch(_CALL, w))
+            raise InputError(
+                f"found '{word[:40]}' among the genotypes of '{column.label}'; correct it, or "
+                "list every mark of a missing call with --missing-marks"
+            )
+    return loci, loci
+
+
+def _in_two_columns(columns: list[Column], marks: set[str], *, loosely: bool) -> _Found | None:
+    pairs: list[tuple[Column, Column]] = []
+    for first, second in pairwise(_holding(_ALLELE, columns, marks)):
+        if not (pairs and pairs[-1][1] is first) and _is_pair(first.label, second.label, loosely):
+            pairs.append((first, second))
+    used = [*chain(*pairs)]
+    if not pairs or not (loosely or (pairs[1:] and used == columns[-len(used) :])):
+        return None
+    calls = ([*map("/".join, zip(a.cells, b.cells, strict=True))] for a, b in pairs)
+    return [Column(a.label, cells) for (a, _), cells in zip(pairs, calls, strict=True)], used
+
+
+def _is_pair(first: str, second: str, loosely: bool) -> bool:
+    """The second heading is blank or the same. Loosely, the two may differ in their ends."""
+    if first and (second in ("", first) or re.fullmatch(r"Unnamed: \d+", second)):
+        return True
+    return loosely and bool(first) and _COPY.sub("", second) in (first, _COPY.sub("", first))
+
+
+def _in_short(columns: list[Column], marks: set[str]) -> _Found | None:
+    for pattern, call in _SHORT_FORMS.items():
+        used = _holding(pattern, columns, marks)
+        if used and not _holding(r"[-\d.]+", _without(columns, used), marks):
+            calls = ([cell if cell in marks else call(cell) for cell in c.cells] for c in used)
+            return [Column(c.label, cells) for c, cells in zip(used, calls, strict=True)], used
+    return None

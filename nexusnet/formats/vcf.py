@@ -1,0 +1,200 @@
+"""The Variant Call Format. It is read a block at a time, so memory follows the genotypes."""
+
+from __future__ import annotations
+
+import io
+import re
+from collections.abc import Iterator
+from functools import cache
+from itertools import chain
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from nexusnet.errors import InputError, located
+from nexusnet.files import decode
+from nexusnet.formats.cells import tidy
+from nexusnet.formats.genotypes import Calls, by_sample, check_size
+from nexusnet.formats.inputs import InputFile
+from nexusnet.formats.names import distinct_taxa
+from nexusnet.formats.options import ReadOptions
+from nexusnet.messages import note
+from nexusnet.model import Taxa
+from nexusnet.model.alphabets import MISSING
+from nexusnet.model.arrays import Bytes, Ints
+from nexusnet.nexus import Document
+from nexusnet.runtime.jit import kernel
+
+MAX_LINE = 2**27
+_BLOCK = 2**20
+_FIXED_COLUMNS = 9
+_HEADER = re.compile(rb"^#CHROM.*", re.MULTILINE)
+# The groups are CHROM, POS, FILTER and FORMAT.
+_SITE = re.compile(rb"([^\t]*+)\t([^\t]*+)\t(?:[^\t]*+\t){4}([^\t]*+)\t[^\t]*+\t([^\t]*+)\t")
+_CALL = re.compile(rb"((\d++|\.)([/|](\d++|\.))*+)?")
+_TAB, _NEWLINE, _COLON = b"\t\n:"
+_UNSEEN = -2
+
+
+def read(file: InputFile, options: ReadOptions) -> Document:
+    """The GT of every site, whatever its FILTER says, as PLINK reads it."""
+    blocks = _whole_lines(file, options)
+    line = 1
+    for block in blocks:
+        if header := _HEADER.search(block):
+            break
+        line += block.count(b"\n")
+    else:
+        raise InputError("there is no #CHROM line; check that the file is complete")
+    line += block.count(b"\n", 0, header.start())
+    with located(file.name, line):
+        taxa = _samples(decode(header[0], file.name, options.encoding)[0])
+    sites = _Sites(len(taxa), line)
+    states = [sites.read(text) for text in chain([block[header.end() + 1 :]], blocks)]
+    if not sites.labels:
+        raise InputError("no site has genotypes (GT); give a VCF in which they are called")
+    if sites.uncalled:
+        note(f"{file.name}: left out {sites.uncalled} sites that have no GT")
+    if sites.failed:
+        note(f"{file.name}: used {sites.failed} sites whose FILTER is not PASS")
+    labels = b"\n".join(sites.labels).decode(errors="replace").split("\n")
+    characters = sites.calls.characters(taxa, by_sample(states), labels, file.name)
+    return Document.of(characters, source=file.name)
+
+
+def _whole_lines(file: InputFile, options: ReadOptions) -> Iterator[bytes]:
+    """The file in blocks that each end in a newline."""
+    is_wide = b"\0" in file.head  # PowerShell's > writes UTF-16
+    with io.BytesIO(file.text(options.encoding).encode()) if is_wide else file.stream() as stream:
+        while block := stream.read(_BLOCK):
+            if len(rest := stream.readline(MAX_LINE)) == MAX_LINE:
+                raise InputError(f"a line is longer than the limit of {MAX_LINE >> 20} MiB")
+            block += rest
+            if b"\r" in block:
+                block = block.replace(b"\r\n", b"\n").replace(b"\r", b"\n")
+            yield block.removeprefix(b"\xef\xbb\xbf") + b"\n" * (not block.endswith(b"\n"))
+
+
+def _samples(header: str) -> Taxa:
+    if not (names := header.rstrip().split("\t")[_FIXED_COLUMNS:]):
+        raise InputError(
+            "no sample follows FORMAT; give a VCF with genotypes, and tabs between them"
+        )
+    return distinct_taxa(list(map(tidy, names)), [None] * len(names))
+
+
+@cache
+def _place_of_call(keys: bytes) -> int | None:
+    return keys.split(b":").index(b"GT") if b"GT" in keys.split(b":") else None
+
+
+class _Sites:
+    """Reads the lines after the header. The kernel looks calls up in a trie that is built here."""
+
+    def __init__(self, samples: int, line: int) -> None:
+        self.samples, self.line = samples, line
+        self.calls = Calls()
+        self.labels: list[bytes] = []
+        self.uncalled = self.failed = 0
+        # Node 0 is a dead end and node 1 the root. Few pages of the zeros are ever touched.
+        self.trie = np.zeros((2**16, 256), np.uint16)
+        self.state_of = np.full(len(self.trie), _UNSEEN, np.int16)
+        self.nodes = 2
+
+    def read(self, block: bytes) -> NDArray[Any]:
+        """The states in a block, with a row for each site."""
+        sites = np.array(list(self._sites(block)), np.int64).reshape(-1, 3)
+        check_size(self.samples, len(self.labels))
+        states = np.empty((len(sites), self.samples), np.int16)
+        text, done = np.frombuffer(block, np.uint8), 0
+        decode_calls = _decode.sized(len(block))
+        while (done := decode_calls(text, sites, done, self.trie, self.state_of, states)) < len(
+            sites
+        ):
+            start, place, line = sites[done].tolist()
+            with located(None, line):
+                self._learn(block[start : block.index(b"\n", start)], place)
+        return states.astype(np.int8) if states.max(initial=0) < 128 else states
+
+    def _sites(self, block: bytes) -> Iterator[tuple[int, int, int]]:
+        """For each site, where its samples start, the place of GT in their fields, and its line."""
+        start = 0
+        while (end := block.find(b"\n", start)) >= 0:
+            self.line += 1
+            if site := _SITE.match(block, start, end):
+                chromosome, position, verdict, keys = site.groups()
+                if (place := _place_of_call(keys)) is None:
+                    self.uncalled += 1
+                else:
+                    self.labels.append(b"%b:%b" % (chromosome, position))
+                    self.failed += verdict not in (b"PASS", b".")
+                    yield site.end(), place, self.line
+            elif block[start:end].strip() and not block.startswith(b"#", start):
+                message = "this site has no samples; check that the file is complete, with its tabs"
+                raise InputError(message, line=self.line)
+            start = end + 1
+
+    def _learn(self, text: bytes, place: int) -> None:
+        """Add the calls of a line at which the kernel stopped, or say what is wrong with it."""
+        fields = text.split(b"\t")
+        if len(fields) < self.samples or any(fields[self.samples :]):
+            raise InputError(
+                f"this site has {len(fields)} samples but the #CHROM line has {self.samples}; "
+                "check that the file is complete"
+            )
+        written = (b"".join(field.split(b":")[place : place + 1]) for field in fields)
+        for call in dict.fromkeys(written):
+            bare = call.lstrip(b"/|")  # VCF 4.4 may give the first allele a phase too
+            if not _CALL.fullmatch(bare) or self.nodes + len(call) > len(self.trie):
+                found = call[:40].decode(errors="replace")
+                raise InputError(f"found '{found}' for a genotype; expected one such as 0/1 or ./.")
+            node = 1
+            for byte in call:
+                if not self.trie[node, byte]:
+                    self.trie[node, byte] = self.nodes
+                    self.nodes += 1
+                node = self.trie[node, byte]
+            self.state_of[node] = self.calls[bare.decode()] if bare else MISSING
+
+
+@kernel
+def _decode(
+    text: Bytes,
+    sites: Ints,
+    first: int,
+    trie: NDArray[np.uint16],
+    state_of: NDArray[np.int16],
+    states: NDArray[np.int16],
+) -> int:
+    """Fill the rows from `first` on. Return the first with an unseen call or a fault, if any."""
+    one = np.uint64(1)  # an unsigned position spares the test for a negative index
+    for row in range(first, len(sites)):
+        at, place = np.uint64(sites[row, 0]), sites[row, 1]
+        byte = _TAB
+        for sample in range(states.shape[1]):
+            if byte == _NEWLINE:
+                return row
+            byte, colons = text[at], place
+            while colons and byte != _TAB and byte != _NEWLINE:
+                colons -= int(byte == _COLON)
+                at += one
+                byte = text[at]
+            node = np.uint16(1)
+            while byte != _TAB and byte != _NEWLINE and byte != _COLON:
+                node = trie[node, byte]
+                at += one
+                byte = text[at]
+            if state_of[node] == _UNSEEN:
+                return row
+            states[row, sample] = state_of[node]
+            while byte != _TAB and byte != _NEWLINE:
+                at += one
+                byte = text[at]
+            at += one
+        while byte == _TAB:
+            byte = text[at]
+            at += one
+        if byte != _NEWLINE:
+            return row
+    return len(sites)
