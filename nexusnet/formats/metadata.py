@@ -48,8 +48,8 @@ def read_metadata(
     """
     if isinstance(source, Traits) and taxa in (None, source.taxa):
         return source
-    is_path = isinstance(source, str | os.PathLike)
-    name = os.fspath(source) if is_path else "TRAITS" if isinstance(source, Traits) else FRAME
+    name = "TRAITS" if isinstance(source, Traits) else FRAME
+    name = os.fspath(source) if isinstance(source, str | os.PathLike) else name
     with located(name):
         rows, headed = _rows(source, ReadOptions(encoding, sheet=sheet))
         if taxa is None:

@@ -118,9 +118,10 @@ def _columns(header: Row, options: ReadOptions) -> tuple[list[int | None], str]:
 def _is_word_list(header: Row, rows: list[Row], columns: list[int]) -> bool:
     """A wide table may have columns 'language' and 'meaning' too, for those two words."""
     table = [row.cells for row in rows if len(row.cells) > max(columns)]
-    if len({cells[columns[0]] for cells in table}) == len(table):
+    languages, concepts = ({cells[place] for cells in table} for place in columns[:2])
+    if len(languages) == len(table) and (len(concepts) != 1 or len(columns) < 3):
         return False
-    first_column_names = len({cells[0] for cells in table}) == len(table)
+    first_column_names = len({cells[0] for cells in table}) == len(table) and columns[0] > 0
     if first_column_names and is_heading(TAXON_HEADING, header.cells[0]):
         return False
     values = any(is_heading(VALUE_HEADING, cell) for cell in header.cells)
