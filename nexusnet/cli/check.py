@@ -10,6 +10,7 @@ from nexusnet.cli import options
 from nexusnet.cli.reading import reading_options
 from nexusnet.cli.sections import Command
 from nexusnet.errors import InputError, located
+from nexusnet.messages import collected_notes, note
 
 if TYPE_CHECKING:
     from nexusnet.formats.options import ReadOptions
@@ -36,7 +37,11 @@ def check(ctx: click.Context, sources: tuple[str, ...], reading: ReadOptions) ->
     paths = [path for source in sources or ["-"] for path in nexus_files(source)]
     failed = False
     for path in paths:
-        found = _problems(path, reading)
+        with collected_notes() as notes:
+            found = _problems(path, reading)
+        for text in notes:
+            if text not in found:  # a blemish is both a note and a problem
+                note(text)
         failed = failed or bool(found)
         click.echo("\n".join(found) or f"{path}: ok")
     ctx.exit(int(failed))

@@ -7,6 +7,7 @@ from dataclasses import dataclass, replace
 from typing import Generic, TypeVar, cast
 
 from nexusnet.errors import InputError
+from nexusnet.messages import note
 from nexusnet.model import (
     Assumptions,
     Bootstrap,
@@ -24,9 +25,9 @@ from nexusnet.model import (
 from nexusnet.nexus.blocks import NAMES
 from nexusnet.nexus.editing import with_value, without_model
 from nexusnet.nexus.parsed import ParsedFile
-from nexusnet.nexus.segments import NewBlock, Segment, cut, encode
+from nexusnet.nexus.segments import UNUSED, NewBlock, Original, Segment, cut, encode
 from nexusnet.nexus.spelling import Dialect, Spelling, written_labels
-from nexusnet.nexus.syntax.outline import find_blocks
+from nexusnet.nexus.syntax.outline import Outline, outline_of
 from nexusnet.nexus.syntax.text import FileText
 
 V = TypeVar("V")
@@ -68,7 +69,7 @@ class Document:
         """A new document with these values, and their taxa."""
         text = FileText("#nexus\n", source)
         text.data = text.text.encode()
-        parsed = ParsedFile(text, [])
+        parsed = ParsedFile(text, Outline([], [], []), {})
         named = [value for value in values if not isinstance(value, Taxa | Assumptions)]
         given = [value for value in values if isinstance(value, Taxa)]
         taxa = [] if given else [value.taxa for value in named[:1]]
@@ -115,6 +116,17 @@ class Document:
             self.get(model)
         return self
 
+    def without_faulty(self, *models: type) -> Document:
+        """With each of these blocks set aside if it has a fault, for a job that can do without."""
+        segments, parsed = list(self.segments), self.parsed
+        self.get(Taxa)  # no job can do without the block that names the taxa
+        for index, segment in enumerate(segments):
+            if isinstance(segment, Original) and segment.used and segment.model in models:
+                for fault in parsed.findings(segment.model).faults[:1]:
+                    note(f"{fault} (not used, and kept as {UNUSED}{segment.name})")
+                    segments[index] = segment.set_aside()
+        return replace(self, segments=segments)
+
     def replace(self, *values: Value) -> Document:
         """With these values, each in the place of the old block or where SplitsTree4 writes it."""
         document = self
@@ -142,18 +154,41 @@ class Document:
         return f"<Document {self.source}: {', '.join(self.block_names)}>"
 
 
-def parse(data: bytes, source: str, encoding: str | None = None) -> Document:
-    """Find the blocks of a NEXUS file. `source` names it in messages."""
+def parse(
+    data: bytes,
+    source: str,
+    encoding: str | None = None,
+    *,
+    datatype: str | None = None,
+    missing_marks: Sequence[str] = (),
+) -> Document:
+    """Find the blocks of a NEXUS file. `source` names it in messages.
+
+    `datatype` and `missing_marks` correct the FORMAT of its characters, which are then rewritten.
+    """
     text = FileText.of_bytes(data, source, encoding)
-    parsed = ParsedFile(text, find_blocks(text))
-    return Document(parsed, cut(parsed), text.encoding)
+    given = {"datatype": datatype, "missing marks": " ".join(missing_marks)}
+    parsed = ParsedFile(text, outline_of(text), {key: said for key, said in given.items() if said})
+    for blemish in parsed.outline.blemishes[:3]:
+        note(str(blemish))
+    document = Document(parsed, cut(parsed), text.encoding)
+    if not parsed.user_format:
+        return document
+    if document.characters is None:
+        message = "--datatype and --missing-marks apply to characters, and this file has none"
+        raise InputError(message, source)
+    return document.replace(document.characters)
 
 
 def problems(document: Document) -> list[InputError]:
-    """Every fault that can be found in the blocks that were read, in the order of the file."""
-    read = [model for model in NAMES if not isinstance(document._segment(model), NewBlock)]
-    faults = [
-        fault for model in filter(document.has, read) for fault in document.parsed.faults(model)
-    ]
-    distinct = {str(fault): fault for fault in faults}
-    return sorted(distinct.values(), key=lambda fault: (fault.line or 0, fault.column or 0))
+    """Every blemish and fault that can be found in what was read, in the order of the file."""
+    parsed, found = document.parsed, list(document.parsed.outline.blemishes)
+    for segment in document.segments:
+        if isinstance(segment, Original) and segment.used and segment.model:
+            found += parsed.findings(segment.model).faults
+    try:
+        document.get(Taxa)
+    except InputError as error:
+        found.append(error)
+    distinct = {str(problem): problem for problem in found}
+    return sorted(distinct.values(), key=lambda problem: (problem.line or 0, problem.column or 0))

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING
 from nexusnet.errors import InputError
 from nexusnet.model import Assumptions, Characters, Sets, Taxa, Trees, Value
 from nexusnet.nexus.blocks import NAMES, model_by_name
-from nexusnet.nexus.segments import NewBlock, Original, Segment
+from nexusnet.nexus.segments import NewBlock, Original, Segment, patched
 
 if TYPE_CHECKING:
     from nexusnet.nexus.document import Document
@@ -91,16 +91,12 @@ def _prepared(document: Document, model: type) -> list[Segment]:
 
     segments = [
         segment.set_aside() if isinstance(segment, Original) and in_the_way(segment) else segment
-        for segment in document.segments
+        for segment in patched(document.segments, parsed.outline.repairs)
     ]
     if any(isinstance(segment, NewBlock) and segment.model is Taxa for segment in segments):
         return segments
     if model is Taxa and parsed.labels_note:
-        patch = [(parsed.labels_note.span(), "")]
-        return [
-            segment.patched(patch) if isinstance(segment, Original) else segment
-            for segment in segments
-        ]
+        return patched(segments, [(parsed.labels_note.span(), "")])
     if model is not Taxa and parsed.naming_block and parsed.models[parsed.naming_block] is model:
         return _put(replace(document, segments=segments), NewBlock(document.taxa))
     return segments

@@ -22,6 +22,7 @@ EXTRAS = "characters"  # the fields of Characters that the block cannot hold
 EDGES = "edges"  # the weights and split numbers that are too large for SplitsTree4
 NODE_LABELS = "node-labels"  # the labels in trees that SplitsTree4 would take for taxa
 TAXON_PARTITIONS = "taxon-partitions"  # SplitsTree4 has no TAXPARTITION
+PLACES = "places"  # the coordinates of traits, which SplitsTree4 would refuse
 BOOTSTRAP = "bootstrap"  # a seed that SplitsTree4 cannot take
 OTHER_STATEMENTS = "other-statements"  # the statements of st_Assumptions that it would refuse
 

@@ -3,24 +3,39 @@
 from __future__ import annotations
 
 import re
+from collections.abc import Mapping
 from functools import cached_property
-from typing import TYPE_CHECKING, TypeVar, cast
+from typing import TypeVar, cast
 
 from nexusnet.errors import InputError
 from nexusnet.messages import note
-from nexusnet.model import Characters, Distances, Taxa, Trees
+from nexusnet.model import Characters, Distances, Taxa, Trees, Value
 from nexusnet.model.taxa import MAX_TAXA
-from nexusnet.nexus.blocks import BLOCKS, model_of
+from nexusnet.nexus.blocks import BLOCKS, NAMES, model_of
 from nexusnet.nexus.notes import expect, parse_note
 from nexusnet.nexus.spelling import LABELS_NOTE
-from nexusnet.nexus.syntax.outline import Block
+from nexusnet.nexus.syntax.outline import Block, Command, Outline
 from nexusnet.nexus.syntax.text import FileText
 from nexusnet.nexus.taxon_index import TaxonIndex, folded
 
-if TYPE_CHECKING:
-    from nexusnet.nexus.blocks.readers.base import Reading
-
 V = TypeVar("V")
+
+
+class Findings:
+    """What a reader makes of the blocks of one type."""
+
+    def __init__(self) -> None:
+        self.value: Value | None = None
+        """It counts only if there are no faults."""
+        self.faults: list[InputError] = []
+        self.taxon_index: TaxonIndex | None = None
+        """The taxa, if this block names them."""
+        self.quirks: dict[Block, str] = {}
+        """The first form in each block's data that SplitsTree4 rejects or misreads."""
+        self.labels: set[str] = set()
+        """The labels, as they are written."""
+        self.unread: list[Command] = []
+        """The commands whose content is not in the value."""
 
 
 class ParsedFile:
@@ -30,9 +45,10 @@ class ParsedFile:
     SplitsTree5 or 6 workflow the last is used, because it is the working copy.
     """
 
-    def __init__(self, file: FileText, blocks: list[Block]) -> None:
-        self.file = file
-        self.blocks = blocks
+    def __init__(self, file: FileText, outline: Outline, user_format: Mapping[str, str]) -> None:
+        self.file, self.outline, self.blocks = file, outline, (blocks := outline.blocks)
+        self.user_format = user_format
+        """What the user says about the characters, which overrides their FORMAT."""
         self.models = {block: model for block in blocks if (model := model_of(block))}
         self._is_workflow = any(re.match("(?i)splitstree[56]", block.name) for block in blocks[:1])
         self.used: dict[type, list[Block]] = {}
@@ -41,7 +57,7 @@ class ParsedFile:
         for model, found in self.used.items():
             if not BLOCKS[model].adds_up:
                 found[:] = found[-1:] if self._is_workflow else found[:1]
-        self._readings: dict[type, Reading] = {}
+        self._findings: dict[type, Findings] = {}
 
     def _of_first_taxa(self) -> list[Block]:
         taxa_blocks = [block for block, model in self.models.items() if model is Taxa]
@@ -58,6 +74,11 @@ class ParsedFile:
 
     def block(self, model: type) -> Block | None:
         return self.used[model][0] if model in self.used else None
+
+    @property
+    def is_saved_by_splitstree(self) -> bool:
+        names = (command.name for block in self.blocks for command in block.commands)
+        return self._is_workflow or "uptodate" in names
 
     @cached_property
     def labels_note(self) -> re.Match[str] | None:
@@ -88,43 +109,31 @@ class ParsedFile:
     @cached_property
     def taxon_index(self) -> TaxonIndex:
         if self.naming_block:
-            reading = self.reading(self.models[self.naming_block])
-            if reading.taxon_index is None:
-                raise reading.faults[0]
-            return reading.taxon_index
+            findings = self.findings(self.models[self.naming_block])
+            if findings.taxon_index is None:
+                raise findings.faults[0]
+            return findings.taxon_index
         counts = (block.settings("dimensions").count("ntax", MAX_TAXA) for block in self.models)
         if not (count := next(filter(None, counts), None)):
+            for block in self.blocks[-1:]:
+                if block.cut_off:
+                    raise block.lacks_end()
             raise self.file.error("the file has no taxa; expected a TAXA or DATA block", 0)
         return TaxonIndex(Taxa.numbered(count), {})
 
-    def reading(self, model: type) -> Reading:
-        """What the reader makes of the blocks of a type that the file has."""
-        if model not in self._readings:
-            used = self.used[model]
-            self._readings[model] = BLOCKS[model].reader(self, used[0]).read()
+    def findings(self, model: type) -> Findings:
+        if model not in self._findings and (used := self.used.get(model)):
+            self._findings[model] = BLOCKS[model].reader(self, used[0]).read()
             unused = sum(other is model for other in self.models.values()) - len(used)
             if unused and not self._is_workflow:
                 place = f"{self.file.name}, line {self.file.place(used[0].start)[0]}"
-                note(f"{place}: using this one of the {unused + 1} {used[0].name} blocks")
-        return self._readings[model]
-
-    def faults(self, model: type) -> list[InputError]:
-        """The faults of one type of block. The taxa share those of the block that names them."""
-        faults = self.reading(model).faults if model in self.used else []
-        if model is not Taxa or self.naming_block is self.block(Taxa) is not None:
-            return faults
-        if self.naming_block:
-            return faults + self.faults(self.models[self.naming_block])
-        try:
-            self.taxon_index  # noqa: B018
-        except InputError as error:
-            return [error]
-        return faults
+                note(f"{place}: using this one of the {unused + 1} {NAMES[model]} blocks")
+        return self._findings.get(model) or Findings()
 
     def value(self, model: type[V]) -> V | None:
         """The value of a type of block. Raises the first fault in it or in the taxa."""
-        if faults := self.faults(Taxa) or self.faults(model):
-            raise faults[0]
-        if model is Taxa:
-            return cast("V", self.taxon_index.taxa)
-        return cast("V", self.reading(model).value) if model in self.used else None
+        naming = self.models[self.naming_block] if self.naming_block else Taxa
+        for needed in (Taxa, naming, model):
+            if faults := self.findings(needed).faults:
+                raise faults[0]
+        return cast("V", self.taxon_index.taxa if model is Taxa else self.findings(model).value)

@@ -8,14 +8,13 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from typing import NamedTuple
 
 from nexusnet import files
-from nexusnet.errors import InputError
 from nexusnet.model import Taxa, Value
 from nexusnet.nexus.blocks import BLOCKS, NAMES
 from nexusnet.nexus.parsed import ParsedFile
 from nexusnet.nexus.spelling import Spelling
 from nexusnet.nexus.syntax.outline import Block
 from nexusnet.nexus.syntax.printer import Node, print_block
-from nexusnet.nexus.syntax.text import FileText, Span, unmarked
+from nexusnet.nexus.syntax.text import FileText, Patch, Span, unmarked
 
 UNUSED = "unused_"
 
@@ -29,11 +28,13 @@ class Original(NamedTuple):
     model: type | None = None
     used: bool = False
     """Whether the document's value of this class comes from here."""
-    patches: frozenset[tuple[Span, str]] = frozenset()
+    patches: frozenset[Patch] = frozenset()
 
-    def patched(self, patches: Iterable[tuple[Span, str]]) -> Original:
+    def patched(self, patches: Iterable[Patch]) -> Original:
         start, end = self.span
-        inside = {patch for patch in patches if start <= patch[0][0] < end}
+        inside = {patch for patch in patches if start <= patch[0][0] <= patch[0][1] <= end}
+        # The text before the first block may be empty, but what is put at the start belongs to it.
+        inside = {patch for patch in inside if patch[0][1] or not self.block}
         return self._replace(patches=self.patches | inside) if inside else self
 
     def renamed(self, name: str) -> Original:
@@ -75,20 +76,21 @@ class NewBlock(NamedTuple):
         return True
 
     def chunks(self, spelling: Spelling) -> Iterator[str]:
-        if self.model is Taxa:
-            yield spelling.labels_note()
-        yield from print_block(self.name, self.tree(spelling))
-
-    def tree(self, spelling: Spelling) -> Node:
         def children() -> Iterator[Node | str]:
             yield self.remarks
             yield from BLOCKS[self.model].writer(self.value, spelling)
             yield spelling.stand_ins_note()  # they are known only once the rest is printed
 
-        return Node(BLOCKS[self.model].rule, children())
+        if self.model is Taxa:
+            yield spelling.labels_note()
+        yield from print_block(self.name, Node(BLOCKS[self.model].rule, children()))
 
 
 Segment = Original | NewBlock
+
+
+def patched(segments: Iterable[Segment], patches: Sequence[Patch]) -> list[Segment]:
+    return [s.patched(patches) if isinstance(s, Original) else s for s in segments]
 
 
 def cut(parsed: ParsedFile) -> list[Segment]:
@@ -139,25 +141,13 @@ def encode(
             lines = segment.chunks(spelling())
             if file.newline != "\n":
                 lines = (line.replace("\n", file.newline) for line in lines)
-            pieces += (_encoded(line, codec) for line in lines)
+            pieces += (files.encode(line, codec) for line in lines)
             continue
         for chunk in segment.chunks():
             if isinstance(chunk, str):
-                pieces.append(_encoded(chunk, codec))
+                pieces.append(files.encode(chunk, codec))
             elif at:
                 pieces.append(file.data[at[chunk[0]] : at[chunk[1]]])
             else:
-                pieces.append(_encoded(file.text[chunk[0] : chunk[1]], codec))
+                pieces.append(files.encode(file.text[chunk[0] : chunk[1]], codec))
     return b"".join(pieces)
-
-
-def _encoded(text: str, codec: str) -> bytes:
-    """Some codecs swap a character for a look-alike, which would change a label."""
-    data = files.encode(text, codec)
-    if not text.isascii() and (back := data.decode(codec)) != text:
-        lost = next(ours for ours, theirs in zip(text, back, strict=False) if ours != theirs)
-        line = next(line for line in text.splitlines() if lost in line)
-        raise InputError(
-            f"{codec} cannot hold '{lost}' in '{line[:60]}'; use --output-encoding utf-8"
-        )
-    return data

@@ -21,10 +21,8 @@ def splits(commands):
     ("blocks", "place", "message"),
     [
         ("", (1, 1), "no taxa"),
-        ("begn taxa;", (2, 1), "found 'begn'; expected BEGIN"),
-        ("begin taxa;\ntaxlabels a b", (3, 14), "ends inside the taxa block that begins on line 2"),
-        (data("", "a " + "0" * 500, 1, 500) + " oops", (7, 2), "found 'oops'"),
-        ("begin taxa; taxlabels a;\nbegin trees; end;", (3, 1), "expected a command or END;"),
+        ("begin taxa;\ntaxlabels a b", (3, 1), "ends inside this command of the taxa block"),
+        (TAXA + "begin distances; matrix a 0 b 1 0 c 1 1 0 d 1 1 1 0", (3, 18), "cut off"),
         ("[open\n" + TAXA[:-1] + "[", (2, 1), "comment is never closed"),
         ("begin taxa; dimensions ntax=;end;", (2, 29), "found ';'; expected a whole number"),
         ("begin taxa; taxlabels 'a b;end;", (2, 23), "matching quotes"),
@@ -67,7 +65,9 @@ def test_a_fault_is_named_with_its_place(blocks, place, message):
     assert (caught.value.source, caught.value.line, caught.value.column) == ("test.nex", *place)
 
 
-@pytest.mark.parametrize("content", [b"", b"\n", b"a,b\n1,2", b"#nexus\0\0\0", bytes(range(128))])
+@pytest.mark.parametrize(
+    "content", [b"", b"\n", b"a,b\n1,2", b"#\0n\0e\0x\0u\0s\0", bytes(range(128))]
+)
 def test_what_is_not_nexus_is_refused(content):
     with pytest.raises(InputError, match=r"x\.nex, line 1"):
         nexus.parse(content, "x.nex")
@@ -76,7 +76,7 @@ def test_what_is_not_nexus_is_refused(content):
 @pytest.mark.parametrize("newline", ["\n", "\r\n", "\r"])
 def test_lines_are_counted_with_any_line_end(newline):
     with pytest.raises(InputError, match="line 3, column 2"):
-        nexus.parse(f"#nexus{newline}{newline} x".encode(), "x.nex")
+        nexus.parse(f"#nexus{newline}{newline} [;".encode(), "x.nex")
 
 
 def test_problems_lists_them_all():

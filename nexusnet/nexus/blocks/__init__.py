@@ -23,33 +23,36 @@ class BlockType(NamedTuple):
     names: tuple[str, ...]
     """What files call the block. The first name is the one that is written."""
     rule: str
-    """The name of its rule, its file in grammar/, its module in readers/ and its writer."""
-    writer_module: str
+    """The name of its rule and its file in grammar/, from which its reader and writer are named."""
+    module: str
+    """The module that has them, in readers/ and in writers/."""
     adds_up: bool = False
     """Whether several such blocks make one value. Otherwise only one of them is used."""
+    may_be_unfinished: bool = False
+    """Whether it is still right if the file ends inside a command, which is then left out."""
 
     @property
     def reader(self) -> type[BlockReader]:
-        module = import_module(f"{__name__}.readers.{self.rule}")
+        module = import_module(f"{__name__}.readers.{self.module}")
         return cast("type[BlockReader]", getattr(module, f"{self.rule.title()}Reader"))
 
     @property
     def writer(self) -> Writer:
-        module = import_module(f"{__name__}.writers.{self.writer_module}")
+        module = import_module(f"{__name__}.writers.{self.module}")
         return cast("Writer", getattr(module, f"write_{self.rule}"))
 
 
 BLOCKS: dict[type, BlockType] = {
-    model.Taxa: BlockType(("Taxa",), "taxa", "tables"),
+    model.Taxa: BlockType(("Taxa",), "taxa", "taxa"),
     model.Characters: BlockType(("Characters", "Data"), "characters", "characters"),
-    model.Distances: BlockType(("Distances",), "distances", "tables"),
+    model.Distances: BlockType(("Distances",), "distances", "distances"),
     model.Sets: BlockType(("Sets",), "sets", "sets", adds_up=True),
-    model.Trees: BlockType(("Trees",), "trees", "trees"),
+    model.Trees: BlockType(("Trees",), "trees", "trees", may_be_unfinished=True),
     model.Cycle: BlockType(("Cycle",), "cycle", "splits"),
     model.Splits: BlockType(("Splits", "st_splits"), "splits", "splits"),
     model.Network: BlockType(("Network", "st_graph"), "network", "network"),
     model.Bootstrap: BlockType(("st_Bootstrap",), "bootstrap", "splits"),
-    model.Traits: BlockType(("Traits",), "traits", "tables"),
+    model.Traits: BlockType(("Traits",), "traits", "taxa"),
     model.Assumptions: BlockType(("st_Assumptions",), "assumptions", "assumptions", adds_up=True),
 }
 """In the order in which SplitsTree4 writes them."""
@@ -78,6 +81,8 @@ def model_of(block: Block) -> type | None:
     name, commands = block.name.lower(), {command.name for command in block.commands}
     if name == "assumptions":
         return model.Sets if commands & {"charset", "taxset"} else None
+    if name == "geotags":
+        return model.Traits
     if name in ("characters", "concepts") and commands:
         starts = (block.file.masked[c.body_start : c.end][:9] for c in block.commands)
         if all(start.lstrip().startswith("=") for start in starts):

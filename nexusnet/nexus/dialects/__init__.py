@@ -8,18 +8,20 @@ from dataclasses import replace
 from typing import cast, get_args
 
 from nexusnet.errors import check_choice
-from nexusnet.model import Characters, Taxa, Value
+from nexusnet.model import Characters, Distances, Taxa, Value
 from nexusnet.nexus.blocks import NAMES, model_by_name
 from nexusnet.nexus.dialects import splitstree4
 from nexusnet.nexus.dialects.splitstree4 import tell
 from nexusnet.nexus.document import Document
 from nexusnet.nexus.editing import with_value
-from nexusnet.nexus.notes import EDGES, EXTRAS, NODE_LABELS, STAND_INS, TAXON_PARTITIONS
-from nexusnet.nexus.segments import Original
+from nexusnet.nexus.notes import EDGES, EXTRAS, NODE_LABELS, PLACES, STAND_INS, TAXON_PARTITIONS
+from nexusnet.nexus.segments import Original, patched
 from nexusnet.nexus.spelling import Dialect, written_labels
 from nexusnet.nexus.syntax.outline import Block
+from nexusnet.nexus.syntax.text import as_comment
 
 _GENERATED_COMMENT = r"[\d\W]*|\d+, size=\d+|&[RU]|nexusnet .*|TREES"
+_OWN_SETTING = r"(?i)\b(?:labels|transpose|diagonal|diploid|respectcase|tokens)\s*=|\bno\s+[dilt]"
 
 
 def in_dialect(document: Document, dialect: Dialect) -> Document:
@@ -31,7 +33,8 @@ def in_dialect(document: Document, dialect: Dialect) -> Document:
     check_choice("dialect", dialect, get_args(Dialect))
     if document.dialect == dialect:
         return document
-    document = replace(document, dialect=dialect)
+    segments = patched(document.segments, document.parsed.outline.repairs)
+    document = replace(document, segments=segments, dialect=dialect).without_faulty(*NAMES)
     if dialect == "standard":
         return _rewritten(document)
     document = _rewritten(splitstree4.with_known_names(document))
@@ -70,42 +73,38 @@ def _reasons(document: Document, blocks: dict[Block, type]) -> dict[type, str]:
     names = Counter((segment.model, segment.name) for segment in document.segments)
     reasons: dict[type, str] = {}
     for block, model in blocks.items():
-        if faults := parsed.faults(model):
-            tell(document, f"left the {block.name} block as it is: {faults[0].message}")
-            continue
-        findings = parsed.reading(model).findings[block]
+        findings = parsed.findings(model)
         if labels := findings.labels & respelt:
             reasons[model] = f'the label "{min(labels)}"'
         elif document.dialect == "standard":
-            reasons |= {model: "stand-ins"} if _has_stand_ins(block, model) else {}
+            reasons |= {model: "its own forms"} if _is_for_splitstree4(block, model) else {}
         elif names[model, block.name] > 1:
             reasons[model] = f"several {block.name} blocks"
-        elif reason := splitstree4.rejected_syntax(block, model) or next(iter(findings.quirks), ""):
+        elif reason := splitstree4.rejected_syntax(block, model) or findings.quirks.get(block):
             reasons[model] = reason
     return reasons
 
 
-def _has_stand_ins(block: Block, model: type) -> bool:
-    """Whether a block hides from SplitsTree4 something that the standard can hold."""
-    if model is Characters:
-        extras = block.notes.get(EXTRAS, {}).keys()
-        if extras & {"labels", "state_labels", "continuous"}:
-            return True
-        if "?[=" in block.body(block.need("matrix")):
-            return True
-    return bool(block.notes.keys() & {STAND_INS, EDGES, NODE_LABELS, TAXON_PARTITIONS})
+def _is_for_splitstree4(block: Block, model: type) -> bool:
+    """Whether a block has SplitsTree4's own forms, or hides something that the standard holds."""
+    if block.notes.keys() & {STAND_INS, EDGES, NODE_LABELS, PLACES, TAXON_PARTITIONS}:
+        return True
+    if block.notes.get(EXTRAS, {}).keys() & {"labels", "state_labels", "continuous"}:
+        return True
+    if model not in (Characters, Distances):
+        return False
+    settings = "".join(
+        block.body(command) for command in block.commands if command.name == "format"
+    )
+    return bool(re.search(_OWN_SETTING, settings)) or "?[=" in block.body(block.need("matrix"))
 
 
 def _remarks(document: Document, block: Block) -> str:
     """The comments of a block that is to be rewritten, and its unread commands as comments."""
     file, parsed = block.file, document.parsed
-    spans = [
-        (start + 1, end - 1) for start, end in file.comments if block.start < start < block.end
-    ]
-    unread = parsed.reading(parsed.models[block]).findings[block].unread
-    spans += [(command.start, command.end) for command in unread]
+    spans = [(start + 1, end - 1) for start, end in file.comments(block.start, block.end)]
+    unread = parsed.findings(parsed.models[block]).unread
+    spans += [(c.start, c.end) for c in unread if block.start < c.start < block.end]
     texts = [" ".join(file.text[start:end].split()) for start, end in sorted(spans)]
-    kept = [text for text in texts if not re.fullmatch(_GENERATED_COMMENT, text)]
-    # phangorn looks for semicolons without regard to comments.
-    safe = dict.fromkeys(splitstree4.unnested(text).replace(";", ",") for text in kept)
-    return "".join(f"[{text}]\n" for text in safe)
+    kept = [as_comment(text) for text in texts if not re.fullmatch(_GENERATED_COMMENT, text)]
+    return "".join(f"{comment}\n" for comment in dict.fromkeys(kept))

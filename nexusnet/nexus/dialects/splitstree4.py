@@ -9,7 +9,7 @@ from nexusnet.model import Assumptions, Bootstrap, Characters, Cycle, Network, S
 from nexusnet.nexus.blocks import BLOCKS, NAMES, model_by_name
 from nexusnet.nexus.document import Document
 from nexusnet.nexus.editing import inserted
-from nexusnet.nexus.segments import UNUSED, NewBlock, Original
+from nexusnet.nexus.segments import UNUSED, NewBlock, patched
 from nexusnet.nexus.syntax.grammar import parser
 from nexusnet.nexus.syntax.outline import Block
 from nexusnet.nexus.syntax.parser import ParseError, parse
@@ -32,20 +32,17 @@ def rejected_syntax(block: Block, model: type) -> str | None:
     if model is Cycle:
         return None
     rule = BLOCKS[model].rule
-    strict, text = parser("splitstree4", rule), block.file.masked[block.start : block.end]
     try:
-        parse(strict, rule, block.file, block.start, text)
+        parse(strict := parser("splitstree4", rule), rule, block.file, block.start, block.text())
     except ParseError as error:
-        keywords = {terminal.name.lower() for terminal in strict.terminals}
-        if error.expected == {"DIMENSIONS"} and all(c.name != "dimensions" for c in block.commands):
-            return "a block without DIMENSIONS"
         command = next((c for c in block.commands if c.end >= error.offset), None)
         if command is None:
-            return "a command without its ';'"
+            return "a block without DIMENSIONS"
         name = command.name.upper()[:40]
         if command.start < error.offset:
             return f"this form of {name}"
-        return f"{name} in this place" if command.name in keywords else f"the command {name}"
+        is_known = any(terminal.name == name for terminal in strict.terminals)
+        return f"{name} in this place" if is_known else f"the command {name}"
     return None
 
 
@@ -88,28 +85,25 @@ def in_order(document: Document) -> Document:
     return replace(document, segments=segments)
 
 
-def unnested(comment: str) -> str:
-    return comment.replace("[", "(").replace("]", ")")
-
-
 def in_plain_bytes(document: Document) -> Document:
     """Without nested comments, a byte-order mark, or anything before #nexus."""
-    file = document.parsed.file
-    patches = [((a + 1, b - 1), unnested(file.text[a + 1 : b - 1])) for a, b in file.nested]
+    file, round_brackets = document.parsed.file, str.maketrans("[]", "()")
+    inner = [(start + 1, end - 1) for start, end in file.nested]
+    patches = [((a, b), file.text[a:b].translate(round_brackets)) for a, b in inner]
     if patches:
         tell(document, "gave nested comments round brackets, for SplitsTree4")
-    if start := file.masked.index("#"):
+    if start := document.parsed.outline.header:
         patches += [((0, 0), f"#nexus{file.newline}"), ((start, start + len("#nexus")), "")]
         tell(document, "moved #nexus to the very start, for SplitsTree4")
     for block in document.parsed.blocks:
         # To SplitsTree4 an apostrophe opens a quote, which would swallow an END on its line.
-        if block.commands and block not in document.parsed.models:
+        if block.commands and block.is_well_closed and block not in document.parsed.models:
             end = block.commands[-1].end
             line = file.masked[block.start : block.end].splitlines()[-1]
             patches += [((end, end), file.newline)] * (line.count("'") % 2)
     if file.text.endswith("\x1a"):
         patches.append(((len(file.text) - 1, len(file.text)), ""))
-    segments = [s.patched(patches) if isinstance(s, Original) else s for s in document.segments]
+    segments = patched(document.segments, patches)
     encoding = document.encoding
     if file.byte_order_mark or encoding.startswith(("utf-16", "utf-32")):
         tell(document, "wrote UTF-8 without a byte-order mark, for SplitsTree4")

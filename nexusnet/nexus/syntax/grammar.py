@@ -21,8 +21,8 @@ if TYPE_CHECKING:
 _INSTALLED = Path(__file__).parents[2] / "grammar"
 FOLDER = _INSTALLED if _INSTALLED.is_dir() else Path(__file__).parents[3] / "grammar"
 
-OUTLINE = ("file", "file", "header", "piece")
-"""The arguments of `parser` for the outline of a file."""
+OUTLINE = ("file", "file", "relation", "piece")
+"""The arguments of `parser` for the outline of a file: its grammar and its start rules."""
 
 
 @cache

@@ -15,8 +15,6 @@ from nexusnet.model.arrays import Floats, Ints
 from nexusnet.nexus.syntax.grammar import terminal
 from nexusnet.nexus.syntax.text import FileText, shown
 
-_CHUNK = 1 << 18
-
 
 def is_number(word: str) -> bool:
     return bool(terminal("ANY_NUMBER").fullmatch(word))
@@ -45,42 +43,23 @@ def plain_floats(text: str) -> Floats | None:
     data = text.encode("ascii", "replace").strip()
     if data.translate(None, b"0123456789.eE+- \t\r\n"):
         return None
-    # A comma after each number turns the text into JSON. orjson reads that RATIO times as fast as
-    # numpy's own parsers read the text.
-    codes = np.frombuffer(bytearray(data), np.uint8)
+    # A comma after each number makes JSON, which orjson reads four times as fast as numpy could.
+    codes = np.frombuffer(bytearray(b"[%b]" % data), np.uint8)
     blank = codes <= 32
     codes[1:][blank[1:] > blank[:-1]] = ord(",")
-    data = codes.tobytes()
-    chunks, start = [], 0
-    while start <= len(data):
-        stop = data.find(b",", start + _CHUNK) % (len(data) + 1)
-        try:
-            numbers = orjson.loads(b"[%b]" % data[start:stop])
-        except orjson.JSONDecodeError:
-            return None
-        chunks.append(np.frombuffer(struct.pack(f"{len(numbers)}d", *numbers)))
-        start = stop + 1
-    return chunks[0] if len(chunks) == 1 else np.concatenate(chunks)
+    try:
+        numbers = orjson.loads(codes.data)
+    except orjson.JSONDecodeError:
+        return None
+    return np.frombuffer(struct.pack(f"{len(numbers)}d", *numbers))
 
 
-def plain_naturals(text: str) -> NDArray[np.int32] | None:
-    """The numbers in `text`, or None unless all are one to nine digits. Faster than any parser."""
-    data = text.encode("ascii", "replace") + b" "
+def plain_naturals(text: str) -> Ints | None:
+    """The numbers in `text`, quickly, or None unless it has only digits and spaces."""
+    data = text.encode("ascii", "replace").strip()
     if data.translate(None, b"0123456789 \t\r\n"):
         return None
-    codes = np.frombuffer(data, np.uint8)
-    is_digit = within = codes > 32
-    digits = (codes & 15) * is_digit
-    ends = np.flatnonzero(is_digit[:-1] > is_digit[1:])
-    numbers = digits.take(ends).astype(np.int32)
-    for place in range(1, 10):
-        within = within[1:] & is_digit[:-place]
-        if not within.any():
-            return numbers
-        shifted = np.zeros_like(digits)
-        np.multiply(digits[:-place], within, out=shifted[place:])
-        numbers += shifted.take(ends) * np.int32(10**place)
-    return None
+    return np.fromstring(data, np.int64, sep=" ")
 
 
 def floats(file: FileText, text: str, offset: int) -> Floats:
@@ -94,21 +73,6 @@ def floats(file: FileText, text: str, offset: int) -> Floats:
         except InputError as error:
             raise file.error(error.message, offset + word.start()) from None
     return np.array(numbers, np.float64)
-
-
-def whole(numbers: Floats) -> Ints | None:
-    """`numbers` as integers, or None unless they all are."""
-    if numbers.size and not -(2**53) < numbers.min() <= numbers.max() < 2**53:
-        return None
-    converted = numbers.astype(np.int64)
-    return converted if (converted == numbers).all() else None
-
-
-def integers(file: FileText, text: str, offset: int) -> Ints:
-    found = whole(floats(file, text, offset))
-    if found is None:
-        raise file.error(f"found {shown(text.strip())}; expected whole numbers", offset)
-    return found
 
 
 def _json(numbers: NDArray[Any]) -> str:

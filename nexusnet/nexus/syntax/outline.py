@@ -2,19 +2,20 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
+from contextlib import suppress
 from functools import cached_property
+from itertools import groupby
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from nexusnet.errors import InputError
 from nexusnet.nexus.notes import read_notes
 from nexusnet.nexus.syntax.grammar import OUTLINE, parser
-from nexusnet.nexus.syntax.parser import ParseError, at, parse
+from nexusnet.nexus.syntax.parser import at, end_of, parse
 from nexusnet.nexus.syntax.settings import Settings
-from nexusnet.nexus.syntax.text import FileText, unquote
+from nexusnet.nexus.syntax.text import FileText, Patch, as_comment, shown, unquote
 
 if TYPE_CHECKING:
-    from lark import Lark, ParseTree, Token
+    from lark import ParseTree, Token
 
 MAX_COMMANDS = 300_000
 MAX_WORDS = 500_000
@@ -32,23 +33,46 @@ class Command(NamedTuple):
     body_start: int
     end: int
 
+    @classmethod
+    def of(cls, tokens: list[Token]) -> Command:
+        return cls(tokens[0].lower(), at(tokens[0]), end_of(tokens[0]), end_of(tokens[-1]))
+
 
 class Block:
     """One BEGIN ... END; of a file."""
 
-    def __init__(self, file: FileText, children: list[Any]) -> None:
-        begin, name, *commands, last = children
-        self.file = file
-        self.name = str(name)
-        self.name_span = at(name), at(name) + len(name)
-        self.commands = [_command(*command.children) for command in commands]
-        self.is_unclosed = not isinstance(last, str)
-        """Whether the last command runs into END without a semicolon of its own."""
-        if self.is_unclosed:
-            command = _command(*last.children[:2])
-            self.commands.append(command._replace(end=command.end - len("END")))
-            last = last.children[-1]
-        self.start, self.end = at(begin), at(last) + len(last)
+    def __init__(self, file: FileText, tree: Any) -> None:
+        begin, name, *rest = tree.children
+        self.file, self.name, self.name_span = file, str(name), (at(name), end_of(name))
+        self.commands = [Command.of(child.children) for child in rest if not isinstance(child, str)]
+        self.start, self.end = at(begin), self._last_word_end()
+        self.cut_off: Command | None = None
+        """The command inside which the file ends, unless it is known to be whole."""
+        if tree.data == "open_block":
+            self.end = file.masked.find(";", self.end) + 1 or self.end
+        elif tree.data == "cut_block":
+            # DIMENSIONS tells whether a matrix is whole, once a line end shows its last word is.
+            is_matrix = {"matrix", "dimensions"} <= {self.commands[0].name, self.commands[-1].name}
+            if not (is_matrix and file.text.endswith(("\n", "\r"))):
+                self.cut_off = self.commands.pop()
+        elif isinstance(rest[-1], str):
+            self.end = end_of(rest[-1])
+        else:
+            self.commands[-1] = self.commands[-1]._replace(end=self.end - len(" END;"))
+        self.has_end = tree.data == "block" and file.masked[self.end - 1] == ";"
+        self.is_well_closed = self.has_end and isinstance(rest[-1], str)
+
+    def _last_word_end(self) -> int:
+        return self.commands[-1].end if self.commands else self.name_span[1]
+
+    def text(self) -> str:
+        """The masked text, closed as it should be."""
+        return f"{self.file.masked[self.start : self._last_word_end()]};END;"
+
+    def closing(self) -> Patch:
+        """What closes the block as it should be. A command that was cut off becomes a comment."""
+        cut = as_comment(self.file.text[self.cut_off.start : self.end]) if self.cut_off else ""
+        return (self._last_word_end(), self.end), f";{cut}{self.file.newline}END;"
 
     def error(self, message: str) -> InputError:
         return self.file.error(message, self.start)
@@ -66,43 +90,31 @@ class Block:
     def need(self, name: str) -> Command:
         if command := self.find(name):
             return command
-        raise self.error(
-            f"the {self.name} block has no {name.upper()}; is a ';' missing before it?"
-        )
+        message = f"the {self.name} block has no {name.upper()}; is a ';' missing before it?"
+        raise self.error(message)
 
     def parse(self, rule: str) -> ParseTree:
         """The block's tree by its own rule. It has one child for each of `commands`."""
         for command in self.commands:
-            self._check_size(command)
-        text = self.file.masked[self.start : self.end]
-        if self.is_unclosed:
-            text = text[: -len(" END;")] + ";END;"
-        tree = parse(parser(rule, rule), rule, self.file, self.start, text)
+            is_long = command.end - command.start > MAX_WORDS and command.name not in _BULK
+            if is_long and len(self.body(command).split(None, MAX_WORDS)) > MAX_WORDS:
+                message = f"{command.name.upper()} has more than the limit of {MAX_WORDS:,} words"
+                raise self.file.error(message, command.start)
+        tree = parse(parser(rule, rule), rule, self.file, self.start, self.text())
         if len(tree.children) != len(self.commands):
             raise self.error(f"a quote in the {self.name} block is left open; close it")
         return tree
 
-    def parse_command(self, command: Command, grammar: Lark, rule: str) -> ParseTree:
+    def parse_command(self, command: Command, rule: str, grammar: tuple[str, ...]) -> ParseTree:
         """The tree of one command, so that a fault elsewhere in the block does not matter."""
-        self._check_size(command)
         text = self.file.masked[command.start : command.end]
-        return parse(grammar, rule, self.file, command.start, f"{text};")
+        return parse(parser(*grammar), rule, self.file, command.start, f"{text};")
 
-    def _check_size(self, command: Command) -> None:
-        is_long = command.end - command.start > MAX_WORDS and command.name not in _BULK
-        if is_long and len(self.body(command).split(None, MAX_WORDS)) > MAX_WORDS:
-            message = f"{command.name.upper()} has more than the limit of {MAX_WORDS:,} words"
-            raise self.file.error(message, command.start)
-
-    def settings(self, name: str, trees: Mapping[Command, Any] | None = None) -> Settings:
-        """The settings of all commands of a name. LINK and DIMENSIONS need no `trees`."""
-        settings = Settings(self.file, name)
-        for command in self.commands:
-            if command.name == name and trees:
-                settings.add(trees[command])
-            elif command.name == name:
-                settings.add(self.parse_command(command, parser(*OUTLINE), "header").children)
-        return settings
+    def settings(self, name: str) -> Settings:
+        """What the block's LINK, DIMENSIONS or OPTIONS say. The rest of it is not parsed."""
+        named = (command for command in self.commands if command.name == name)
+        trees = [self.parse_command(command, "relation", OUTLINE).children for command in named]
+        return Settings(self.file, name, *trees)
 
     @property
     def title(self) -> str:
@@ -117,38 +129,55 @@ class Block:
         except (RecursionError, ValueError):
             raise self.error("a [nexusnet ...] comment here is damaged; delete it") from None
 
-
-def _command(name: Token, body: Token | None = None) -> Command:
-    name_end = at(name) + len(name)
-    return Command(name.lower(), at(name), name_end, at(body) + len(body) if body else name_end)
-
-
-def find_blocks(file: FileText) -> list[Block]:
-    """The blocks of a file. Comments are taken to nest unless the file only parses otherwise."""
-    try:
-        return _find_blocks(file, nesting=True)
-    except InputError as error:
-        if not file.nested:
-            raise
-        try:
-            return _find_blocks(file, nesting=False)
-        except InputError:
-            raise error from None
+    def lacks_end(self) -> InputError:
+        if not self.cut_off:
+            return self.error(f"the {self.name} block has no END;")
+        message = f"the file ends inside this command of the {self.name} block"
+        advice = "it may be cut off, or a quote left open"
+        return self.file.error(f"{message}, which is left out; {advice}", self.cut_off.start)
 
 
-def _find_blocks(file: FileText, *, nesting: bool) -> list[Block]:
+class Outline(NamedTuple):
+    """The blocks of a file, and the blemishes around them, which change the meaning of none."""
+
+    blocks: list[Block]
+    blemishes: list[InputError]
+    repairs: list[Patch]
+    header: int = 0
+    """Where the first #NEXUS begins."""
+
+
+def outline_of(file: FileText) -> Outline:
+    """Comments nest in the standard, but not in SplitsTree4. They do here, unless that fails."""
+    nested = None
+    with suppress(InputError):
+        nested = _outline(file, nesting=True)
+    if nested and not (file.nested and nested.blemishes):
+        return nested
+    flat = _outline(file, nesting=False)
+    return flat if not (nested and flat.blemishes) else _outline(file, nesting=True)
+
+
+def _outline(file: FileText, *, nesting: bool) -> Outline:
     file.mask(nesting=nesting)
     if file.masked.count(";") > MAX_COMMANDS:
         raise file.error(f"there are more than the limit of {MAX_COMMANDS:,} commands", 0)
-    try:
-        blocks: list[Any] = parse(parser(*OUTLINE), "file", file, 0, file.masked).children
-    except ParseError as error:
-        name = next((token for token in error.tokens if token.type == "NAME"), None)
-        if name and not file.masked[error.offset :].strip():
-            error.message = (
-                f"the file ends inside the {name[:40]} block that begins on line "
-                f"{file.place(at(name))[0]}; expected END; "
-                "(the file may be cut off, or a quote left open)"
-            )
-        raise
-    return [Block(file, block.children) for block in blocks]
+    children: list[Any] = parse(parser(*OUTLINE), "file", file, 0, file.masked).children
+    blocks = [Block(file, child) for child in children if not isinstance(child, str)]
+    blemishes = [block.lacks_end() for block in blocks if not block.has_end]
+    repairs = [block.closing() for block in blocks if not block.is_well_closed]
+    headers = []
+    for kind, (first, *others) in groupby(children, lambda child: getattr(child, "type", None)):
+        if kind == "HEADER":
+            headers.append(at(first))
+        elif kind == "STRAY_LINE":
+            start, end = at(first), end_of([first, *others][-1])
+            message = f"{shown(first.strip())} is outside any block, and is not read"
+            blemishes.append(file.error(message, start))
+            repairs.append(((start, end), as_comment(file.text[start:end])))
+    if not (headers or blocks):
+        raise file.error("this is not NEXUS; expected #NEXUS and BEGIN", 0)
+    if not headers:
+        blemishes.append(file.error("the file does not begin with #NEXUS", 0))
+        repairs.append(((0, 0), f"#nexus{file.newline}"))
+    return Outline(blocks, blemishes, repairs, *headers[:1])

@@ -3,8 +3,8 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Collection
-from typing import TYPE_CHECKING, cast
+from collections.abc import Iterator
+from typing import TYPE_CHECKING, Any, cast
 
 from nexusnet.errors import InputError
 from nexusnet.nexus.syntax.text import FileText, shown
@@ -13,25 +13,21 @@ if TYPE_CHECKING:
     from lark import Lark, ParseTree, Token
 
 _EXPECTED = {
-    "_NEXUS": "#NEXUS",
-    "NUMBER": "a number",
-    "DECIMALS": "a number",
-    "COUNT": "a whole number",
-    "CHARACTER_NUMBER": "a character number",
-    "RANGE": "a range such as 1-10",
-    "NAME": "a name",
-    "KEY": "a name",
-    "QUALIFIER": "a name",
-    "VALUE": "a value",
-    "STATES": "a state",
-    "NEWICK": "a tree",
-    "LABEL": "a label with matching quotes",
-    "ROW_LABEL": "a label",
-    "ATTRIBUTE": "an attribute",
-    "EQUAL": "'='",
-    "RPAR": "')'",
-    "COMMA": "','",
-    "SEMICOLON": "';'",
+    "a number": ("NUMBER", "DECIMALS"),
+    "a whole number": ("COUNT", "CHARACTER_NUMBER"),
+    "a range such as 1-10": ("RANGE", "MEMBER"),
+    "a name": ("NAME", "KEY", "QUALIFIER"),
+    "a value": ("VALUE",),
+    "a state": ("STATES",),
+    "a tree": ("NEWICK",),
+    "a label with matching quotes": ("LABEL",),
+    "a label": ("ROW_LABEL",),
+    "an attribute": ("ATTRIBUTE",),
+    "'='": ("EQUAL",),
+    "')'": ("RPAR",),
+    "','": ("COMMA",),
+    "';'": ("SEMICOLON",),
+    "END;": ("_END",),
 }
 
 
@@ -39,11 +35,7 @@ class ParseError(InputError):
     """Text that does not follow the rule."""
 
     offset = 0
-    """Where the first word that does not fit begins; the end of the text if that came too soon."""
-    expected: Collection[str] = ()
-    """The terminals that could have stood there."""
-    tokens: Collection[Token] = ()
-    """The tokens of the rules that were still open."""
+    """Where the first word that does not fit begins."""
 
 
 def at(token: Token) -> int:
@@ -51,38 +43,32 @@ def at(token: Token) -> int:
     return cast("int", token.start_pos)
 
 
+def end_of(token: Token) -> int:
+    return at(token) + len(token)
+
+
 def parse(parser: Lark, rule: str, file: FileText, start: int, text: str) -> ParseTree:
     """The tree of `text`, which is a stretch of the masked file that begins at `start`."""
-    from lark import Token, UnexpectedInput
+    from lark import UnexpectedInput
 
-    steps = parser.parse_interactive(text, start=rule)
-    token = None
     try:
-        for token in steps.iter_parse():
-            token.start_pos = at(token) + start
+        tree = parser.parse(text, rule)
     except UnexpectedInput as failure:
-        is_moved = token is not None and getattr(failure, "token", None) is token
-        offset = (failure.pos_in_stream or 0) + (0 if is_moved else start)
-        word = re.match(r"[^\s,;]+|.", file.masked[offset : offset + 50])
-        found = shown(word[0] if word else "")
-    else:
-        if "$END" in steps.choices():
-            return cast("ParseTree", steps.feed_eof())
-        offset, found = start + len(file.text[start : start + len(text)].rstrip()), "the end"
-    tokens = [value for value in steps.parser_state.value_stack if isinstance(value, Token)]
+        raise _worded(failure, file, start + (failure.pos_in_stream or 0)) from None
+    tokens: Iterator[Any] = tree.scan_values(lambda _: True)
+    for token in tokens:
+        token.start_pos += start
+    return tree
+
+
+def _worded(failure: Any, file: FileText, offset: int) -> ParseError:
+    steps = failure.interactive_parser
     names = {name.rpartition("__")[2] for name in steps.choices()}  # without an import's prefix
-    expected = set(filter(str.isupper, names))
-    message = f"found {found}; expected {_in_words(expected, tokens)}"
-    error = ParseError(message, file.name, *file.place(offset))
-    error.offset, error.expected, error.tokens = offset, expected, tokens
-    raise error
-
-
-def _in_words(names: Collection[str], tokens: list[Token]) -> str:
-    if "END" in names or "_END" in names:
-        return "a command or END;"
-    if "BEGIN" in names:
-        return "BEGIN and a block name"
-    words = dict.fromkeys(word for name, word in _EXPECTED.items() if name in names)
-    after_label = tokens and tokens[-1].type == "LABEL" and "LABEL" not in names
-    return " or ".join(words) + ("; a label with a space needs quotes" if after_label else "")
+    expected = " or ".join(words for words, meant in _EXPECTED.items() if names & set(meant))
+    last = [getattr(value, "type", "") for value in steps.parser_state.value_stack[-1:]]
+    if last == ["LABEL"] and "LABEL" not in names:
+        expected += "; a label with a space needs quotes"
+    (word,) = re.findall(r"^(?:[^\s,;]+|.?)", file.masked[offset : offset + 50])[:1]
+    error = ParseError(f"found {shown(word)}; expected {expected}", file.name, *file.place(offset))
+    error.offset = offset
+    return error

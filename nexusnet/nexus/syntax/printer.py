@@ -57,6 +57,8 @@ _LAYOUTS = {
     "distance_matrix": "MATRIX\n{}{};\n",
     "distance_row": "{}  {}\n",
     "trait_labels": "\tTRAITLABELS {} {};\n",
+    "latitudes": "\tTRAITLATITUDE {} {};\n",
+    "longitudes": "\tTRAITLONGITUDE {} {};\n",
     "trait_matrix": "MATRIX\n{}{};\n",
     "trait_row": "{}\t{}\n",
     # Cycle, Splits and st_Bootstrap

@@ -16,28 +16,23 @@ _ANSWERS = {"yes": True, "true": True, "left": True, "no": False, "false": False
 class Settings(dict[str, str]):
     """Values by lower-case key. A bare `x` has the value 'yes', and `no x` has 'no'."""
 
-    def __init__(self, file: FileText, command_name: str) -> None:
+    def __init__(self, file: FileText, name: str, *commands: list[Any]) -> None:
+        """From the children of each command of a name. One may repeat another, but not differ."""
         self._file = file
-        self._command_name = command_name
         self._offsets: dict[str, int] = {}
-
-    def add(self, settings: list[Any]) -> Settings:
-        """Take in a command's children. It may repeat an earlier command, but not change it."""
-        earlier = dict(self)
-        for setting in settings:
-            word, *value = setting.children
-            key = word.lower()
-            bare = "no" if setting.data.endswith("negation") else "yes"
-            self[key], self._offsets[key] = unquote(value[0]) if value else bare, at(word)
-            if key in _COMMAND_NAMES and self._command_name != "draw":
-                raise self.error(key, f"found {word}; expected ';' before it")
-            if earlier.get(key, self[key]) != self[key]:
-                message = f"a second {self._command_name.upper()} changes {key}; delete one"
-                raise self.error(key, message)
-        return self
+        for settings in commands:
+            earlier = dict(self)
+            for setting in settings:
+                word, *value = setting.children
+                key, bare = word.lower(), "no" if setting.data.endswith("negation") else "yes"
+                self[key], self._offsets[key] = unquote(value[0]) if value else bare, at(word)
+                if key in _COMMAND_NAMES and name != "draw":
+                    raise self.error(key, f"found {word}; expected ';' before it")
+                if earlier.get(key, self[key]) != self[key]:
+                    raise self.error(key, f"a second {name.upper()} changes {key}; delete one")
 
     def error(self, key: str, message: str) -> InputError:
-        return self._file.error(message, self._offsets[key])
+        return self._file.error(message, self._offsets.get(key, 0))
 
     def choice(self, key: str, *choices: str) -> str | None:
         value = self[key].lower().rstrip(",") if key in self else None

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import codecs
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from functools import cached_property
 
 from nexusnet.errors import InputError
@@ -12,15 +12,23 @@ from nexusnet.files import decode
 from nexusnet.nexus.syntax.grammar import terminal
 
 Span = tuple[int, int]
+Patch = tuple[Span, str]
+"""A stretch of the text, and what is to stand in its place."""
 
 QUOTED_SEMICOLON = "\0"
 """Stands in the masked text for a semicolon in quotes, so that every ';' ends a command."""
 
 
+# An annotated tree has a comment on every node, so those that lie close together are taken at once.
+_COMMENT = re.compile(r"(\[[^\[\]]*+\])")
+_RUN_OF_COMMENTS = re.compile(r"""(?:[^\[\]'"?]{0,200}+\[[^\[\]]*+\]){1,10000}+""")
+
+
 def is_nexus(data: bytes) -> bool:
     """Whether `data` starts as a NEXUS file does, in any encoding."""
     head = data[:65536].translate(None, b"\0\xef\xbb\xbf\xfe\xff")
-    return bool(re.match(rb"(?i)(?:\s|\[[^\]]*+\])*+(?:#nexus|begin\s+\w+\s*;)", head))
+    first_words = rb"\A(?:\s|\[[^\]]*+\])*+(?:#\s*nexus|begin\s+\w+\s*;)"
+    return bool(re.match(first_words, head, re.I) or re.search(rb"(?i)[\r\n]#nexus\s", head[:4096]))
 
 
 def unmarked(encoding: str) -> str:
@@ -43,6 +51,11 @@ def shown(text: str) -> str:
     return repr(text[:40] + "..." * (len(text) > 40))
 
 
+def as_comment(text: str) -> str:
+    """SplitsTree4 does not nest comments, and phangorn finds semicolons even inside them."""
+    return f"[{text.strip().translate(str.maketrans('[];', '(),'))}]"
+
+
 class FileText:
     """A decoded file. The parser reads `masked`, which has the same offsets as `text`."""
 
@@ -50,7 +63,6 @@ class FileText:
         self.name = name
         self.text = text
         self.masked = text
-        self.comments: list[Span] = []
         self.nested: list[Span] = []
         """The comments that hold other comments."""
         self.data = b""
@@ -101,54 +113,53 @@ class FileText:
 
     def mask(self, *, nesting: bool) -> None:
         """Blank out the comments. They nest in the standard, but not in SplitsTree4."""
-        text = self.text
-        if "\0" in text:
-            raise self.error("found a NUL byte; this is not a text file", text.index("\0"))
-        self.comments, self.nested = [], []
+        text = self.text.replace("\0", "\ufffd").replace("\x1a", " ")  # DOS ends a file with Ctrl-Z
+        self.nested, self._nesting = [], nesting
         # An apostrophe inside a word, as in Hawai'i, opens no quote.
         quoted = re.compile(rf"(?<![^\s,=(){{}}\]:;/*])(?:{terminal('QUOTED').pattern})")
         pieces: list[str] = []
         copied = at = 0
         bracket = single = double = -1
-        end_of_text = len(text)
+        # str.find skips a matrix many times faster than a regular expression does.
         while True:
-            # str.find skips a matrix many times faster than a regular expression does.
-            if bracket < at:
-                bracket = text.find("[", at) % (end_of_text + 1)
-            if single < at:
-                single = text.find("'", at) % (end_of_text + 1)
-            if double < at:
-                double = text.find('"', at) % (end_of_text + 1)
+            bracket = bracket if bracket >= at else text.find("[", at) % (len(text) + 1)
+            single = single if single >= at else text.find("'", at) % (len(text) + 1)
+            double = double if double >= at else text.find('"', at) % (len(text) + 1)
             start = min(bracket, single, double)
-            if start == end_of_text:
+            if start == len(text):
                 break
-            if start == bracket:
-                at = self._comment_end(start, nesting)
-                if text.startswith("?[=", start - 1) and ";" not in text[start:at]:
-                    continue  # a cell that SplitsTree4 is to see as missing
-                self.comments.append((start, at))
-                pieces += text[copied:start], " " * (at - start)
-                copied = at
-            elif token := quoted.match(text, start):
-                at = token.end()
-                if ";" in token[0]:
-                    pieces += text[copied:start], token[0].replace(";", QUOTED_SEMICOLON)
-                    copied = at
+            if start != bracket:
+                token = quoted.match(text, start)
+                at = token.end() if token else start + 1
+                masked = text[start:at].replace(";", QUOTED_SEMICOLON)
+            elif text.startswith("?[=", start - 1):
+                at = start + 1  # a cell that SplitsTree4 is to see as missing
+                continue
+            elif run := _RUN_OF_COMMENTS.match(text, start):
+                parts = _COMMENT.split(run[0])
+                parts[1::2] = map(" ".__mul__, map(len, parts[1::2]))
+                at, masked = run.end(), "".join(parts)
             else:
-                at = start + 1
-        pieces.append(text[copied:])
-        self.masked = "".join(pieces).replace("\x1a", " ")  # DOS editors end a file with Ctrl-Z
+                at = self._comment_end(start)
+                masked = " " * (at - start)
+                self.nested += [(start, at)] * (text[at - 1] == "]")
+            pieces += text[copied:start], masked
+            copied = at
+        self.masked = "".join([*pieces, text[copied:]])
 
-    def _comment_end(self, start: int, nesting: bool) -> int:
-        text = self.text
-        depth, at = 0, start
+    def _comment_end(self, start: int) -> int:
+        text, depth, at = self.text, 0, start
         while (close := text.find("]", at)) >= 0:
-            depth += text.count("[", at, close) - 1
-            if depth and at == start:
-                self.nested.append((start, close + 1))
-            at = close + 1
-            if not (depth and nesting):
-                if self.nested and self.nested[-1][0] == start:
-                    self.nested[-1] = (start, at)
+            depth, at = depth + text.count("[", at, close) - 1, close + 1
+            if not (depth and self._nesting):
                 return at
+        if text.find(";", start) < 0:
+            return len(text)  # the file was cut off here
         raise self.error("this comment is never closed; expected ']'", start)
+
+    def comments(self, start: int, end: int) -> Iterator[Span]:
+        while (start := self.text.find("[", start, end)) >= 0:
+            close = self._comment_end(start) if self.masked[start] == " " else start + 1
+            if self.masked[start] == " ":
+                yield start, close
+            start = close

@@ -59,12 +59,12 @@ class AssumptionsReader(BlockReader):
         return {"transforms": {step.lower(): Transform(name, tuple(options.items()))}}
 
     def post_process(self, children: list[ParseTree]) -> Fields:
-        settings = Settings(self.file, "splitspostprocess").add(children)
+        settings = Settings(self.file, "splitspostprocess", children)
         refit, name = settings.flag("leastsquares"), settings.get("filter", "none").lower()
         return {"post_process": PostProcess(refit, name, settings.number("value"))}
 
     def exclude(self, children: list[ParseTree]) -> Fields:
-        settings = Settings(self.file, "exclude").add(children)
+        settings = Settings(self.file, "exclude", children)
         missing = settings.get("missing", "no")
         share = None if missing == "no" else 0.0 if missing == "yes" else settings.number("missing")
         exclusion = SiteExclusion(

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import re
-from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from functools import cached_property
@@ -12,15 +11,15 @@ from typing import Any, NamedTuple
 from lark import Token, Transformer, Tree
 from lark.exceptions import VisitError
 
-from nexusnet.errors import InputError, did_you_mean
+from nexusnet.errors import InputError, did_you_mean, listing
 from nexusnet.model import Taxa, Value
-from nexusnet.model.taxa import MAX_TAXA
+from nexusnet.model.taxa import MAX_TAXA, check_taxon_count
 from nexusnet.nexus.blocks import BLOCKS
 from nexusnet.nexus.notes import STAND_INS, expect
-from nexusnet.nexus.parsed import ParsedFile
+from nexusnet.nexus.parsed import Findings, ParsedFile
 from nexusnet.nexus.syntax.grammar import terminal
 from nexusnet.nexus.syntax.outline import Block, Command
-from nexusnet.nexus.syntax.parser import at
+from nexusnet.nexus.syntax.parser import at, end_of
 from nexusnet.nexus.syntax.settings import Settings
 from nexusnet.nexus.syntax.text import shown, unquote
 from nexusnet.nexus.taxon_index import TaxonIndex
@@ -30,27 +29,23 @@ _AGAIN = " (again)"
 
 Placed = tuple[int, str]
 """An offset, and the text that begins there."""
+Order = Sequence[int | None]
+"""The taxon of each row of a matrix. A row without one has None, and a fault."""
 
 
-class Findings:
-    """What a reader noticed in one block, which matters only if the block is to be rewritten."""
+class Line(NamedTuple):
+    """A line of a matrix. Only FORMAT tells whether its first word is a label."""
 
-    def __init__(self) -> None:
-        self.quirks: list[str] = []
-        """Forms in the data that SplitsTree4 rejects or misreads."""
-        self.labels: set[str] = set()
-        """The labels, as they are written."""
-        self.unread: list[Command] = []
-        """The commands whose content is not in the value."""
+    offset: int
+    first_word: str
+    rest: str
 
+    @property
+    def rest_offset(self) -> int:
+        return self.offset + len(self.first_word)
 
-class Reading(NamedTuple):
-    value: Value | None
-    """It counts only if there are no faults."""
-    faults: list[InputError]
-    findings: dict[Block, Findings]
-    taxon_index: TaxonIndex | None
-    """The taxa, if this block names them."""
+    def without_label(self) -> Line:
+        return Line(self.offset, "", self.first_word + self.rest)
 
 
 class BlockReader(Transformer[Token, Any]):
@@ -65,18 +60,14 @@ class BlockReader(Transformer[Token, Any]):
         self.parsed, self.file, self.block = parsed, parsed.file, block
         self.commands: dict[Command, Any] = {}
         """What each command of the block was transformed into."""
-        self.faults: list[InputError] = []
-        self.named: TaxonIndex | None = None
-        self._findings: dict[Block, Findings] = defaultdict(Findings)
+        self.findings = Findings()
+        self.faults = self.findings.faults
 
-    def read(self) -> Reading:
-        value = None
-        try:
+    def read(self) -> Findings:
+        with self.checking(self.block.start, limit=None):
             self.open(self.block)
-            value = self.value()
-        except InputError as error:
-            self.faults.append(error if error.line else self.block.error(error.message))
-        return Reading(value, self.faults, self._findings, self.named)
+            self.findings.value = self.value()
+        return self.findings
 
     def value(self) -> Value | None:
         raise NotImplementedError
@@ -85,9 +76,11 @@ class BlockReader(Transformer[Token, Any]):
 
     def open(self, block: Block) -> None:
         """Parse a block and transform its commands."""
-        self.block = block
+        self.block, row = block, BLOCKS[self.parsed.models[block]]
+        if block.cut_off and not row.may_be_unfinished:
+            raise block.lacks_end()
         try:
-            contents = self.transform(block.parse(BLOCKS[self.parsed.models[block]].rule))
+            contents = self.transform(block.parse(row.rule))
         except VisitError as error:
             raise error.orig_exc from None
         self.commands = dict(zip(block.commands, contents, strict=True))
@@ -117,10 +110,11 @@ class BlockReader(Transformer[Token, Any]):
 
     def span(self, tokens: Sequence[Token]) -> Placed:
         """The text from the first of some tokens to the last, which numpy can decode at once."""
-        return at(tokens[0]), self.file.masked[at(tokens[0]) : at(tokens[-1]) + len(tokens[-1])]
+        return at(tokens[0]), self.file.masked[at(tokens[0]) : end_of(tokens[-1])]
 
     def settings(self, name: str) -> Settings:
-        return self.block.settings(name, self.commands)
+        trees = [tree for command, tree in self.commands.items() if command.name == name]
+        return Settings(self.file, name, *trees)
 
     @cached_property
     def counts(self) -> Settings:
@@ -128,29 +122,25 @@ class BlockReader(Transformer[Token, Any]):
 
     # Faults and quirks
 
-    @property
-    def findings(self) -> Findings:
-        return self._findings[self.block]
-
     def quirk(self, description: str) -> None:
-        self.findings.quirks.append(description)
+        self.findings.quirks.setdefault(self.block, description)
 
     def error(self, message: str, command_name: str) -> InputError:
         return self.file.error(message, self.block.need(command_name).start)
 
-    def fault(self, error: InputError) -> None:
+    def fault(self, error: InputError, limit: int | None = MAX_FAULTS) -> None:
         """Record a problem after which reading can go on, so that `check` finds the next too."""
-        if len(self.faults) >= MAX_FAULTS:
+        if limit and len(self.faults) >= limit:
             raise self.block.error(f"the {self.block.name} block has too many problems to list")
         self.faults.append(error)
 
     @contextmanager
-    def checking(self, offset: int) -> Iterator[None]:
+    def checking(self, offset: int, limit: int | None = MAX_FAULTS) -> Iterator[None]:
         """Record what the enclosed code raises as a fault, at `offset` unless it has a place."""
         try:
             yield
         except InputError as error:
-            self.fault(error if error.line else self.file.error(error.message, offset))
+            self.fault(error if error.line else self.file.error(error.message, offset), limit)
 
     def check_count(self, key: str, found: int, what: str, counts: Settings | None = None) -> None:
         counts = self.counts if counts is None else counts
@@ -163,7 +153,7 @@ class BlockReader(Transformer[Token, Any]):
     def label(self, token: str) -> str:
         """The text of a label token, as it is written."""
         text = unquote(token)
-        if not terminal("PORTABLE_LABEL").fullmatch(token):
+        if token and not terminal("PORTABLE_LABEL").fullmatch(token):
             self.quirk(f"the label {shown(text)}")
         self.findings.labels.add(text)
         return text
@@ -183,12 +173,12 @@ class BlockReader(Transformer[Token, Any]):
 
     @property
     def index(self) -> TaxonIndex:
-        return self.named or self.parsed.taxon_index
+        return self.findings.taxon_index or self.parsed.taxon_index
 
     @property
     def known_index(self) -> TaxonIndex | None:
         """The taxa, unless this block is to name them and has not done so yet."""
-        return self.named if self.block is self.parsed.naming_block else self.index
+        return self.findings.taxon_index if self.block is self.parsed.naming_block else self.index
 
     def stated_taxa(self) -> int | None:
         """How many taxa the block should have, if the file says so."""
@@ -202,19 +192,16 @@ class BlockReader(Transformer[Token, Any]):
     def name_taxa(self, labels: Sequence[Placed] | int) -> TaxonIndex:
         """The taxa. If this block names them, they have these labels, or are numbered so far."""
         if self.known_index is None:
-            if isinstance(labels, int):
-                self.named = TaxonIndex(Taxa.numbered(labels), {})
-            else:
-                self.named = TaxonIndex(self._distinct(labels), self.parsed.original_labels())
+            written = Taxa.numbered(labels) if isinstance(labels, int) else self._distinct(labels)
+            self.findings.taxon_index = TaxonIndex(written, self.parsed.original_labels())
             if (taxa := self.parsed.block(Taxa)) and taxa is not self.block:
                 what = f"taxa in the {self.block.name} block"
-                self.check_count("ntax", len(self.named), what, taxa.settings("dimensions"))
+                self.check_count("ntax", len(written), what, taxa.settings("dimensions"))
         return self.index
 
-    def _distinct(self, labels: Sequence[Placed]) -> list[str]:
+    def _distinct(self, labels: Sequence[Placed]) -> Sequence[str]:
         """A duplicate is a fault. It is renamed so that checking can go on."""
-        if len(labels) > MAX_TAXA:
-            raise InputError(f"there are {len(labels):,} taxa; the limit is {MAX_TAXA:,}")
+        check_taxon_count(len(labels))
         distinct: dict[str, None] = {}
         for offset, label in labels:
             if label in distinct:
@@ -235,35 +222,38 @@ class BlockReader(Transformer[Token, Any]):
             taxon = int(label) - 1
         if taxon is None:
             hint = did_you_mean(label[:200], index.written) if len(self.faults) < 3 else ""
-            raise self.file.error(
-                f"found {shown(label)}, which is not among the taxa; "
-                f"a label with a space needs 'quotes'.{hint}",
-                offset,
-            )
+            message = f"found {shown(label)}, which is not among the taxa"
+            raise self.file.error(f"{message}; a label with a space needs 'quotes'.{hint}", offset)
         self.quirk(f"{shown(label)} for the taxon {shown(index.written[taxon])}")
         return taxon
 
-    def taxa_of_rows(self, labels: Sequence[Placed]) -> list[int | None]:
-        """The taxon of each row of a matrix. A row without one has None, and a fault."""
+    def taxa_of_rows(self, labels: Sequence[Placed] | int, *, may_lack: bool = False) -> Order:
+        """The taxa of a matrix that has rows with these labels, or so many rows without any."""
+        index = self.name_taxa(labels)
+        order = list(range(labels)) if isinstance(labels, int) else self._matched(labels)
+        self.check_count("ntax", len(order), "rows")
+        if len(order) != len(index) and not (may_lack or self.faults):
+            absent = listing(index.absent(order))
+            message = f"the matrix has {len(order)} rows for {len(index)} taxa"
+            raise self.error(f"{message}; it lacks {absent}" if absent else message, "matrix")
+        if order != list(range(len(index))):
+            self.quirk("rows that are not those of the Taxa block, in its order")
+        return order
+
+    def _matched(self, labels: Sequence[Placed]) -> Order:
         index, seen = self.index, set()
-        rows: list[int | None] = []
-        for offset, label in labels:
-            try:
+        order: list[int | None] = [None] * len(labels)
+        for row, (offset, label) in enumerate(labels):
+            with self.checking(offset):
                 taxon = self.find_taxon(offset, label)
                 while taxon in seen and (label := label + _AGAIN) in index.exact:
                     taxon = index.exact[label]
                 if taxon in seen:
-                    message = f"duplicate taxon '{index.taxa[taxon]}'; give each taxon one row"
-                    raise self.file.error(message, offset)
-            except InputError as error:
-                self.fault(error)
-                rows.append(None)
-            else:
+                    name = index.taxa[taxon]
+                    raise InputError(f"duplicate taxon '{name}'; give each taxon one row")
                 seen.add(taxon)
-                rows.append(taxon)
-        if rows != list(range(len(index))):
-            self.quirk("rows that are not those of the Taxa block, in its order")
-        return rows
+                order[row] = taxon
+        return order
 
 
 def cut_at_commas(run: Token) -> Iterator[Placed]:

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Sequence
+from contextlib import suppress
 from functools import cached_property
 from itertools import chain
 from typing import Any, NamedTuple
@@ -13,11 +14,11 @@ from lark import Token
 from nexusnet.errors import InputError
 from nexusnet.model import Characters, Sets
 from nexusnet.model.characters import MAX_CHARACTERS
-from nexusnet.model.ranges import MAX_MEMBERS, parse_range
+from nexusnet.model.ranges import MAX_MEMBERS, RANGE, parse_range
 from nexusnet.nexus.blocks.readers.base import BlockReader
 from nexusnet.nexus.blocks.writers.sets import Members
 from nexusnet.nexus.notes import TAXON_PARTITIONS, expect, expect_all
-from nexusnet.nexus.syntax.grammar import parser, terminal
+from nexusnet.nexus.syntax.grammar import terminal
 from nexusnet.nexus.syntax.outline import Block, Command
 from nexusnet.nexus.syntax.parser import at
 from nexusnet.nexus.syntax.text import shown, unquote
@@ -101,22 +102,20 @@ class SetsReader(BlockReader):
             if block.name.lower() == "assumptions" and command.name in ("wtset", "exset")
             if block.body(command).lstrip().startswith("*")
         ]
-        found = []
-        for block, command in defaults:
-            if not self._is_about_other_matrix(command, self._alone(block, command)):
-                found.append((block, command))
         self.character_labels, columns = labels, self._character_scope()
-        for block, command in commands if found else ():
+        for block, command in commands if defaults else ():
             if command.name == "charset" and block in self.parsed.models:
-                self._define(command, self._alone(block, command), columns)
-        return [(c.name, self._parts(c, self._alone(block, c), columns)) for block, c in found]
+                with suppress(InputError):  # it is a fault here only if a default names it
+                    self._define(command, self._alone(block, command), columns)
+        return [
+            (command.name, self._parts(command, definition, columns))
+            for block, command in defaults
+            if not self._is_about_other_matrix(command, definition := self._alone(block, command))
+        ]
 
-    def _alone(self, block: Block, command: Command) -> Definition:
+    def _alone(self, block: Block, command: Command) -> Any:
         self.block = block
-        definition: Definition = self.transform(
-            block.parse_command(command, parser("sets", "set"), "set")
-        )
-        return definition
+        return self.transform(block.parse_command(command, "set", ("sets", "set")))
 
     def _character_scope(self) -> Scope:
         matrix = self.parsed.block(Characters)
@@ -155,7 +154,7 @@ class SetsReader(BlockReader):
         else:
             for name, tokens in definition.parts:
                 members = parts.setdefault(name and self.text(name), [])
-                for token in _with_whole_ranges(tokens):
+                for token in tokens:
                     try:
                         members += scope.counted(self._members_named(token, scope))
                     except InputError as error:
@@ -163,7 +162,7 @@ class SetsReader(BlockReader):
         return {part: tuple(dict.fromkeys(members)) for part, members in parts.items()}
 
     def _members_named(self, token: Token, scope: Scope) -> Sequence[int]:
-        if token.type == "RANGE":
+        if RANGE.fullmatch(token) and "/" not in token:
             return self._run_together(token, scope.count) or parse_range(token, scope.count)
         label = self.label(token)
         if scope.of_taxa and self.index.lookup(label) is not None:
@@ -176,7 +175,7 @@ class SetsReader(BlockReader):
         if (index := self._lookup(label, scope)) is not None:
             return [index]
         quoted = terminal("QUOTED").pattern
-        if run := re.fullmatch(rf"({quoted}|[^-]+)-({quoted}|[^\\]+)(\\\d+)?", token):
+        if run := re.fullmatch(rf"({quoted}|[^-]+?)\s*-\s*({quoted}|[^\\]+?)\s*(\\.+)?", token):
             first, last = (self._range_end(unquote(end), scope) for end in run.group(1, 2))
             if first and last:
                 return parse_range(f"{first}-{last}{run[3] or ''}", scope.count)
@@ -185,14 +184,23 @@ class SetsReader(BlockReader):
         raise InputError(f"found {shown(label)}; expected a range, a character or a set")
 
     def _run_together(self, token: str, count: int | None) -> range | None:
-        """SplitsTree4 saves 897-898 as 897898. We can tell if that number is beyond the last."""
-        if token.isdecimal() and count and 1 < len(token) < 20 and int(token) > count:
-            first = int(token[: len(token) // 2])
-            is_saved = self.file.text.startswith(" [Sets]", self.block.end)
-            if is_saved and token == f"{first}{first + 1}" and 0 < first < count:
-                self.quirk(f"{token} for {first}-{first + 1}")
-                return range(first - 1, first + 1)
-        return None
+        """SplitsTree4 saves 897-898 as 897898, and 1-2 as 12.
+
+        We can tell if there is no such number, or if another set has it and none has its halves.
+        """
+        first = int(token[: len(token) // 2]) if token.isdecimal() and len(token) > 1 else 0
+        is_saved = self.file.text.startswith(" [Sets]", self.block.end)
+        if not (is_saved and count and 0 < first < count and token == f"{first}{first + 1}"):
+            return None
+        if int(token) <= count:
+            sets = [c for key, c in self.commands.items() if key.name == "charset"]
+            words = [word for found in sets for _, words in found.parts for word in words]
+            ranges = [parse_range(word, None) for word in words if re.fullmatch(r"[\d -]+", word)]
+            uses = [sum(n - 1 in span for span in ranges) for n in (int(token), first, first + 1)]
+            if uses[0] < 2 or any(uses[1:]):
+                return None
+        self.quirk(f"{token} for {first}-{first + 1}")
+        return range(first - 1, first + 1)
 
     def _range_end(self, word: str, scope: Scope) -> str | None:
         if word == "." or word.isdecimal():
@@ -210,15 +218,3 @@ class SetsReader(BlockReader):
     @cached_property
     def _columns(self) -> dict[str, int]:
         return {folded(label): index for index, label in enumerate(self.character_labels) if label}
-
-
-def _with_whole_ranges(tokens: list[Token]) -> list[Token]:
-    """The grammar joins the parts of `1 - 9`, but not those of `first - last`."""
-    joined: list[Token] = []
-    for previous, token in zip(["", *tokens], tokens, strict=False):
-        if joined and (token == "-" or previous in ("-", "\\") or token[0] == "\\"):
-            whole = joined[-1] + (token.replace(" ", "") if token.type == "RANGE" else token)
-            joined[-1] = joined[-1].update("LABEL", whole)
-        else:
-            joined.append(token)
-    return joined

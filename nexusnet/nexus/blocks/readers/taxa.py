@@ -1,14 +1,22 @@
-"""Reading the TAXA block."""
+"""Reading the TAXA block, and the TRAITS and GEOTAGS blocks, which hold facts about the taxa."""
 
 from __future__ import annotations
 
 from collections import Counter
+from collections.abc import Callable, Sequence
 
+import numpy as np
 from lark import Token
 
-from nexusnet.model import Taxa
+from nexusnet.errors import InputError
+from nexusnet.messages import note
+from nexusnet.model import Taxa, Traits
+from nexusnet.model.sets import Place
 from nexusnet.model.taxa import MAX_TAXA
-from nexusnet.nexus.blocks.readers.base import BlockReader
+from nexusnet.nexus.blocks.readers.base import BlockReader, Placed
+from nexusnet.nexus.notes import PLACES, expect_all
+from nexusnet.nexus.syntax.numbers import parse_integer, parse_number
+from nexusnet.nexus.syntax.parser import at, end_of
 from nexusnet.nexus.syntax.text import shown
 
 
@@ -18,12 +26,11 @@ class TaxaReader(BlockReader):
         if self.block is not self.parsed.naming_block:
             return None
         tokens = self.need("taxlabels")
-        if stated not in (None, len(tokens)):
-            advice = (
-                _quoting_advice(tokens) if len(tokens) > (stated or 0) else "make the two agree"
-            )
-            message = f"ntax={stated}, but found {len(tokens)} taxon labels; {advice}"
-            self.fault(self.counts.error("ntax", message))
+        if stated is not None and stated < len(tokens):
+            message = f"ntax={stated}, but found {len(tokens)} taxon labels"
+            self.fault(self.counts.error("ntax", f"{message}; {_quoting_advice(tokens)}"))
+        else:
+            self.check_count("ntax", len(tokens), "taxon labels")
         return self.name_taxa(self.placed(tokens)).taxa
 
 
@@ -35,3 +42,114 @@ def _quoting_advice(tokens: list[Token]) -> str:
             words = " ".join(token for token in tokens if token.line == line)
             return f"if {shown(words)} is one label, put it in single quotes"
     return "a label with a space needs single quotes"
+
+
+class TraitsReader(BlockReader):
+    def value(self) -> Traits | None:
+        if self.block.name.lower() == "geotags":
+            return self._from_geotags()
+        settings = self.settings("format")
+        names = _words(tokens := self.need("traitlabels"))
+        by_line = self._joined(tokens, lambda gap: "\n" in gap or "\r" in gap)
+        if len(names) != self.counts.count("ntraits") == len(by_line):
+            names = by_line
+        self.check_count("ntraits", len(names), "trait labels")
+        labels, rows = self._rows()
+        order = self.taxa_of_rows(labels or len(rows), may_lack=bool(labels))
+        missing = settings.get("missing", "?")
+        separator = "," if settings.get("separator", "").lower() == "comma" else "\t"
+        table: list[list[str | None]] = [[None] * len(names)] * len(self.index)
+        for taxon, row, line in zip(order, rows, self.need("matrix"), strict=True):
+            cells = self._joined([t for t in row if t != separator], lambda gap: separator in gap)
+            if len(cells) != len(names) == len(_words(row)):
+                cells = _words(row)
+            if len(cells) != len(names):
+                message = f"this row has {len(cells)} traits; expected {len(names)}"
+                self.fault(self.file.error(message, at(line[0])))
+            elif taxon is not None and not self.faults:
+                table[taxon] = [None if cell == missing else self.text(cell) for cell in cells]
+        return self._traits(list(map(self.text, names)), table, self._places("trait"))
+
+    def _traits(
+        self, names: list[str], table: Sequence[Sequence[str | None]], places: list[Place]
+    ) -> Traits:
+        if len(set(names)) < len(names):
+            raise InputError("a trait label occurs twice; give each trait its own")
+        if places and len(places) != len(names):
+            raise InputError(f"found {len(places)} places for {len(names)} labels; make them agree")
+        values = dict(zip(names, zip(*table, strict=True), strict=True))
+        return Traits(self.index.taxa, values, dict(zip(names, places, strict=False)))
+
+    def _rows(self) -> tuple[list[Placed], list[list[Token]]]:
+        """The label of each row, if they have any, and the tokens after it."""
+        lines, labels, rows = self.need("matrix"), [], []
+        if not self.settings("format").flag("labels", True):
+            return [], lines
+        for line in lines:
+            # A label without quotes may hold commas, so it ends only at a space.
+            offset, label = at(line[0]), self._joined(line, bool)[0]
+            labels.append((offset, self.label(label)))
+            rows.append([token for token in line if at(token) >= offset + len(label)])
+        return labels, rows
+
+    def _joined(self, tokens: list[Token], separates: Callable[[str], bool]) -> list[str]:
+        """Texts of one or more tokens. One ends after a quote, or at a gap that separates."""
+        text = self.file.masked
+        spans: list[tuple[int, int]] = []
+        for token in tokens:
+            start = at(token)
+            if spans and not (text[spans[-1][0]] in "'\"" or separates(text[spans[-1][1] : start])):
+                start = spans.pop()[0]
+            spans.append((start, end_of(token)))
+        return [text[start:end] for start, end in spans]
+
+    def _places(self, prefix: str) -> list[Place]:
+        noted = self.block.notes.get(PLACES, {})
+        latitudes, longitudes = (
+            [*map(_degrees, self.get(prefix + key))] or expect_all(noted.get(key, []), float)
+            for key in ("latitude", "longitude")
+        )
+        if len(latitudes) != len(longitudes):
+            note(f"{self.file.name}: ignored the coordinates, as some lack a latitude or longitude")
+            return []
+        return list(zip(latitudes, longitudes, strict=True))
+
+    def _from_geotags(self) -> Traits | None:
+        """One trait for each cluster or, if the block lists none, for each distinct location."""
+        labels, rows = self._rows()
+        taxa = [self.find_taxon(*label) for label in labels] or self.taxa_of_rows(len(rows))
+        places = self._places("clust")
+        spots: dict[Place, int] = {}
+        counts: Counter[tuple[int | None, int]] = Counter()
+        for taxon, row, line in zip(taxa, map(_words, rows), self.need("matrix"), strict=True):
+            with self.checking(at(line[0])):
+                if not 2 <= len(row) <= 4:
+                    raise InputError("expected a latitude, a longitude, and perhaps two counts")
+                spot = _degrees(row[0]), _degrees(row[1])
+                if not places:
+                    cluster = spots.setdefault(spot, len(spots))
+                else:
+                    cluster = parse_integer(row[3]) - 1 if row[3:] else _nearest(spot, places)
+                if not 0 <= cluster < len(places or spots):
+                    raise InputError(f"found cluster {row[3]}; expected 1 to {len(places)}")
+                counts[taxon, cluster] += parse_integer(row[2]) if row[2:] else 1
+        names = list(map(self.text, _words(self.get("clustlabels")))) if places else []
+        names = names or [f"{north:g} {east:g}" for north, east in places or spots]
+        table = [[str(counts[t, c]) for c in range(len(names))] for t in range(len(self.index))]
+        return self._traits(names, table, places or list(spots))
+
+
+def _words(tokens: list[Token]) -> list[str]:
+    return [token for token in tokens if token != ","]
+
+
+def _degrees(word: str) -> float:
+    """A coordinate such as -25.6 or 25.6S."""
+    return parse_number(word.rstrip("NSEWnsew")) * (-1 if word[-1] in "SWsw" else 1)
+
+
+def _nearest(spot: Place, places: list[Place]) -> int:
+    """The place at the smallest angle from a spot on the globe."""
+    (north, east), (norths, easts) = np.radians(spot), np.radians(places).T
+    across = np.cos(north) * np.cos(norths) * np.cos(east - easts)
+    return int(np.argmax(np.sin(north) * np.sin(norths) + across))

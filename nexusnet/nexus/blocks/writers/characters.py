@@ -11,8 +11,8 @@ import numpy as np
 
 from nexusnet.model import Characters
 from nexusnet.model.alphabets import CODES
-from nexusnet.model.characters import ALPHABETS, FIRST_AMBIGUITY, GAP, MISSING
-from nexusnet.nexus.blocks.writers.tables import padded
+from nexusnet.model.characters import ALPHABETS, FIRST_AMBIGUITY, GAP, MISSING, NAMED_DATATYPES
+from nexusnet.nexus.blocks.writers.taxa import padded
 from nexusnet.nexus.notes import EXTRAS, format_note
 from nexusnet.nexus.spelling import Spelling
 from nexusnet.nexus.syntax.numbers import format_row
@@ -56,6 +56,7 @@ def _extras_note(characters: Characters, symbols: Symbols) -> str:
         if characters.values is not None and characters.kinds:
             columns = characters.values.T[np.equal(characters.kinds, "numeric")]
             extras["values"] = np.where(np.isnan(columns), np.array(None), columns).tolist()
+    extras["datatype"] = characters.datatype if characters.datatype in NAMED_DATATYPES else None
     extras["concepts"] = characters.concepts and _runs(characters.concepts)
     extras["totals"] = None if characters.totals is None else characters.totals.tolist()
     stated = {key: value for key, value in extras.items() if value is not None}

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
 from dataclasses import replace
 from itertools import islice
 from typing import TypeVar
@@ -14,28 +13,24 @@ from nexusnet.errors import InputError, listing
 from nexusnet.messages import note
 from nexusnet.model import Characters
 from nexusnet.model.arrays import Floats
-from nexusnet.model.characters import MAX_CHARACTERS, MISSING
-from nexusnet.nexus.blocks.readers.base import Placed
-from nexusnet.nexus.blocks.readers.characters.alphabet import stated_datatype
+from nexusnet.model.characters import GAP, MAX_CHARACTERS, MISSING
+from nexusnet.nexus.blocks.readers.base import Line, Order, Placed
+from nexusnet.nexus.blocks.readers.characters.alphabet import MATCH, stated_datatype
 from nexusnet.nexus.blocks.readers.characters.cells import Cells, Cutter
 from nexusnet.nexus.blocks.readers.characters.columns import ColumnReader
 from nexusnet.nexus.blocks.readers.characters.extras import with_extras
 from nexusnet.nexus.blocks.readers.characters.states import (
     States,
     measurements,
-    resolve_matches,
-    sort_ambiguities,
     symbol_states,
     token_states,
 )
-from nexusnet.nexus.blocks.readers.rows import Line
 from nexusnet.nexus.syntax.grammar import terminal
 from nexusnet.nexus.syntax.parser import at
+from nexusnet.nexus.syntax.settings import Settings
 from nexusnet.nexus.syntax.text import unquote
 
 A = TypeVar("A", States, Floats)
-Order = Sequence[int | None]
-"""The taxon of each row, or of each column if the matrix is transposed."""
 
 _MAX_ABSENT_CELLS = 100_000_000
 
@@ -59,10 +54,9 @@ class CharactersReader(ColumnReader):
         return lines
 
     def value(self) -> Characters | None:
-        settings, count = self.settings("format"), self.counts.count("nchar", MAX_CHARACTERS)
+        settings, count = self._format(), self.counts.count("nchar", MAX_CHARACTERS)
         if count is None:
             raise InputError(f"the {self.block.name} block needs DIMENSIONS nchar=")
-        settings.choice("statesformat", "statespresent", "individuals")
         cutter = Cutter(self, settings, count)
         rows, order = (self._by_character if cutter.transposed else self._by_taxon)(cutter)
         if self.faults:
@@ -79,15 +73,25 @@ class CharactersReader(ColumnReader):
             characters = Characters.from_values(self.index.taxa, values)
         else:
             characters = self._discrete(cutter, rows, order, state_labels)
+        named = tuple(tuple(map(self.original, names)) for names in state_labels)
         characters = replace(
             characters,
             weights=weights,
             labels=tuple(map(self.original, labels)) if any(labels) else None,
-            state_labels=tuple(tuple(map(self.original, names)) for names in state_labels)
-            if any(state_labels)
-            else None,
+            state_labels=named if any(named) else None,
         )
         return with_extras(self.block, characters)
+
+    def _format(self) -> Settings:
+        settings = self.settings("format")
+        if settings.get("labels", "").isdecimal():  # RevBayes lists the symbols so
+            settings["symbols"] = settings.pop("labels")
+        settings.choice("statesformat", "statespresent", "individuals", "count", "frequency")
+        if given := self.parsed.user_format.get("datatype"):
+            settings.pop("symbols", None)
+            settings["datatype"] = "any symbol" if given == "standard" else given
+        settings["missing marks"] = self.parsed.user_format.get("missing marks", "")
+        return settings
 
     def _discrete(
         self, cutter: Cutter, rows: list[Cells], order: Order, state_labels: list[tuple[str, ...]]
@@ -96,17 +100,25 @@ class CharactersReader(ColumnReader):
             states, alphabet = token_states(cutter, rows, state_labels)
         else:
             states, alphabet = symbol_states(cutter, rows)
-        states = states.T if cutter.transposed else states
-        resolve_matches(states)
-        self.findings.quirks += alphabet.quirks
-        if alphabet.swap:
-            note(
-                f"{self.file.name}: the data are {alphabet.datatype.upper()}; read {alphabet.swap}"
-            )
-        ambiguities = sort_ambiguities(states, list(alphabet.ambiguities))
-        states = self._in_order(states, order, MISSING)
-        symbols = tuple(alphabet.symbols)
+        states, symbols = states.T if cutter.transposed else states, tuple(alphabet.symbols)
+        if states.min(initial=0) == MATCH:
+            if (states[0] == MATCH).any():
+                raise InputError("the first row holds the match character; spell out its states")
+            np.copyto(states, states[0].copy(), where=states == MATCH)
+        if self._is_gap_a_state() and (gaps := states == GAP).any():
+            states[gaps], symbols = len(symbols), (*symbols, "-")
+            note(f"{self.file.name}: counted gaps as a state, as GAPMODE=NEWSTATE says")
+        for quirk in alphabet.quirks:
+            self.quirk(quirk)
+        for remark in alphabet.remarks:
+            note(f"{self.file.name}: {remark}")
+        states, ambiguities = self._in_order(states, order, MISSING), tuple(alphabet.ambiguities)
         return Characters(self.index.taxa, states, symbols, alphabet.datatype, ambiguities)
+
+    def _is_gap_a_state(self) -> bool:
+        others = [block for block in self.parsed.blocks if block.name.lower() == "assumptions"]
+        modes = [block.settings("options").get("gapmode", "") for block in (self.block, *others)]
+        return [mode.lower() for mode in modes if mode][-1:] == ["newstate"]
 
     def _by_taxon(self, cutter: Cutter) -> tuple[list[Cells], Order]:
         lines, stated = self.need("matrix"), self.stated_taxa()
@@ -115,18 +127,10 @@ class CharactersReader(ColumnReader):
         rows = cutter.rows(lines, stated)
         if not rows:
             raise self.error("the matrix is empty; expected one row for each taxon", "matrix")
-        cutter.check_lengths(rows)
-        labels = [(row.offset, row.label) for row in rows]
-        index = self.name_taxa(labels if cutter.labelled else len(rows))
-        order = self.taxa_of_rows(labels) if cutter.labelled else list(range(len(rows)))
-        self.check_count("ntax", len(rows), "rows")
+        labels = [(row.offset, row.label) for row in rows] if cutter.labelled else len(rows)
         # A matrix may leave out taxa if it has an ntax of its own, or comes from Mesquite.
-        may_lack = cutter.labelled and ("ntax" in self.counts or self.block.find("link"))
-        if len(rows) != len(index) and not (may_lack or self.faults):
-            absent = listing(index.absent(order))
-            message = f"the matrix has {len(rows)} rows for {len(index)} taxa"
-            self.fault(self.error(f"{message}; it lacks {absent}" if absent else message, "matrix"))
-        return rows, order
+        may_lack = cutter.labelled and ("ntax" in self.counts or bool(self.block.find("link")))
+        return rows, self.taxa_of_rows(labels, may_lack=may_lack)
 
     def _by_character(self, cutter: Cutter) -> tuple[list[Cells], Order]:
         """The standard labels each row with its character. SplitsTree4 lists the taxa first."""
@@ -138,12 +142,9 @@ class CharactersReader(ColumnReader):
             (own, lines), cutter.labelled = header, False
         elif cutter.labelled:
             self.quirk("character labels in a transposed matrix")
-        index = self.name_taxa(own or size)
-        order = self.taxa_of_rows(own) if own else list(range(len(index)))
+        order = self.taxa_of_rows(own or size, may_lack=bool(own))
         cutter.length = len(order)
-        self.check_count("ntax", len(order), "taxa")
         rows = cutter.rows(lines, count)
-        cutter.check_lengths(rows)
         self.check_count("nchar", len(rows), "rows")
         return rows, order
 

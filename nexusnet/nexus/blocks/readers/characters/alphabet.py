@@ -8,7 +8,7 @@ from collections.abc import Callable, Sequence
 from typing import cast
 
 from nexusnet.errors import InputError
-from nexusnet.model.alphabets import CODES, MAX_STATES, Ambiguities
+from nexusnet.model.alphabets import CODES, DOSAGES, MAX_STATES, Ambiguities
 from nexusnet.model.characters import ALPHABETS, GAP, MISSING, Datatype
 from nexusnet.nexus.syntax.settings import Settings
 from nexusnet.nexus.syntax.text import shown
@@ -18,6 +18,7 @@ MATCH = -(2**15)
 
 _DATATYPES = {
     **dict.fromkeys(("standard", "restriction", "binary", "microsat", "mixed"), "standard"),
+    **dict.fromkeys(("snp", "integerdata", "integer", "any symbol"), "standard"),
     "nucleotide": "dna",
     "dna": "dna",
     "rna": "rna",
@@ -25,6 +26,7 @@ _DATATYPES = {
     "continuous": "continuous",
     "unknown": None,
 }
+_AS_STANDARD = "read any symbol as a state with --datatype standard"
 _SPLITSTREE4_STATES = {"dna": "rymkswhbvdn", "rna": "rymkswhbvdn", "protein": ""}
 
 
@@ -43,8 +45,8 @@ class Alphabet:
 
     def __init__(self, settings: Settings, found: Sequence[str]) -> None:
         self.quirks: list[str] = []
-        self.swap = ""
-        """Says so if U was read as T, or T as U."""
+        self.remarks: dict[str, None] = {}
+        """What the user should know about how the cells were read."""
         self.ambiguities = Ambiguities()
         declared = _declared(settings.get("symbols", ""))
         self.fold: Callable[[str], str] = str.lower
@@ -56,14 +58,15 @@ class Alphabet:
             self.fold(settings.get("gap", "-")): GAP,
             self.fold(settings.get("missing", "?")): MISSING,
         }
-        self.special = {"?": MISSING} | special
+        marks = dict.fromkeys(self.fold(settings["missing marks"]).split(), MISSING)
+        self.special = {"?": MISSING} | special | marks
         if "matchchar" in settings:
             self.special[self.fold(settings["matchchar"])] = MATCH
         elif "." in found and "." not in (*declared, *self.special, *settings.get("equate", "")):
             self.special["."] = MATCH  # as DendroPy assumes
             self.quirks.append("a match character that FORMAT does not state")
         pairs = re.findall(r"(\S)\s*=\s*(\{[^}]*\}|\([^)]*\)|\S)", settings.get("equate", ""))
-        self.equates = {self.fold(key): meaning for key, meaning in pairs}
+        self.equates = {self.fold(key): meaning for key, meaning in pairs} | dict(pairs)
         used = {self.fold(symbol) for symbol in found} - {*self.special, *self.equates}
         self.datatype: Datatype = stated or _guessed(used, declared)
         if self.datatype == "standard":
@@ -71,12 +74,19 @@ class Alphabet:
         else:
             self.symbols = self._molecular_symbols(settings, declared, used)
         self._numbers = {self.fold(symbol): state for state, symbol in enumerate(self.symbols)}
+        name = settings.get("datatype", "").lower()
+        is_snp = name == "snp" or (name.startswith("integer") and "2" in self.symbols)
+        if is_snp and "012".startswith("".join(self.symbols)):  # SNAPP counts one allele's copies
+            self.datatype, self.symbols = "genotypes", list(DOSAGES)
+            self.special = {key: MISSING if s == GAP else s for key, s in self.special.items()}
 
     def _standard_symbols(self, settings: Settings, declared: str, used: set[str]) -> list[str]:
         name = settings.get("datatype", "").lower()
         taken = {key for key in self.special if key in self.fold(declared)}
         symbols = [symbol for symbol in declared if self.fold(symbol) not in taken]
-        if not declared:
+        if name == "any symbol":
+            symbols = sorted(used)
+        elif not declared:
             # MrBayes and BEAST take any digit without a SYMBOLS list.
             digits = [] if name in ("restriction", "binary") else used.intersection(string.digits)
             symbols = list(string.digits[: max([1, *map(int, digits)]) + 1])
@@ -96,16 +106,21 @@ class Alphabet:
         if self.datatype != "protein":
             foreign, own = ("u", "t") if self.datatype == "dna" else ("t", "u")
             codes[foreign] = own
-            self.swap = f"{foreign.upper()} as {own.upper()}" if foreign in used else ""
+            if foreign in used:
+                swap = f"read {foreign.upper()} as {own.upper()}"
+                self.remarks[f"the data are {self.datatype.upper()}; {swap}"] = None
         self.equates = codes | self.equates
         unknown = used - {*symbols, *_SPLITSTREE4_STATES[self.datatype]}
         self.quirks += [f"the state {symbol.upper()}" for symbol in sorted(unknown)]
         extra = declared.lower() + ("*uo" if self.datatype == "protein" else "")
         return symbols + [s for s in dict.fromkeys(extra) if s in unknown and s not in self.equates]
 
-    def state(self, cell: str, names: Sequence[str] = ()) -> int:
-        """The state for a symbol, a group such as {01}, or one of the state labels `names`."""
-        return self.ambiguities.cell(self._members(cell, names, self.equates))
+    def members(self, cell: str, names: Sequence[str]) -> set[int]:
+        """The states in a symbol, a group such as {01}, or one of the state labels `names`."""
+        members = self._members(cell, names, self.equates)
+        if ":" in cell and len(members) > 1:
+            self.remarks["cells with several states were read without their frequencies"] = None
+        return members
 
     def _members(self, cell: str, names: Sequence[str], equates: dict[str, str]) -> set[int]:
         key = self.fold(cell)
@@ -116,7 +131,7 @@ class Alphabet:
             return {self.special[key]}
         if key in self._numbers:
             return {self._numbers[key]}
-        if key in equates:
+        if (key := cell if cell in equates else key) in equates:
             others = {other: meaning for other, meaning in equates.items() if other != key}
             return self._members(equates[key], names, others if len(others) < 200 else {})
         words = group_members(cell, words=bool(names))
@@ -130,11 +145,10 @@ class Alphabet:
         for state, name in enumerate(names):
             if name.casefold() == cell.replace("_", " ").casefold():
                 return {state}
-        known = " ".join(names or self.symbols)
-        raise InputError(
-            f"found the unknown state {shown(cell)}; expected one of {shown(known)} "
-            "(correct it, or add it to SYMBOLS in FORMAT)"
-        )
+        known = " ".join(names or self._numbers)
+        advice = "add it to SYMBOLS in FORMAT" if self.datatype == "standard" else _AS_STANDARD
+        message = f"found the unknown state {shown(cell)}; expected one of {shown(known)}"
+        raise InputError(f"{message} (correct it, or {advice})")
 
 
 def group_members(cell: str, *, words: bool = False) -> list[str]:
@@ -142,7 +156,9 @@ def group_members(cell: str, *, words: bool = False) -> list[str]:
     if cell.startswith("?[="):
         return re.findall(r"[^\s{}()\[\]]+", cell[3:-1])
     if len(cell) > 2 and cell[0] + cell[-1] in ("{}", "()"):
-        inside = re.sub(r"[{}(),/&]", " ", cell)
+        # With statesformat=count or frequency, a state whose number is 0 is absent.
+        cell = re.sub(r"[^\s(){},:]+\s*:\s*(?:0+\.?0*|\.0+)(?=[\s,)}])|:\s*[-+.\deE]+", " ", cell)
+        inside = re.sub(r"[{}(),/&]", " ", cell).strip() or "?" * (" " in cell)
         return inside.split() if words else list(_declared(inside))
     return []
 

@@ -7,12 +7,12 @@ from functools import cached_property
 from itertools import islice
 
 from nexusnet.errors import InputError
-from nexusnet.nexus.blocks.readers.base import BlockReader, Placed
+from nexusnet.nexus.blocks.readers.base import BlockReader, Line, Placed
 from nexusnet.nexus.blocks.readers.characters.alphabet import stated_datatype
-from nexusnet.nexus.blocks.readers.rows import Line, MatrixRow
 from nexusnet.nexus.syntax.grammar import terminal
 from nexusnet.nexus.syntax.settings import Settings
 from nexusnet.nexus.syntax.text import shown, unquote
+from nexusnet.nexus.taxon_index import folded
 
 _FIRST_CODE = 0xF0000
 _MAX_CODES = 130_000
@@ -71,20 +71,28 @@ class Cutter:
 
     def rows(self, lines: list[Line], count: int | None) -> list[Cells]:
         """The rows of a matrix that should have `count` of them."""
-        if len(lines) != count and not self.settings.flag("interleave"):
-            if not (count and self._starts_over(lines, count)):
-                return self._wrapped(lines)
+        is_paged = len(lines) == count or self.settings.flag("interleave")
+        if not is_paged and count and self._starts_over(lines, count):
             self.reader.quirk("interleaving that FORMAT does not state")
-        pieces = [line.as_row(self.reader, self.labelled) for line in lines]
+            is_paged = True
+        rows = self._paged(lines, count) if is_paged else self._wrapped(lines)
+        self._check_lengths(rows)
+        return rows
+
+    def _paged(self, lines: list[Line], count: int | None) -> list[Cells]:
+        """Rows with one line on each page. A later page may spell a label in another way."""
         by_label = self.labelled and len(lines) != count
         rows: dict[str | int, Cells] = {}
-        for index, (offset, label, start, text) in enumerate(pieces):
+        labels, spellings = [], {}
+        for index, line in enumerate(lines if self.labelled else map(Line.without_label, lines)):
+            labels.append(label := self.reader.label(line.first_word))
             key = label if by_label else index % (count or len(lines))
+            if key not in rows and len(rows) == count:
+                key = spellings.get(folded(label), key)
             if key not in rows:
-                rows[key] = Cells(offset, label)
-            self._add(rows[key], start, text)
-        pages = len(pieces) // (len(rows) or 1)
-        if by_label and [piece.label for piece in pieces] != [*rows] * pages:
+                rows[key], spellings[folded(label)] = Cells(line.offset, label), key
+            self._add(rows[key], line.rest_offset, line.rest)
+        if by_label and labels != [*rows] * (len(lines) // (len(rows) or 1)):
             self.reader.quirk("pages of a matrix whose rows differ in order")
         return list(rows.values())
 
@@ -99,12 +107,12 @@ class Cutter:
         """Rows that may run over several lines, or share one."""
         rows: list[Cells] = []
         for line in lines:
-            whole, at = line.as_row(self.reader, labelled=False), 0
+            whole, at = line.without_label(), 0
             if rows and rows[-1].length < self.length and not self._starts_row(line, rows[-1]):
                 at = self._fill(rows[-1], whole, 0)
-            while word := terminal("ROW_LABEL").search(whole.text, at):
+            while word := terminal("ROW_LABEL").search(whole.rest, at):
                 label = self.reader.label(word[0]) if self.labelled else ""
-                rows.append(Cells(whole.start + word.start(), label))
+                rows.append(Cells(line.offset + word.start(), label))
                 at = self._fill(rows[-1], whole, word.end() if self.labelled else word.start())
         return rows
 
@@ -113,38 +121,38 @@ class Cutter:
         if not self.labelled:
             return False
         index = None if self.transposed else self.reader.known_index
-        if (
-            index
-            and len(line.first_word) > 1
-            and index.lookup(unquote(line.first_word)) is not None
-        ):
+        word = line.first_word
+        if index and len(word) > 1 and index.lookup(unquote(word)) is not None:
             return True
         return previous.length > 0 and len(self._cut(line.rest)) == self.length
 
-    def _fill(self, row: Cells, line: MatrixRow, start: int) -> int:
+    def _fill(self, row: Cells, line: Line, start: int) -> int:
         """Add the rest of a line to a row, or only what the row needs if another row follows."""
-        end, wanted = len(line.text), self.length - row.length
+        end, wanted = len(line.rest), self.length - row.length
         if end - start > wanted + self.length:
             words = self._cell if self.tokens else terminal("ROW_LABEL")
-            for word in words.finditer(line.text, start):
+            for word in words.finditer(line.rest, start):
                 wanted -= len(self._cut(word[0]))
                 if wanted <= 0:
                     another_fits = end - word.end() > self.length + 2 * self.labelled
                     end = word.end() if another_fits and not wanted and self.length else end
                     break
-        self._add(row, line.start + start, line.text[start:end])
+        self._add(row, line.offset + start, line.rest[start:end])
         return end
 
-    def check_lengths(self, rows: list[Cells]) -> None:
+    def _check_lengths(self, rows: list[Cells]) -> None:
         owner, key = ("character", "ntax") if self.transposed else ("taxon", "nchar")
         for number, row in enumerate(rows, 1):
             if row.length == self.length:
                 continue
             first = (row.texts[0][1].split() or [""])[0]
+            end = row.texts[-1][0] + len(row.texts[-1][1])
             if self.labelled and row.length - len(self._cut(first)) == self.length:
                 advice = f"if the label is {shown(f'{row.label} {first}')}, put it in single quotes"
             elif self.labelled and len(row.label) > self.length - row.length > row.length:
                 advice = "put a space between the label and the states"
+            elif re.search(r"\d\[\d\d+\]", self.reader.file.text[row.offset : end]):
+                advice = "[01] is a comment, so write a set of states as {01}"
             else:
                 advice = f"correct the row or {key}"
             name = shown(row.label or f"{owner} {number}")

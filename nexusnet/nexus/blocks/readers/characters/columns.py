@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Sequence
 from itertools import pairwise
 
@@ -13,7 +14,7 @@ from nexusnet.model.arrays import Floats
 from nexusnet.model.ranges import parse_range
 from nexusnet.nexus.blocks.readers.base import BlockReader, cut_at_commas
 from nexusnet.nexus.syntax.numbers import floats, parse_number
-from nexusnet.nexus.syntax.parser import at
+from nexusnet.nexus.syntax.parser import at, end_of
 from nexusnet.nexus.syntax.text import shown, unquote
 
 Entry = tuple[int, Sequence[str]]
@@ -41,7 +42,7 @@ class ColumnReader(BlockReader):
     def _lines(self, tokens: list[Token]) -> list[list[Token]]:
         lines = [[tokens[0]]]
         for previous, token in pairwise(tokens):
-            gap = self.file.masked[at(previous) + len(previous) : at(token)]
+            gap = self.file.masked[end_of(previous) : at(token)]
             if "\n" in gap or "\r" in gap:
                 lines.append([])
             lines[-1].append(token)
@@ -49,7 +50,12 @@ class ColumnReader(BlockReader):
 
     def column_labels(self, count: int) -> tuple[list[str], list[tuple[str, ...]]]:
         """The label and the state labels of each character, as written."""
-        names = self.get("charlabels")
+        names, command = self.get("charlabels"), self.block.find("charlabels")
+        if command and re.match(
+            r"\s+\d+\s+(?:'(?:[^']|'')*+'|\S+)\s*,\s*\d+\s", self.block.body(command)
+        ):
+            numbered = dict(zip(names[::2], names[1::2], strict=False))  # as Biopython writes them
+            names = [numbered.get(str(column + 1), "") for column in range(count)]
         if len(names) > count:
             self.fault(
                 self.error(f"found {len(names)} labels for {count} characters", "charlabels")
@@ -83,7 +89,7 @@ class ColumnReader(BlockReader):
             from nexusnet.nexus.blocks.readers.sets import SetsReader
 
             sets = SetsReader(self.parsed, self.block)
-            sets.named = self.index
+            sets.findings.taxon_index = self.index
             for name, parts in sorted(sets.defaults(labels), key=lambda found: found[0] == "exset"):
                 for part, members in parts.items():
                     weights[list(members)] = parse_number(part) if name == "wtset" else 0

@@ -9,7 +9,7 @@ import numpy as np
 
 from nexusnet.errors import InputError
 from nexusnet.model import Characters
-from nexusnet.model.characters import MISSING, Kind, ranks
+from nexusnet.model.characters import MISSING, NAMED_DATATYPES, Kind, ranks
 from nexusnet.nexus.notes import EXTRAS, expect, expect_all
 from nexusnet.nexus.syntax.outline import Block
 
@@ -36,6 +36,10 @@ def with_extras(block: Block, characters: Characters) -> Characters:
     if "state_labels" in extras:
         columns = expect_all(extras["state_labels"], list)
         fields["state_labels"] = tuple(expect_all(names, str) for names in columns)
+    if "datatype" in extras:
+        if extras["datatype"] not in NAMED_DATATYPES:
+            raise InputError(_MISFIT)
+        fields["datatype"] = extras["datatype"]
     if "totals" in extras:
         fields["totals"] = np.array(expect_all(extras["totals"], float))
     if "continuous" in extras:

@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Mapping
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -10,17 +11,19 @@ from numpy.typing import NDArray
 from nexusnet.errors import InputError
 from nexusnet.model.alphabets import MAX_STATES
 from nexusnet.model.arrays import Floats
-from nexusnet.model.characters import FIRST_AMBIGUITY, MISSING
-from nexusnet.nexus.blocks.readers.characters.alphabet import MATCH, Alphabet, group_members
+from nexusnet.model.characters import MISSING
+from nexusnet.nexus.blocks.readers.characters.alphabet import Alphabet, group_members
 from nexusnet.nexus.blocks.readers.characters.cells import Cells, Cutter
 from nexusnet.nexus.syntax.numbers import parse_number
 from nexusnet.nexus.syntax.text import unquote
 
 States = NDArray[np.int16]
+Cell = tuple[str, tuple[str, ...]]
+"""The text of a cell, and the state labels of its character."""
 
 
 def symbol_states(cutter: Cutter, rows: list[Cells]) -> tuple[States, Alphabet]:
-    """The states of rows with one character a cell. Each distinct character is decoded once."""
+    """The states of rows with one character a cell."""
     text = "".join(run for row in rows for run in row.runs if isinstance(run, str))
     if text.isascii():
         codes = np.frombuffer(text.encode(), np.uint8)
@@ -30,58 +33,65 @@ def symbol_states(cutter: Cutter, rows: list[Cells]) -> tuple[States, Alphabet]:
         found = sorted(set(text))
     groups = {code: group for group, code in cutter.codes.items()}
     grouped = [member for group in groups.values() for member in group_members(group)]
-    alphabet = Alphabet(
-        cutter.settings, [s for s in (*found, *grouped) if s not in groups and len(s) == 1]
-    )
+    symbols = [symbol for symbol in (*found, *grouped) if symbol not in groups and len(symbol) == 1]
+    alphabet = Alphabet(cutter.settings, symbols)
     if any(not group.startswith("?") for group in groups.values()):
         alphabet.quirks.append("polymorphisms")
-    table = np.full(ord(max(found, default="\0")) + 1, MISSING, np.int16)
-    for symbol in found:
-        try:
-            table[ord(symbol)] = alphabet.state(groups.get(symbol, symbol))
-        except InputError as error:
-            row, column = divmod(text.index(symbol), cutter.length)
-            cutter.fault(rows[row], column, error)
-    cutter.reader.faults.sort(key=lambda fault: (fault.line or 0, fault.column or 0))
-    states = np.empty((len(rows), cutter.length), np.int16)
-    step = max((1 << 20) // max(cutter.length, 1), 1)
-    for first in range(0, len(rows), step):
-        chunk = codes[first * cutter.length : (first + step) * cutter.length]
-        table.take(chunk, out=states[first : first + step].ravel(), mode="clip")
-    return states, alphabet
+    cells = {ord(symbol): (groups.get(symbol, symbol), ()) for symbol in found}
+    return _decoded(
+        cutter, rows, codes.reshape(len(rows), cutter.length), cells, alphabet
+    ), alphabet
 
 
 def token_states(
     cutter: Cutter, rows: list[Cells], state_labels: list[tuple[str, ...]]
 ) -> tuple[States, Alphabet]:
     """The states of rows of words. If a character has no state labels, its words become them."""
-    settings, transposed = cutter.settings, cutter.transposed
     table = [list(map(unquote, row.words())) for row in rows]
-    distinct = {word for words in table for word in words}
-    alphabet = Alphabet(settings, [word for word in distinct if len(word) == 1])
-    columns = table if transposed else [list(column) for column in zip(*table, strict=True)]
-    states = np.empty((len(columns), len(columns[0]) if columns else 0), np.int16)
-    for index, words in enumerate(columns):
-        plain = [
-            w for cell in dict.fromkeys(words) for w in group_members(cell, words=True) or [cell]
-        ]
-        plain = [word for word in dict.fromkeys(plain) if word not in alphabet.special]
-        if not state_labels[index] and "symbols" not in settings and any(len(w) > 1 for w in plain):
+    alphabet = Alphabet(cutter.settings, [word for word in set().union(*table) if len(word) == 1])
+    codes, numbers = np.empty((len(rows), cutter.length), np.int64), dict[Cell, int]()
+    for index, words in enumerate(table if cutter.transposed else zip(*table, strict=True)):
+        distinct = dict.fromkeys(words)
+        plain = {word for cell in distinct for word in group_members(cell, words=True) or [cell]}
+        plain -= alphabet.special.keys()
+        is_unnamed = not state_labels[index] and "symbols" not in cutter.settings
+        if is_unnamed and any(len(word) > 1 for word in plain):
             state_labels[index] = tuple(sorted(plain)[:MAX_STATES])
-        known = dict.fromkeys(words, MISSING)
-        for word in known:
-            try:
-                known[word] = alphabet.state(word, state_labels[index])
-            except InputError as error:
-                place = (index, words.index(word)) if transposed else (words.index(word), index)
-                cutter.fault(rows[place[0]], place[1], error)
-        states[index] = [known[word] for word in words]
-    return states if transposed else states.T, alphabet
+        known = {w: numbers.setdefault((w, state_labels[index]), len(numbers)) for w in distinct}
+        (codes if cutter.transposed else codes.T)[index] = [known[word] for word in words]
+    return _decoded(cutter, rows, codes, dict(enumerate(numbers)), alphabet), alphabet
+
+
+def _decoded(
+    cutter: Cutter,
+    rows: list[Cells],
+    codes: NDArray[Any],
+    cells: Mapping[int, Cell],
+    alphabet: Alphabet,
+) -> States:
+    """The states for a table of codes. The cell that each code stands for is decoded only once."""
+    members = {}
+    for code, cell in cells.items():
+        try:
+            members[code] = sorted(alphabet.members(*cell))
+        except InputError as error:
+            row, column = divmod(int(np.argmax(codes == code)), cutter.length)
+            cutter.fault(rows[row], column, error)
+    cutter.reader.faults.sort(key=lambda fault: (fault.line or 0, fault.column or 0))
+    table = np.full(max(cells, default=0) + 1, MISSING, np.int16)
+    # Sets of states are numbered in sorted order, so that the spelling of a file does not matter.
+    for code in sorted(members, key=members.__getitem__):
+        table[code] = alphabet.ambiguities.cell(members[code])
+    states = np.empty(codes.shape, np.int16)
+    for line, decoded in zip(codes, states, strict=True):  # all at once needs 8 bytes for each cell
+        table.take(line, out=decoded, mode="clip")
+    return states
 
 
 def measurements(cutter: Cutter, rows: list[Cells]) -> Floats:
     """The values of rows of numbers, with NaN where one is missing."""
     absent = {"?", cutter.settings.get("missing"), cutter.settings.get("gap", "-")}
+    absent.update(cutter.settings["missing marks"].split())
     values = np.full((len(rows), cutter.length), np.nan)
     for numbers, row in zip(values, rows, strict=True):
         for column, word in enumerate(row.words()):
@@ -93,25 +103,3 @@ def measurements(cutter: Cutter, rows: list[Cells]) -> Floats:
             except InputError as error:
                 cutter.fault(row, column, error)
     return values
-
-
-def resolve_matches(states: States) -> None:
-    if states.min(initial=0) == MATCH:
-        if (states[0] == MATCH).any():
-            raise InputError(
-                "the first row holds the match character; it must spell out every state"
-            )
-        np.copyto(states, states[0].copy(), where=states == MATCH)
-
-
-def sort_ambiguities(
-    states: States, sets: Sequence[tuple[int, ...]]
-) -> tuple[tuple[int, ...], ...]:
-    """Number the sets of states in sorted order, so that the spelling of a file does not matter."""
-    ordered = sorted(sets)
-    if ordered != list(sets):
-        ranks = {members: rank for rank, members in enumerate(ordered)}
-        codes = np.array([FIRST_AMBIGUITY - ranks[members] for members in sets], np.int16)
-        ambiguous = states <= FIRST_AMBIGUITY
-        states[ambiguous] = codes[FIRST_AMBIGUITY - states[ambiguous]]
-    return tuple(ordered)

@@ -30,7 +30,7 @@ class NetworkReader(EntryReader):
         edges = self.read_edges(vertices, popart=popart)
         self.check_count("nedges", len(edges.ends), "edges")
         taxon_vertices = self._taxon_vertices(vertices)
-        if popart and not self.parsed.faults(Characters):
+        if popart and not self.parsed.findings(Characters).faults:
             _join_haplotypes(taxon_vertices, self.parsed.value(Characters))
         if popart or self.block.find("nodelabeloffsets"):
             labels = taxon_labels(taxa, taxon_vertices)
@@ -65,7 +65,7 @@ class NetworkReader(EntryReader):
     def _weights(self, edges: Edges) -> Floats:
         """SplitsTree4 omits a weight of 1. phangorn omits all, and means those of the splits."""
         unstated, numbers = np.isnan(edges.weights), edges.splits
-        if unstated.all() and not self.parsed.faults(Splits):
+        if unstated.all() and not self.parsed.findings(Splits).faults:
             splits = self.parsed.value(Splits)
             if splits and 0 <= numbers.min(initial=0) <= numbers.max(initial=0) < len(splits):
                 return splits.weights[numbers]

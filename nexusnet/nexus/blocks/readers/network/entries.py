@@ -23,7 +23,7 @@ from nexusnet.nexus.blocks.readers.network.styles import (
 )
 from nexusnet.nexus.blocks.writers.network import style_text
 from nexusnet.nexus.syntax.grammar import terminal
-from nexusnet.nexus.syntax.numbers import parse_integer, parse_number, plain_floats, whole
+from nexusnet.nexus.syntax.numbers import parse_integer, parse_number, plain_floats
 from nexusnet.nexus.syntax.parser import at
 from nexusnet.nexus.syntax.text import shown
 
@@ -66,9 +66,8 @@ class EntryReader(BlockReader):
     def read_vertices(self) -> tuple[Floats, dict[int, Style]]:
         """The coordinates of the vertices, and the styles of those that are not plain."""
         children, plain = self.need("vertices"), f"{style_text(PLAIN_VERTEX)},"
-        run, count = _only_run(children)
-        if run and run.count(plain) == count:
-            table = _table(run.replace(plain, " "), count, 3)
+        if all(isinstance(run, Token) and run.count(plain) == run.count(",") for run in children):
+            table = _table([run.replace(plain, ",") for run in children], 3)
             if table is not None:
                 return table[:, 1:], {}
         points, styles = [], {}
@@ -86,12 +85,12 @@ class EntryReader(BlockReader):
 
     def read_edges(self, vertices: int, *, popart: bool) -> Edges:
         children = self.need("edges")
-        run, count = _only_run(children)
-        if run and not popart and run.count("=") == 2 * count and re.match(r"[\d\s]+s=\d+ w=", run):
-            table = _table(run, count, 5)
-            numbers = None if table is None else whole(table[:, 1:4] - 1)
-            if table is not None and numbers is not None and _within(numbers[:, :2], vertices):
-                return Edges(numbers[:, :2], table[:, 4], np.maximum(numbers[:, 2], -1), {})
+        if not popart and all(isinstance(run, Token) and _has_s_and_w(run) for run in children):
+            table = _table(children, 5)
+            if table is not None and ((table[:, 1:3] >= 1) & (table[:, 1:3] <= vertices)).all():
+                numbers = table[:, 1:4].clip(0, 2**53).astype(np.int64)
+                if (numbers == table[:, 1:4]).all():
+                    return Edges(numbers[:, :2] - 1, table[:, 4], numbers[:, 2] - 1, {})
         ends: list[int] = []
         weights, splits, styles = [], [], {}
         for entry in _entries(children):
@@ -119,19 +118,22 @@ class EntryReader(BlockReader):
         )
 
 
-def _only_run(children: list[Entry | Token]) -> tuple[str, int]:
-    """The text and the number of rows, if a command is one run of PLAIN_ROWS."""
-    run = children[0].value if len(children) == 1 and isinstance(children[0], Token) else ""
-    return run, run.count(",")
+def _has_s_and_w(run: str) -> bool:
+    """Whether each edge has a split and then a weight, and no other attribute."""
+    is_in_order = re.match(r"[\d\s]+s=\d+ w=", run)
+    return bool(is_in_order) and run.count("=") == 2 * run.count(",") == 2 * run.count("w")
 
 
-def _table(run: str, rows: int, columns: int) -> Floats | None:
-    """The numbers in a run as a table, if they are that many and its rows are numbered in order."""
-    numbers = plain_floats(run.translate(_TO_SPACES))
-    if numbers is None or len(numbers) != rows * columns:
-        return None
-    table = numbers.reshape(rows, columns)
-    return table if (table[:, 0] == np.arange(1, rows + 1)).all() else None
+def _table(runs: list[str], columns: int) -> Floats | None:
+    """The numbers in runs of PLAIN_ROWS, if each row has that many and they go in order."""
+    parts = [np.zeros((0, columns))]
+    for run in runs:
+        numbers = plain_floats(run.translate(_TO_SPACES))
+        if numbers is None or len(numbers) != run.count(",") * columns:
+            return None
+        parts.append(numbers.reshape(-1, columns))
+    table = np.concatenate(parts)
+    return table if (table[:, 0] == np.arange(1, len(table) + 1)).all() else None
 
 
 def _entries(children: list[Entry | Token]) -> Iterator[Entry]:
@@ -154,10 +156,6 @@ def _plain_attributes(text: str) -> Attributes:
 def _check_number(word: str, index: int, what: str) -> None:
     if word != str(index + 1):
         raise InputError(f"found {what} {shown(word)}; expected {index + 1}, as they go in order")
-
-
-def _within(ends: Ints, vertices: int) -> bool:
-    return bool(0 <= ends.min(initial=0) <= ends.max(initial=0) < vertices)
 
 
 def _vertex(word: str, vertices: int, first: int) -> int:
