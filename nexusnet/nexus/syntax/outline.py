@@ -56,7 +56,7 @@ class Block:
             if not (is_matrix and file.text.endswith(("\n", "\r"))):
                 self.cut_off = self.commands.pop()
         elif isinstance(rest[-1], str):
-            self.end = end_of(rest[-1])
+            self.end = end_of(tree.children[-1])
         else:
             self.commands[-1] = self.commands[-1]._replace(end=self.end - len(" END;"))
         self.has_end = tree.data == "block" and file.masked[self.end - 1] == ";"

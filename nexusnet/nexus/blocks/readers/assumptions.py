@@ -54,7 +54,7 @@ class AssumptionsReader(BlockReader):
         step, *rest = children
         if not (rest and isinstance(rest[0], Token)):
             return {}
-        options = dict(child for child in rest if isinstance(child, tuple))
+        options = dict[str, str](child for child in rest if isinstance(child, tuple))
         name = unquote(rest[0]).rpartition(".")[2]  # early versions give the Java package too
         return {"transforms": {step.lower(): Transform(name, tuple(options.items()))}}
 

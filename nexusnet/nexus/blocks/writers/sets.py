@@ -21,17 +21,17 @@ def write_sets(sets: Sets, spelling: Spelling) -> Iterator[Node | str]:
         return node("members", format_ranges(members))
 
     def parts(partition: Mapping[str, Members], listed: Callable[[Members], Node]) -> list[Node]:
-        named = partition.items()
-        return [node("part", spelling.quote(part), listed(members)) for part, members in named]
+        named = [node("part", spelling.quote(name), listed(m)) for name, m in partition.items()]
+        return named or [node("members")]
 
     for name, members in sets.taxon_sets.items():
         yield node("set", "TAXSET", spelling.quote(name), taxa(members))
     for name, partition in () if spelling.for_splitstree4 else sets.taxon_partitions.items():
-        yield node("set", "TAXPARTITION", spelling.quote(name), *parts(partition, taxa) or [""])
+        yield node("set", "TAXPARTITION", spelling.quote(name), *parts(partition, taxa))
     for name, members in sets.character_sets.items():
         yield node("set", "CHARSET", spelling.quote(name), ranges(members))
     for name, partition in sets.character_partitions.items():
-        yield node("set", "CHARPARTITION", spelling.quote(name), *parts(partition, ranges) or [""])
+        yield node("set", "CHARPARTITION", spelling.quote(name), *parts(partition, ranges))
     if spelling.for_splitstree4 and sets.taxon_partitions:
         labelled = {
             name: {part: [sets.taxa[t] for t in members] for part, members in partition.items()}

@@ -83,7 +83,7 @@ class Cutter:
         """Rows with one line on each page. A later page may spell a label in another way."""
         by_label = self.labelled and len(lines) != count
         rows: dict[str | int, Cells] = {}
-        labels, spellings = [], {}
+        labels, spellings = [], dict[str, str | int]()
         for index, line in enumerate(lines if self.labelled else map(Line.without_label, lines)):
             labels.append(label := self.reader.label(line.first_word))
             key = label if by_label else index % (count or len(lines))

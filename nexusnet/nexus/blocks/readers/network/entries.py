@@ -92,7 +92,8 @@ class EntryReader(BlockReader):
                 if (numbers == table[:, 1:4]).all():
                     return Edges(numbers[:, :2] - 1, table[:, 4], numbers[:, 2] - 1, {})
         ends: list[int] = []
-        weights, splits, styles = [], [], {}
+        weights: list[float] = []
+        splits, styles = [], {}
         for entry in _entries(children):
             offset, (number, *words), attributes = entry
             try:
