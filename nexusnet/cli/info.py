@@ -79,6 +79,13 @@ def _overview(facts: dict[str, Any]) -> Iterator[tuple[str, str]]:
             "{count} {datatype}; {missing:.1%} missing, {gaps:.1%} gaps, {ambiguous:.1%} ambiguous"
         )
         yield "Characters", text.format(**characters)
+        if diversity := characters.get("diversity"):
+            text = (
+                "{segregating_sites:,} segregating of {sites:,} complete sites; "
+                "nucleotide diversity {nucleotide_diversity:.4g}"
+            )
+            test = "" if diversity["tajimas_d"] is None else "; Tajima's D {tajimas_d:.4g}"
+            yield "Diversity", (text + test).format(**diversity)
         if least := characters.get("least_overlap"):
             yield "Overlap", f"least for {listing(least['taxa'])}: {least['characters']} characters"
     if "delta" in facts:

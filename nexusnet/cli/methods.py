@@ -19,7 +19,7 @@ from nexusnet.pipeline.method_options import SWITCH, Option
 
 if TYPE_CHECKING:
     from nexusnet.formats.options import ReadOptions
-    from nexusnet.nexus import Document
+    from nexusnet.pipeline.sources import DocumentLike
 
 
 class MethodName(click.types.StringParamType):
@@ -84,12 +84,24 @@ def _flag(uses: list[tuple[Option, Method]]) -> Callable[[options.F], options.F]
     return flag(option.flag, type=click.Choice(list(choices), case_sensitive=False))
 
 
+def population_options(command: options.F) -> options.F:
+    table = click.option(
+        "--populations",
+        metavar="TABLE",
+        help="Compare populations: a table of each sample's population, or the name of a trait.",
+    )
+    column = click.option("--population-column", metavar="NAME", help="If the table has several.")
+    return table(column(command))
+
+
 def load_for(
-    distance: str | None, source: str, reading: ReadOptions, settings: dict[str, Any]
-) -> Document | str:
+    distance: str | None, source: options.Source, reading: ReadOptions, settings: dict[str, Any]
+) -> DocumentLike:
     """The input of a job: a document, or the folder itself for a distance between texts."""
-    named = [row for row in registry.emitting(Distances) if row.name == distance]
-    if any(row.main_input is Texts for row in named):
+    method = next((row for row in registry.emitting(Distances) if row.name == distance), None)
+    if method and method.main_input is Texts:
         settings["encoding"] = reading.encoding
         return source
-    return options.load(source, reading._replace(distance_named=bool(named)))
+    from nexusnet.pipeline.sources import reading_for
+
+    return options.load(source, reading_for(method, reading))

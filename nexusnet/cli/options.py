@@ -24,6 +24,18 @@ input_argument = click.argument(
     "source", metavar="[IN]", default=STANDARD_STREAM, type=click.Path(allow_dash=True)
 )
 
+Source = str | tuple[str, ...]
+"""A file, a folder or '-'; or several files, which are runs of trees."""
+inputs_argument = click.argument(
+    "source",
+    metavar="[IN]...",
+    nargs=-1,
+    type=click.Path(allow_dash=True),
+    callback=lambda _context, _argument, paths: (
+        paths if len(paths) > 1 else next(iter(paths), STANDARD_STREAM)
+    ),
+)
+
 
 def checked_output(
     help_text: str = "Write here instead of to stdout.", **settings: Any
@@ -88,11 +100,13 @@ def read_stdin() -> bytes:
     return sys.stdin.buffer.read()
 
 
-def load(source: str, reading: ReadOptions) -> Document:
+def load(source: Source, reading: ReadOptions) -> Document:
     """The document in a file of any readable format, or on stdin."""
     data = read_stdin() if source == STANDARD_STREAM else None
     from nexusnet.pipeline import sources
 
+    if isinstance(source, tuple):
+        return sources.pooled_trees([load(run, reading) for run in source])
     if (Path(source).stat().st_size if data is None else len(data)) > _LARGE_INPUT:
         process.use_all_cores()
     if data is not None:

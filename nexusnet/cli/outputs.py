@@ -42,7 +42,7 @@ def _is_source(given: Mapping[str, Any], output: str) -> bool:
     if source == "-":  # as in `-o a.csv < a.csv`
         with suppress(io.UnsupportedOperation):
             return files.is_same_file(sys.stdin.fileno(), output)
-    return source is not None and files.is_same_file(source, output)
+    return isinstance(source, str) and files.is_same_file(source, output)
 
 
 def _stays_nexus(given: Mapping[str, Any], path: str) -> bool:

@@ -7,7 +7,13 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from nexusnet.cli import options
-from nexusnet.cli.methods import MethodName, load_for, method_list, method_options
+from nexusnet.cli.methods import (
+    MethodName,
+    load_for,
+    method_list,
+    method_options,
+    population_options,
+)
 from nexusnet.cli.plot import figure_options
 from nexusnet.cli.reading import reading_options
 from nexusnet.cli.sections import Command
@@ -27,12 +33,13 @@ _DISTANCES, _ORDERINGS, _ANALYSES = emitting(Distances), emitting(Cycle), emitti
 @click.command(
     cls=Command, epilog=method_list(Distances=_DISTANCES, Cycles=_ORDERINGS, Methods=_ANALYSES)
 )
-@options.input_argument
+@options.inputs_argument
 @click.option("--distance", type=MethodName(_DISTANCES), help="How to compare the taxa.")
 @click.option("--cycle", type=MethodName(_ORDERINGS), help="How to order the taxa in a circle.")
 @click.option("--method", type=MethodName(_ANALYSES), help="How to find the splits or network.")
 @click.option("--bootstrap", type=click.IntRange(min=0), default=0, metavar="N", help="Replicates.")
 @options.seed_option
+@population_options
 @plot_option
 @options.nexus_output_options
 @options.like_option
@@ -41,7 +48,7 @@ _DISTANCES, _ORDERINGS, _ANALYSES = emitting(Distances), emitting(Cycle), emitti
 @figure_options
 @reading_options
 def run(
-    source: str,
+    source: options.Source,
     output: str,
     output_encoding: str | None,
     plot: str | None,
@@ -52,6 +59,7 @@ def run(
     """Go from data to a network, with support and a figure if asked.
 
     Methods that you do not name are those the file records, else the defaults.
+    Several INs are runs of trees, such as MrBayes writes.
 
     \b
     Example:

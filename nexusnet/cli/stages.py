@@ -7,10 +7,16 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from nexusnet.cli import COMMANDS, options
-from nexusnet.cli.methods import MethodName, load_for, method_list, method_options
+from nexusnet.cli.methods import (
+    MethodName,
+    load_for,
+    method_list,
+    method_options,
+    population_options,
+)
 from nexusnet.cli.reading import reading_options
 from nexusnet.cli.sections import Command
-from nexusnet.pipeline.method import Texts
+from nexusnet.model import Distances, Trees
 from nexusnet.pipeline.registry import STAGES, emitting
 
 if TYPE_CHECKING:
@@ -27,13 +33,14 @@ _EXAMPLES = {
 
 def stage_command(stage: str) -> click.Command:
     methods = emitting(STAGES[stage])
+    reads_trees = any(method.main_input is Trees for method in methods)
     help_text = (
         f"{COMMANDS[stage]}\n\nBlocks that it needs and the input lacks are computed first; "
         f"those that it makes stale are dropped.\n\n\b\nExample:\n  {_EXAMPLES[stage]}"
     )
 
     @click.command(stage, cls=Command, help=help_text, epilog=method_list(Methods=methods))
-    @options.input_argument
+    @(options.inputs_argument if reads_trees else options.input_argument)
     @click.option(
         "--method", type=MethodName(methods), help="[default: as the file records, or as suits it]"
     )
@@ -42,7 +49,11 @@ def stage_command(stage: str) -> click.Command:
     @method_options(methods)
     @reading_options
     def command(
-        source: str, output: str, output_encoding: str | None, reading: ReadOptions, **settings: Any
+        source: options.Source,
+        output: str,
+        output_encoding: str | None,
+        reading: ReadOptions,
+        **settings: Any,
     ) -> None:
         document = load_for(settings["method"], source, reading, settings)
         from nexusnet.pipeline import stages
@@ -50,6 +61,6 @@ def stage_command(stage: str) -> click.Command:
         result = getattr(stages, stage)(document, **settings)
         options.emit(options.document_bytes(result, output, output_encoding, STAGES[stage]), output)
 
-    return (
-        options.jobs_option(command) if any(row.main_input is Texts for row in methods) else command
-    )
+    if STAGES[stage] is Distances:
+        return population_options(options.jobs_option(command))
+    return command

@@ -1,8 +1,9 @@
 """The stages, as functions from a document to a document, and `run`, which chains them.
 
 Each accepts a Document, a path, a model value, a square array or a DataFrame. A method that is
-not named is the one the file records, else the default. `options` are those of the method,
-`like="splitstree4"` gives SplitsTree4's own numbers, and `dialect` is the NEXUS to write.
+not named is the one the file records, else the default. `options` are those of the method
+and of reading. `populations` (a table, or the name of a trait) compares populations instead of
+samples. `like="splitstree4"` gives SplitsTree4's own numbers, and `dialect` is the NEXUS to write.
 """
 
 from __future__ import annotations
@@ -24,7 +25,7 @@ from nexusnet.pipeline.recording import DIALECT, after_steps, finished, is_same_
 from nexusnet.pipeline.registry import ANALYSES, emitting, find
 from nexusnet.pipeline.resampling import require_resampling_to_fit, resampled
 from nexusnet.pipeline.selection import labels_in, opened
-from nexusnet.pipeline.sources import DocumentLike, as_document
+from nexusnet.pipeline.sources import DocumentLike, as_document, reading_for
 from nexusnet.pipeline.steps import Step
 
 V = TypeVar("V")
@@ -187,18 +188,34 @@ def _asked(name: str | None, *outputs: type) -> list[Method]:
 def _starting_point(
     source: DocumentLike, asked: list[Method], options: Mapping[str, Any], jobs: int | None
 ) -> tuple[Document, list[Method], dict[str, Any]]:
-    """The document, and the methods and options that are still to be applied to it.
-
-    No document can hold a folder of texts, so a method that reads one is applied here.
-    """
+    """The document, and the methods and options that are still to be applied to it."""
     given = {name: value for name, value in options.items() if value is not None}
-    if not (asked and asked[0].main_input is Texts):
-        named = any(method.output is Distances for method in asked)
-        return as_document(source, ReadOptions(distance_named=named)), asked, given
-    step, encoding = Step.of(asked[0], given), given.pop("encoding", None)
+    distance = next((method for method in asked if method.output is Distances), None)
+    if distance and distance.main_input is Texts:
+        document = _compared_texts(
+            source, Step.of(distance, given), given.pop("encoding", None), jobs
+        )
+        return document, asked[1:], {k: v for k, v in given.items() if k not in distance.defaults}
+    reading = {name: given.pop(name) for name in ReadOptions._fields if name in given}
+    document = as_document(source, reading_for(distance, ReadOptions.of(reading)))
+    populations, column = given.pop("populations", None), given.pop("population_column", None)
+    if populations is not None:
+        from nexusnet.pipeline.populations import pooled
+
+        document = pooled(document, populations, column)
+    elif column:
+        raise InputError("--population-column is a column of --populations; give that table too")
+    if distance and distance.prepare:
+        document = load(distance.prepare)(document)
+    return document, asked, given
+
+
+def _compared_texts(
+    source: DocumentLike, step: Step, encoding: str | None, jobs: int | None
+) -> Document:
+    """No document can hold a folder of texts, so a method that reads one is applied at once."""
     if not (isinstance(source, str | os.PathLike) and Path(source).is_dir()):
         raise InputError(f"{step.method.name} compares the files of a folder; name the folder")
     value = load(step.method.function)(source, **step.options, jobs=jobs, encoding=encoding)
     document = Document.of(value, source=os.fspath(source))
-    rest = {name: given[name] for name in given.keys() - step.options.keys()}
-    return document.replace(Recipe.of(document).with_step(step)), asked[1:], rest
+    return document.replace(Recipe.of(document).with_step(step))

@@ -9,11 +9,13 @@ import numpy as np
 
 from nexusnet.errors import InputError
 from nexusnet.messages import collected_notes, note
+from nexusnet.methods.diversity import diversity
+from nexusnet.methods.sites import missing_cells
 from nexusnet.methods.splits.compatibility import classify
 from nexusnet.methods.splits.fit import fit, induced_distances
 from nexusnet.methods.treelikeness import treelikeness
 from nexusnet.model import Characters, Cycle, Distances, Splits
-from nexusnet.model.characters import FIRST_AMBIGUITY, GAP, MISSING
+from nexusnet.model.characters import FIRST_AMBIGUITY, GAP
 from nexusnet.nexus import Document
 from nexusnet.nexus.blocks import name_of
 from nexusnet.pipeline.method import Trait
@@ -82,14 +84,17 @@ def _is_quick(characters: Characters) -> bool:
 
 def _character_facts(characters: Characters, per_taxon: Facts) -> Facts:
     states, cells = characters.states, max(characters.states.size, 1)
-    per_taxon["missing"] = (states == MISSING).sum(axis=1) / max(characters.count, 1)
+    missing = missing_cells(characters)
+    per_taxon["missing"] = missing.sum(axis=1) / max(characters.count, 1)
     facts: Facts = {
         "count": characters.count,
         "datatype": characters.datatype,
-        "missing": np.count_nonzero(states == MISSING) / cells,
+        "missing": np.count_nonzero(missing) / cells,
         "gaps": np.count_nonzero(states == GAP) / cells,
-        "ambiguous": np.count_nonzero(states <= FIRST_AMBIGUITY) / cells,
+        "ambiguous": np.count_nonzero((states <= FIRST_AMBIGUITY) & ~missing) / cells,
     }
+    if variation := diversity(characters):
+        facts["diversity"] = variation._asdict()
     if characters.concepts:
         facts["concepts"] = len(set(characters.concepts))
     if len(characters.taxa) > 1 and (states < 0).any() and _is_quick(characters):

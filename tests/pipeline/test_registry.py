@@ -19,7 +19,7 @@ def test_a_row_names_functions_that_take_its_inputs_and_options(method):
     if variant and variant.function:
         theirs = load(variant.function)
         inspect.signature(theirs).bind(*method.inputs, **method.defaults)
-        assert theirs.__kwdefaults__ == correct.__kwdefaults__
+        assert (theirs.__kwdefaults__ or {}).items() <= (correct.__kwdefaults__ or {}).items()
     if isinstance(method.check, JoinsReplayed):
         assert all(inspect.isclass(load(path)) for path in filter(None, method.check))
 

@@ -214,3 +214,9 @@ def test_an_outgroup_is_stored_beside_groups(outgroup, with_figure, tmp_path):
     result = command("run", REFERENCE / "bootstrap_nj.nex", *flags)
     assert sorted(stored_outgroup(parse(result.stdout_bytes, "out"))) == ["Gahane", "Nonofu"]
     assert "ignored" not in result.stderr
+
+
+def test_a_frame_takes_the_options_of_reading():
+    pandas = pytest.importorskip("pandas")
+    frame = pandas.DataFrame({"a": [1, 2, 3, 11], "b": [1, 1, 2, 2]}, index=list("wxyz"))
+    assert nexusnet.run(frame, nominal="all").distances.matrix[0].tolist() == [0, 0.5, 1, 1]
