@@ -9,15 +9,19 @@ import numpy as np
 
 from nexusnet.errors import InputError
 from nexusnet.methods.distances.pairs import in_single_precision, log_or_saturated, pairwise
-from nexusnet.methods.distances.states import StateTables
+from nexusnet.methods.distances.states import StateTables, tallied
 from nexusnet.model import Characters, Distances
 from nexusnet.model.arrays import Floats
 
 # A pair whose likelihood still rises at this many substitutions per site is saturated.
 _LONGEST = 50.0
 # Newton's error after a step this short is about its square.
-_TOLERANCE = 1e-7
+_TOLERANCE = 1e-4
 _MOST_STEPS = 200
+# The logarithms of the times at which the search for a maximum starts.
+_GRID = np.linspace(-7, 1.5, 69)
+# Up to this many sites for each cell of a pair's table, tallying them beats counting bits.
+_SITES_PER_CELL = 4
 
 
 @dataclass(frozen=True)
@@ -69,12 +73,16 @@ class Model:
         vectors *= root[:, None]
         self._terms = (1 - rates.invariant) * (vectors[first] * vectors[second]).T
         self._fixed = rates.invariant * np.diag(frequencies)[self._cells]
+        self._on_grid = np.log(
+            self.chances(rates.decay(np.outer(np.exp(_GRID), self.eigenvalues))[0])
+        )
 
-    def folded(self, shares: Floats) -> Floats:
-        """Tables of state pairs as pairs by unordered cells."""
+    def folded(self, counts: Floats) -> Floats:
+        """Tables of state pairs as shares, pairs by unordered cells."""
         first, second = self._cells
-        folded = shares[first, second] + shares[second, first] * self._differing[:, None]
-        return np.ascontiguousarray(folded.T)
+        folded = counts.T[:, first, second] + counts.T[:, second, first] * self._differing
+        shares: Floats = np.divide(folded, folded.sum(axis=1, keepdims=True), order="C")
+        return shares
 
     def chances(self, decayed: Floats) -> Floats:
         """The chance of each cell, given how far each eigenvalue's term has decayed."""
@@ -91,10 +99,20 @@ class Model:
         bend = np.vecdot(by_term, second * self.eigenvalues**2)
         return slope, bend - np.vecdot(ratios / chances, rising**2)
 
+    def _guesses(self, observed: Floats) -> Floats:
+        """The top of a parabola through the likeliest time of the grid and its neighbours."""
+        likelihoods, pairs = observed @ self._on_grid.T, np.arange(len(observed))
+        best = likelihoods.argmax(axis=1)
+        middle = best.clip(1, len(_GRID) - 2)
+        before, at, after = (likelihoods[pairs, middle + step] for step in (-1, 0, 1))
+        shift = np.nan_to_num((after - before) / (4 * at - 2 * (before + after))).clip(-1, 1)
+        top = np.exp(_GRID[middle] + shift * (_GRID[1] - _GRID[0]))
+        # A time too short for the grid is close to the share of differing sites.
+        return np.where(best > 0, top, observed @ self._differing)
+
     def likeliest_times(self, observed: Floats) -> Floats:
         """Newton's method on the slope, falling back on bisection where it leaves its bracket."""
-        differing = observed[:, self._differing].sum(axis=1)
-        times: Floats = -np.log1p(-np.minimum(differing, 0.9))
+        times = self._guesses(observed)
         active = np.flatnonzero(times > 0)
         low, high = np.zeros(len(active)), np.full(len(active), _LONGEST)
         for _ in range(_MOST_STEPS):
@@ -118,9 +136,11 @@ def ml_distances(
     search: Callable[[Model, Floats], Floats] = Model.likeliest_times,
 ) -> Distances:
     """Substitutions per site, invariable sites included. `states` are in the model's order."""
-    tables = StateTables.of(characters, states)
+    size = len(states)
+    is_short = characters.count <= _SITES_PER_CELL * size**2
+    counts = tallied(characters, states) if is_short else StateTables.of(characters, states).counts
 
     def measure(rows: range) -> Floats:
-        return search(model, model.folded(tables.shares(rows))) * (1 - model.rates.invariant)
+        return search(model, model.folded(counts(rows))) * (1 - model.rates.invariant)
 
-    return pairwise(characters, measure, 4 * len(tables))
+    return pairwise(characters, measure, 4 * size**2)

@@ -21,8 +21,6 @@ Words = NDArray[np.uint64]
 _BITS = np.uint64(1) << np.arange(64, dtype=np.uint64)
 _SIXTEENTHS = 16
 _LARGEST_EXACT = 1 << 20
-# numpy counts about this many words in the time of one interpreted kernel step.
-_WORDS_PER_STEP = 50
 
 
 class Overlaps:
@@ -37,6 +35,7 @@ class Overlaps:
     ) -> None:
         self._planes = planes
         self._products = np.array(products, np.int64)
+        self._exact = adds_exactly(weights)
         self._masks, self._values = _layers(weights, self._planes.shape[1])
 
     def __len__(self) -> int:
@@ -44,9 +43,14 @@ class Overlaps:
 
     def __call__(self, rows: range) -> Floats:
         counts = np.zeros((len(self), pair_count(rows, self._planes.shape[2])))
-        count = _count.sized(self._masks.size * (50 + counts.size / _WORDS_PER_STEP))
+        # In kernel steps: what numpy's calls cost, plus what the words cost within those calls.
+        words, layers = self._masks.shape
+        by_word = words * layers * (50 + counts.size / 50)
+        by_taxon = layers * (25 * len(rows) * len(self) + words * counts.size / 500)
+        is_long = self._exact and by_taxon < by_word
+        count = _count.sized(by_taxon if is_long else by_word)
         if count is _count.interpreted:
-            count = _count_with_numpy
+            count = _count_by_taxon if is_long else _count_by_word
         count(
             self._planes, self._products, self._masks, self._values, rows.start, rows.stop, counts
         )
@@ -119,7 +123,7 @@ def _count(
             first += later
 
 
-def _count_with_numpy(
+def _count_by_word(
     planes: Words, products: Ints, masks: Words, values: Floats, start: int, stop: int, out: Floats
 ) -> None:
     """The same bits as `_count`, for jobs that are over before compiled code would have loaded."""
@@ -131,3 +135,17 @@ def _count_with_numpy(
         for mask, value in zip(masks[word], values[word], strict=True):
             if mask:
                 out += value * np.bitwise_count(both & mask)
+
+
+def _count_by_taxon(
+    planes: Words, products: Ints, masks: Words, values: Floats, start: int, stop: int, out: Floats
+) -> None:
+    """As `_count_by_word`, for long rows whose weights can be added in any order."""
+    rows, first = np.ascontiguousarray(planes.mT), 0
+    for i in range(start, stop):
+        later = rows[:, i + 1 :]
+        for counts, (own, other) in zip(out[:, first:], products.tolist(), strict=True):
+            for mask, value in zip(masks.T, values[0], strict=True):
+                ones = np.bitwise_count(rows[own, i] & mask & later[other])
+                counts[: len(ones)] += value * ones.sum(axis=1, dtype=np.uint32)
+        first += later.shape[1]

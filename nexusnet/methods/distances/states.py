@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from itertools import product
 
 import numpy as np
@@ -109,6 +109,22 @@ class StateTables:
         """The counts over their sum: NaN for a pair with nothing to compare."""
         counts = self.counts(rows)
         return counts / total(counts)
+
+
+def tallied(characters: Characters, states: Sequence[int]) -> Callable[[range], Floats]:
+    """The same as `StateTables.counts`, site by site. That is quicker if states are many."""
+    size = len(states) + 1  # with a last place for all other cells
+    places = np.full(characters.states.shape, size - 1)
+    for place, state in enumerate(states):
+        places[characters.states == state] = place
+    in_own_table = places * size + size**2 * np.arange(len(places))[:, None]
+
+    def with_later(taxon: int) -> Floats:
+        cells = in_own_table[taxon + 1 :] + (places[taxon] - size**2 * (taxon + 1))
+        weights = None if characters.weights is None else np.tile(characters.weights, len(cells))
+        return np.bincount(cells.ravel(), weights, len(cells) * size**2).reshape(-1, size, size)
+
+    return lambda rows: np.concatenate(list(map(with_later, rows)), dtype=np.float64)[:, :-1, :-1].T
 
 
 def total(tables: Floats) -> Floats:

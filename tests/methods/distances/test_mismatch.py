@@ -4,6 +4,7 @@ from itertools import combinations
 import numpy as np
 import pytest
 from hypothesis import given
+from scipy.spatial.distance import pdist
 
 from nexusnet.errors import InputError
 from nexusnet.messages import collected_notes
@@ -145,3 +146,11 @@ def test_gower_on_binary_data_is_the_share_of_differences():
 def test_numeric_columns_are_sent_to_gower(mixed):
     with pytest.raises(InputError, match="'size' is numeric; use the method gower"):
         uncorrected_p(mixed)
+
+
+@pytest.mark.parametrize("weights", [None, np.arange(9000) % 5 / 4])
+@pytest.mark.usefixtures("either_form")
+def test_long_rows(weights):
+    states = np.random.default_rng(1).integers(0, 3, (4, 9000))
+    found = uncorrected_p(Characters(Taxa.numbered(4), states, weights=weights))
+    assert upper(found) == pytest.approx(pdist(states, "hamming", w=weights))
