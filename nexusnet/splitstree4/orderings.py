@@ -16,6 +16,7 @@ import numpy as np
 
 from nexusnet.methods.neighbornet import agglomeration, ordering
 from nexusnet.methods.neighbornet.agglomeration import CLUSTERS, NODES
+from nexusnet.methods.neighbornet.circle import unit_of
 from nexusnet.methods.splits.compatibility import find_cycle
 from nexusnet.model import Cycle, Distances, Splits
 
@@ -30,7 +31,8 @@ _MOST_WORK = 200_000
 class _Walk:
     """One run of the agglomeration, which makes only joins that the splits allow."""
 
-    def __init__(self, distances: Distances, splits: Splits, guide: Cycle) -> None:
+    def __init__(self, distances: Distances, splits: Splits, guide: Cycle, rounding: float) -> None:
+        self.rounding = _ROUNDING + 4 * rounding / unit_of(distances.matrix)
         self.matrix, self.places = distances.matrix, np.argsort(guide.order).astype(np.int16)
         # Sets of splits are the bits of integers.
         self.holding = [int.from_bytes(row) for row in np.packbits(splits.sides.T, axis=1)]
@@ -56,7 +58,7 @@ class _Walk:
         """The tied joins that cross no split a third time, the nearest in the guide first."""
         state, size = self.state, len(self.matrix)
         clusters = int(state.left[CLUSTERS])
-        tolerance = _ROUNDING * (clusters + 2)
+        tolerance = self.rounding * (clusters + 2)
         if clusters == 2:
             pairs = np.array([agglomeration.last_pair(state)])
         else:
@@ -108,20 +110,31 @@ def _finished(walk: _Walk) -> Iterator[agglomeration.State]:
         walk.restart(joins[:depth])
 
 
-def fitting_ordering(distances: Distances, splits: Splits) -> Cycle | None:
-    """An ordering that Neighbor-Net can reach under ties, and of which all the splits are arcs.
+def fitting_orderings(
+    distances: Distances, splits: Splits, rounding: float = 0.0
+) -> Iterator[Cycle]:
+    """The orderings that Neighbor-Net can reach under ties, and of which all the splits are arcs.
 
-    Criteria within about a millionth of each other tie. The plain ordering is tried first. None
-    means that there is no such ordering or, rarely, that a search of bounded length found none.
+    Criteria tie if they are within a millionth, or within what an error of `rounding` in each
+    distance could explain. The plain ordering comes first. The search is of bounded length, so it
+    may, rarely, miss one.
     """
 
     def fits(cycle: Cycle) -> bool:
         return replace(splits, cycle=cycle).is_circular
 
     if fits(plain := ordering(distances)):
-        return plain
+        yield plain
     guide = splits.cycle if splits.cycle and splits.is_circular else find_cycle(splits)
-    if not fits(guide):
-        return None
-    walks = _finished(_Walk(distances, splits, guide))
-    return next(filter(fits, (Cycle(distances.taxa, agglomeration.expand(w)) for w in walks)), None)
+    if len(distances.taxa) <= 3 or not fits(guide):
+        return
+    seen = {plain.order.tobytes()}
+    for state in _finished(_Walk(distances, splits, guide, rounding)):
+        cycle = Cycle(distances.taxa, agglomeration.expand(state))
+        if cycle.order.tobytes() not in seen and fits(cycle):
+            seen.add(cycle.order.tobytes())
+            yield cycle
+
+
+def fitting_ordering(distances: Distances, splits: Splits) -> Cycle | None:
+    return next(fitting_orderings(distances, splits), None)
