@@ -20,7 +20,9 @@ _SAMPLE = re.compile(r"\s*+([^,\n]*+),((?:[ \t]*+\d++|\s++(?![^\n]*,))*+)")
 def read(file: InputFile, options: ReadOptions) -> Document:
     """A population is named after its last sample. Names that repeat get their row's number."""
     head, *groups = re.split(r"(?im)^[ \t]*pop[ \t]*$", file.text(options.encoding))
-    loci = list(filter(None, map(tidy, re.split("[,\n]", head.partition("\n")[2]))))
+    listed = head.partition("\n")[2].strip()
+    loci = [*filter(None, map(tidy, re.split("[,\n]", listed)))]
+    loci = loci if loci[1:] else listed.split()
     names, populations, rows = [], [], []
     for group in groups:
         samples = _SAMPLE.findall(group)

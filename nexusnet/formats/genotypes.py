@@ -72,9 +72,3 @@ def check_size(samples: int, loci: int) -> None:
             f"{samples:,} samples by {loci:,} loci is over the limit of {MAX_CALLS:,} calls; "
             "thin the loci first"
         )
-
-
-def by_sample(blocks: Sequence[NDArray[Any]]) -> NDArray[np.int16]:
-    """One matrix with a row for each sample, from blocks that have a row for each locus."""
-    states = np.empty((blocks[0].shape[1], sum(map(len, blocks))), np.int16)
-    return np.concatenate([block.T for block in blocks], axis=1, out=states)

@@ -105,7 +105,8 @@ def _is_matrix(header: re.Match[str], lines: list[_Line], options: ReadOptions) 
 
 def _sequences(lines: list[_Line], count: int, length: int, layout: str | None) -> Sequences:
     def faults(found: Sequences) -> int:
-        return abs(len(found.names) - count) + sum(len(text) != length for text in found.texts)
+        misfits = sum(len(text) != length for text in found.texts) + found.names.count("")
+        return abs(len(found.names) - count) + misfits
 
     tried: list[Sequences] = []
     for cut in _CUTS:

@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 
 from nexusnet.errors import InputError, located
 from nexusnet.files import suffix_of
-from nexusnet.formats.genotypes import Calls, by_sample, check_size, paired
+from nexusnet.formats.genotypes import Calls, check_size, paired
 from nexusnet.formats.inputs import InputFile
 from nexusnet.formats.matrices import to_distances
 from nexusnet.formats.names import distinct_taxa
@@ -68,9 +68,9 @@ def read_bed(file: InputFile, options: ReadOptions) -> Document:
     unpacked = np.array([2, MISSING, 1, 0], np.int8)[np.arange(256)[:, None] >> [0, 2, 4, 6] & 3]
     parts = np.array_split(packed.reshape(len(loci), -1), len(loci) // 512 + 1)
     blocks = [unpacked.view(np.int32).take(part).view(np.int8)[:, : len(taxa)] for part in parts]
-    return with_traits(
-        Calls().characters(taxa, by_sample(blocks), loci, file.name), file.name, facts
-    )
+    states = np.empty((len(taxa), len(loci)), np.int16)
+    np.concatenate([block.T for block in blocks], axis=1, out=states)
+    return with_traits(Calls().characters(taxa, states, loci, file.name), file.name, facts)
 
 
 def read_ped(file: InputFile, options: ReadOptions) -> Document:

@@ -116,7 +116,9 @@ FORMATS = (
     Format("genepop", _starts(r"(?i)(.*\n)+?[ \t]*pop[ \t]*\n.*,\s*\d\d"), "genepop:read"),
     Format(
         "clustal",
-        _starts(r"\s*+(CLUSTAL|# STOCKHOLM|[^>\n,]*multiple sequence alignment[^,\n]*\n\s*\n)"),
+        _starts(
+            r"\s*+(CLUSTAL|Kalign |# STOCKHOLM|[^>\n,]*multiple sequence alignment[^,\n]*\n\s*\n)"
+        ),
         "clustal:read",
         SEQUENCE_OPTIONS,
     ),

@@ -6,7 +6,7 @@ import io
 import re
 from collections.abc import Iterator
 from functools import cache
-from itertools import chain
+from itertools import chain, pairwise
 from typing import Any
 
 import numpy as np
@@ -15,7 +15,7 @@ from numpy.typing import NDArray
 from nexusnet.errors import InputError, located
 from nexusnet.files import decode
 from nexusnet.formats.cells import tidy
-from nexusnet.formats.genotypes import Calls, by_sample, check_size
+from nexusnet.formats.genotypes import Calls, check_size
 from nexusnet.formats.inputs import InputFile
 from nexusnet.formats.names import distinct_taxa
 from nexusnet.formats.options import ReadOptions
@@ -27,11 +27,13 @@ from nexusnet.nexus import Document
 from nexusnet.runtime.jit import kernel
 
 MAX_LINE = 2**27
-_BLOCK = 2**20
+_BLOCK = 2**19
 _FIXED_COLUMNS = 9
 _HEADER = re.compile(rb"^#CHROM.*", re.MULTILINE)
-# The groups are CHROM, POS, FILTER and FORMAT.
-_SITE = re.compile(rb"([^\t]*+)\t([^\t]*+)\t(?:[^\t]*+\t){4}([^\t]*+)\t[^\t]*+\t([^\t]*+)\t")
+# The groups are CHROM with POS, a FILTER that is not passed, and FORMAT.
+_SITE = re.compile(
+    rb"([^\t]*+\t[^\t]*+)\t(?:[^\t]*+\t){4}(?:PASS|\.|([^\t]*+))\t[^\t]*+\t([^\t]*+)\t"
+)
 _CALL = re.compile(rb"((\d++|\.)([/|](\d++|\.))*+)?")
 _TAB, _NEWLINE, _COLON = b"\t\n:"
 _UNSEEN = -2
@@ -58,8 +60,10 @@ def read(file: InputFile, options: ReadOptions) -> Document:
         note(f"{file.name}: left out {sites.uncalled} sites that have no GT")
     if sites.failed:
         note(f"{file.name}: used {sites.failed} sites whose FILTER is not PASS")
-    labels = b"\n".join(sites.labels).decode(errors="replace").split("\n")
-    characters = sites.calls.characters(taxa, by_sample(states), labels, file.name)
+    labels = b"\n".join(sites.labels).replace(b"\t", b":").decode(errors="replace").split("\n")
+    characters = sites.calls.characters(
+        taxa, np.concatenate(states, axis=1, dtype=np.int16), labels, file.name
+    )
     return Document.of(characters, source=file.name)
 
 
@@ -103,37 +107,35 @@ class _Sites:
         self.nodes = 2
 
     def read(self, block: bytes) -> NDArray[Any]:
-        """The states in a block, with a row for each site."""
-        sites = np.array(list(self._sites(block)), np.int64).reshape(-1, 3)
+        """The states in a block, with a column for each site."""
+        sites = self._sites(block)
         check_size(self.samples, len(self.labels))
-        states = np.empty((len(sites), self.samples), np.int16)
-        text, done = np.frombuffer(block, np.uint8), 0
-        decode_calls = _decode.sized(len(block))
-        while (done := decode_calls(text, sites, done, self.trie, self.state_of, states)) < len(
-            sites
-        ):
-            start, place, line = sites[done].tolist()
+        states = np.empty((self.samples, len(sites)), np.int16)
+        arguments = np.frombuffer(block, np.uint8), sites, self.trie, self.state_of, states
+        done = 0
+        while (done := _decode.sized(len(block))(*arguments, done)) < len(sites):
+            start, end, place, line = sites[done].tolist()
             with located(None, line):
-                self._learn(block[start : block.index(b"\n", start)], place)
+                self._learn(block[start:end], place)
         return states.astype(np.int8) if states.max(initial=0) < 128 else states
 
-    def _sites(self, block: bytes) -> Iterator[tuple[int, int, int]]:
-        """For each site, where its samples start, the place of GT in their fields, and its line."""
-        start = 0
-        while (end := block.find(b"\n", start)) >= 0:
-            self.line += 1
-            if site := _SITE.match(block, start, end):
-                chromosome, position, verdict, keys = site.groups()
-                if (place := _place_of_call(keys)) is None:
-                    self.uncalled += 1
-                else:
-                    self.labels.append(b"%b:%b" % (chromosome, position))
-                    self.failed += verdict not in (b"PASS", b".")
-                    yield site.end(), place, self.line
-            elif block[start:end].strip() and not block.startswith(b"#", start):
-                message = "this site has no samples; check that the file is complete, with its tabs"
-                raise InputError(message, line=self.line)
-            start = end + 1
+    def _sites(self, block: bytes) -> Ints:
+        """For each site: where its samples start and end, the place of GT, and the line."""
+        sites: list[int] = []
+        ends = np.flatnonzero(np.frombuffer(block, np.uint8) == _NEWLINE).tolist()
+        for line, (before, end) in enumerate(pairwise([-1, *ends]), self.line + 1):
+            if not (site := _SITE.match(block, before + 1, end)):
+                if block[before + 1 : end].strip()[:1] not in b"#":
+                    message = "this site has no samples; check that it is whole, and has its tabs"
+                    raise InputError(message, line=line)
+            elif (place := _place_of_call(site[3])) is None:
+                self.uncalled += 1
+            else:
+                self.labels.append(site[1])
+                self.failed += site[2] is not None
+                sites += site.end(), end, place, line
+        self.line += len(ends)
+        return np.array(sites, np.int64).reshape(-1, 4)
 
     def _learn(self, text: bytes, place: int) -> None:
         """Add the calls of a line at which the kernel stopped, or say what is wrong with it."""
@@ -162,39 +164,40 @@ class _Sites:
 def _decode(
     text: Bytes,
     sites: Ints,
-    first: int,
     trie: NDArray[np.uint16],
     state_of: NDArray[np.int16],
     states: NDArray[np.int16],
+    first: int,
 ) -> int:
-    """Fill the rows from `first` on. Return the first with an unseen call or a fault, if any."""
-    one = np.uint64(1)  # an unsigned position spares the test for a negative index
-    for row in range(first, len(sites)):
-        at, place = np.uint64(sites[row, 0]), sites[row, 1]
-        byte = _TAB
-        for sample in range(states.shape[1]):
-            if byte == _NEWLINE:
-                return row
-            byte, colons = text[at], place
-            while colons and byte != _TAB and byte != _NEWLINE:
-                colons -= int(byte == _COLON)
+    """Fill the sites from `first` on. Return the first with an unseen call or a fault, if any."""
+    # Unsigned positions spare the test for a negative index.
+    one, two, three = np.uint64(1), np.uint64(2), np.uint64(3)
+    for site in range(first, len(sites)):
+        at, end, place = np.uint64(sites[site, 0]), np.uint64(sites[site, 1]), sites[site, 2]
+        for sample in range(len(states)):
+            if place == 0 and at + three < end and text[at + three] == _TAB:  # as in '0/1'
+                node = trie[trie[trie[1, text[at]], text[at + one]], text[at + two]]
+                if state_of[node] != _UNSEEN:
+                    states[sample, site] = state_of[node]
+                    at += three + one
+                    continue
+            if at > end:
+                return site
+            colons, node = place, np.uint16(1)
+            while colons and at < end and text[at] != _TAB:
+                colons -= int(text[at] == _COLON)
                 at += one
-                byte = text[at]
-            node = np.uint16(1)
-            while byte != _TAB and byte != _NEWLINE and byte != _COLON:
-                node = trie[node, byte]
+            while at < end and text[at] != _TAB and text[at] != _COLON:
+                node = trie[node, text[at]]
                 at += one
-                byte = text[at]
             if state_of[node] == _UNSEEN:
-                return row
-            states[row, sample] = state_of[node]
-            while byte != _TAB and byte != _NEWLINE:
+                return site
+            states[sample, site] = state_of[node]
+            while at < end and text[at] != _TAB:
                 at += one
-                byte = text[at]
             at += one
-        while byte == _TAB:
-            byte = text[at]
+        while at < end and text[at] == _TAB:
             at += one
-        if byte != _NEWLINE:
-            return row
+        if at < end:
+            return site
     return len(sites)

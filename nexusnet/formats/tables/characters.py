@@ -13,7 +13,7 @@ import numpy as np
 
 from nexusnet.errors import InputError, listing
 from nexusnet.formats.cells import MISSING_MARKS, Row, folded, narrow, number, plain_sign
-from nexusnet.formats.options import ReadOptions
+from nexusnet.formats.options import Content, ReadOptions
 from nexusnet.formats.sequences import Sequences, are_nucleotides
 from nexusnet.formats.tables import layout
 from nexusnet.formats.tables.coding import code_characters, given_labels
@@ -32,6 +32,7 @@ from nexusnet.nexus import Document
 _WHOLE_SEQUENCE = re.compile(r"[01?-]{4,}|[ACGTURYKMSWBDHVN?-]{8,}", re.IGNORECASE)
 _NUMBERED_CHARACTER = re.compile(r"(char|character|feat|feature|q|question|item|trait) ?\d+")
 _NUMBERED_EITHER = re.compile(r"(c|ch|f) ?\d+")
+_IPA_LETTER = re.compile("[\u0250-\u02af]")
 _TEXT_HEADING = re.compile(r"(text|document|file|chapter)s?|作品名?")
 
 
@@ -61,8 +62,9 @@ def read_characters(table: Table) -> Document:
         raise InputError("no column of characters is left beside the names of the taxa; add one")
     if genotypes := genotype_columns(taxa, columns, table):
         return with_traits(genotypes[0], table.source, {**facts, **genotypes[1]})
-    if options.datatype in ("transcriptions", "segments"):
-        characters = transcriptions(taxa, columns, options.datatype, table.source, options)
+    datatype = options.datatype or _phonetic(grid[0][0], columns, table)
+    if datatype in ("transcriptions", "segments"):
+        characters = transcriptions(taxa, columns, datatype, table.source, options)
         return with_traits(characters, table.source, facts)
     if not rest and (totals is not None or _counts_words(grid[0][0], columns)):
         rest = "numeric"
@@ -70,6 +72,18 @@ def read_characters(table: Table) -> Document:
         column.kind = column.kind or rest
     characters = replace(_coded(taxa, columns, lines, table), totals=totals)
     return with_traits(characters, table.source, facts)
+
+
+def _phonetic(corner: str, columns: list[Column], table: Table) -> Content | None:
+    """Gabmap's tables of IPA have tabs and an empty corner. Elsewhere, a form may name a type."""
+    if table.options.declares_columns or table.options.distance_named:
+        return None
+    if not any(_IPA_LETTER.search(word) for column in columns for word in column.words):
+        return None
+    if table.separator == "\t" and not corner:
+        return "transcriptions"
+    table.note("forms count as the same or different; the distance levenshtein compares sounds")
+    return None
 
 
 def _coded(

@@ -4,11 +4,14 @@ from __future__ import annotations
 
 from itertools import chain
 
+import numpy as np
+
 from nexusnet.errors import InputError
 from nexusnet.formats.genotypes import Calls
 from nexusnet.formats.names import distinct_taxa
 from nexusnet.formats.tables.layout import Table
 from nexusnet.formats.traits import with_traits
+from nexusnet.model import Characters
 from nexusnet.nexus import Document
 
 
@@ -34,18 +37,22 @@ def read_genalex(table: Table) -> Document | None:
             line=first.line,
         )
     alleles = [row.cells[2:end] for row in body]
-    are_bands = {"0", "1", "-1"}.issuperset(chain(*alleles))
-    if ploidy > 2:  # poppr pads the calls of a lower ploidy with zeros
-        alleles = [[cell if cell != "0" else "" for cell in row] for row in alleles]
-    starts, calls = range(0, end - 2, ploidy), Calls(zero_is_missing=not are_bands)
-    states = calls.coded(
-        ("/".join(filter(None, row[start : start + ploidy])) for start in starts) for row in alleles
-    )
     taxa = distinct_taxa([row.cells[0] for row in body], [row.line for row in body])
+    labels = tuple([*header.cells, *[""] * end][2:end:ploidy])
     facts = {
         heading: ["".join(row.cells[place : place + 1]) for row in body]
         for place, heading in enumerate(header.cells)
         if heading and (place == 1 or place >= end)
     }
-    labels = [*header.cells, *[""] * end][2:end:ploidy]
+    if ploidy == 1 and {"0", "1", "-1"}.issuperset(chain(*alleles)):  # -1 is MISSING
+        table.note(f"read {loci} bands, each present or absent, of {samples} samples")
+        return with_traits(
+            Characters(taxa, np.array(alleles, np.int16), labels=labels), table.source, facts
+        )
+    if ploidy > 2:  # poppr pads the calls of a lower ploidy with zeros
+        alleles = [[cell if cell != "0" else "" for cell in row] for row in alleles]
+    starts, calls = range(0, end - 2, ploidy), Calls(zero_is_missing=True)
+    states = calls.coded(
+        ("/".join(filter(None, row[start : start + ploidy])) for start in starts) for row in alleles
+    )
     return with_traits(calls.characters(taxa, states, labels, table.source), table.source, facts)

@@ -24,7 +24,9 @@ CHARACTER_HEADING = re.compile(
     r"( ?(name|id|no\.?|number))?|(調査)?項目(名|番号)?|特徴|形質|単語|語|意味|質問"
 )
 VALUE_HEADING = re.compile(r"value|state|answer|response|値|回答")
-SERIAL = re.compile(r"|#|id|no\.?|nr\.?|number|index|unnamed: 0|(地点)?番号")
+SERIAL = re.compile(
+    r"|#|id|no\.?|nr\.?|number|index|row\.? ?(names|id)|unnamed: 0|\.\.\.1|(地点)?番号"
+)
 REMARK = re.compile(r"(note|comment|remark)s?|備考|メモ")
 LATITUDE = re.compile(r"(decimal ?)?lat(itude)?\.?( ?\(.*\)| dd)?|緯度|北緯")
 LONGITUDE = re.compile(r"(decimal ?)?(long?|longitude|lng)\.?( ?\(.*\)| dd)?|経度|東経")

@@ -20,8 +20,9 @@ _SAMPLE = re.compile(r"FILE|#(Name|Strain|Sample)")
 _NAME = re.compile(r"file|#?(name|strain|sample)|isolate|uberstrain|id")
 # Headings that may stand over whole numbers which are no alleles.
 _FACT = re.compile(
-    r"(cg|wg|r)?st( .*)?|id|no\.?|cc|ebg|clonal complex.*|st complex|hc\d+.*|hiercc.*|lineage"
-    r"|(collection )?(year|month|day)|age( .*)?|sero\w+|cluster|group|post code|latitude|longitude"
+    r"(cg|wg|r)?st( .*)?|id|no\.?|cc|ebg|clonal complex.*|st complex|hc\d+.*|hiercc.*"
+    r"|(collection )?(year|month|day)|age( .*)?|sero\w+|(.* )?(clade|cluster|group|lineage|species)"
+    r"|post code|latitude|longitude"
     r"|(pubmed|tax|sender|curator)( ?id)?|differences|mismatches|n50|length|coverage|contig number"
 )
 # A number or a hash. chewBBACA marks a new one with INF- or *.

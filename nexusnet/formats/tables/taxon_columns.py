@@ -113,7 +113,8 @@ def _name_column(columns: list[Column]) -> list[int]:
 
 
 def _is_text(column: Column) -> bool:
-    return any(word not in MISSING_MARKS and number(word) is None for word in column.words)
+    words = (word for word in column.words if word.lower() not in ("true", "false"))
+    return any(word not in MISSING_MARKS and number(word) is None for word in words)
 
 
 def _is_distinct(column: Column) -> bool:
