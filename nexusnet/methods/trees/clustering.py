@@ -9,7 +9,9 @@ import numpy as np
 
 from nexusnet.messages import progress
 from nexusnet.model import Distances, Tree
-from nexusnet.model.arrays import Floats
+from nexusnet.model.arrays import Floats, Ints
+
+_JOINS_AT_ONCE = 100
 
 
 class Clustering(ABC):
@@ -35,6 +37,13 @@ class Clustering(ABC):
     def join(self, a: int, b: int) -> tuple[float, float]:
         """Put the union of two clusters in slot a, give up slot b, and return their `lengths`."""
 
+    def join_next(self, rows: Ints, lengths: Floats) -> None:
+        """Make as many joins as there are `rows`, and fill in the two rows and edges of each."""
+        for step in range(len(rows)):
+            a, b = self.closest()
+            rows[step] = self.live[a], self.live[b]
+            lengths[step] = self.join(a, b)
+
     def last_edge(self) -> float:
         """The length of the path between the last two clusters."""
         return float(self.matrix[self.live[0], self.live[1]])
@@ -47,24 +56,25 @@ class Dendrogram:
         """Run `clustering` until two clusters, the `tops`, are left."""
         self.taxa, self.name, self.clustering = distances.taxa, name, clustering
         size = len(self.taxa)
+        joins = max(size - 2, 0)
+        rows, lengths = np.empty((joins, 2), np.int64), np.empty((joins, 2))
+        with progress(name, joins) as advance:
+            for start in range(0, joins, _JOINS_AT_ONCE):
+                some = slice(start, start + _JOINS_AT_ONCE)
+                clustering.join_next(rows[some], lengths[some])
+                advance(len(rows[some]))
         self.children: list[list[int]] = [[] for _ in range(size)]
-        self.lengths = [0.0] * (2 * size)
         nodes = list(range(size))
-        with progress(name, size - 2) as advance:
-            while len(clustering.live) > 2:
-                a, b = clustering.closest()
-                row = clustering.live[a]
-                left, right = nodes[row], nodes[clustering.live[b]]
-                self.lengths[left], self.lengths[right] = clustering.join(a, b)
-                nodes[row] = len(self.children)
-                self.children.append([left, right])
-                advance(1)
+        for first, second in rows.tolist():
+            self.children.append([nodes[first], nodes[second]])
+            nodes[first] = len(self.children) - 1
+        self.lengths = np.zeros(2 * size)
+        self.lengths[np.array(self.children[size:], np.int64).ravel()] = lengths.ravel()
         self.tops = [nodes[row] for row in clustering.live]
 
     def rooted(self, lengths: Sequence[float]) -> Tree:
         """The tree in which the tops hang from a root by these lengths."""
-        for top, length in zip(self.tops, lengths, strict=True):
-            self.lengths[top] = length
+        self.lengths[self.tops] = lengths
         self.children.append(self.tops)
         return self._tree(len(self.children) - 1, rooted=True)
 
@@ -89,6 +99,6 @@ class Dendrogram:
         # Reversed, this walk lists children before their parent and siblings from left to right.
         order = np.array(nodes[::-1])
         above = np.append(len(nodes) - 1 - np.array(parents[:0:-1], np.int64), -1)
-        lengths = np.append(np.array(self.lengths)[order[:-1]] + 0.0, np.nan)
+        lengths = np.append(self.lengths[order[:-1]] + 0.0, np.nan)
         node_taxa = np.where(order < len(self.taxa), order, -1)
         return Tree(self.taxa, above, lengths, node_taxa, name=self.name, rooted=rooted)
