@@ -3,8 +3,11 @@
 from __future__ import annotations
 
 import math
-from dataclasses import dataclass
-from typing import TYPE_CHECKING
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
@@ -15,6 +18,17 @@ from nexusnet.notebook import Drawable
 
 if TYPE_CHECKING:
     from networkx import Graph
+
+# The keys of BEAST, MrBayes, ASTRAL (two), FigTree and others (three), and NHX, the best first.
+SUPPORT_KEYS = ("posterior", "prob", "pp1", "localPP", "support", "bootstrap", "label", "B")
+_ANNOTATED = [
+    re.compile(rf'[\[&,;:]\s*{key}="?([\d.][\d.eE+/-]*)"?\s*[\],;:]') for key in SUPPORT_KEYS
+]
+
+
+def annotated_support(text: str) -> str:
+    """The support in an annotation such as [&height=2,posterior=0.98], as written, or ''."""
+    return next((found[1] for key in _ANNOTATED if (found := key.search(text))), "")
 
 
 @dataclass(frozen=True, eq=False)
@@ -35,18 +49,42 @@ class Tree(Drawable):
     """Text on nodes that hold no taxon, such as support values; '' where there is none."""
     name: str = "tree"
     rooted: bool = False
+    weight: float = 1.0
+    """How much the tree counts in a consensus."""
+    run: int = 0
+    """Which of several pooled files it came from, since each has a burn-in of its own."""
 
     def __post_init__(self) -> None:
         freeze(self, parents=np.int64, lengths=np.float64, node_taxa=np.int64)
-        below_root = self.parents[:-1]
-        if self.parents[-1] != -1 or (below_root <= np.arange(len(below_root))).any():
+        # Files hold thousands of trees, so these tests use numpy's quickest calls.
+        misplaced = np.count_nonzero(self.parents <= np.arange(len(self.parents)))
+        if self.parents[-1] != -1 or misplaced > 1:
             raise InputError("the nodes of a tree must come before their parents, the root last")
-        uses = np.bincount(self.node_taxa[self.node_taxa >= 0], minlength=1)
-        if uses.max() > 1:
+        uses = np.bincount(self.node_taxa + 1)[1:]
+        if np.count_nonzero(uses > 1):
             raise InputError(
                 f"taxon '{self.taxa[uses.argmax()]}' occurs more than once in tree '{self.name}'; "
                 "give each leaf its own label"
             )
+
+    @cached_property
+    def postorder(self) -> list[int] | None:
+        """The nodes in the order in which Newick lists them, or None if they are numbered so."""
+        children: list[list[int]] = [[] for _ in range(len(self.parents))]
+        for node, parent in enumerate(self.parents[:-1].tolist()):
+            children[parent].append(node)
+        order, stack = [], [len(children) - 1]
+        while stack:
+            order.append(stack.pop())
+            stack += children[order[-1]]
+        order.reverse()
+        return None if order == list(range(len(order))) else order
+
+    def relabelled(self, **fields: Any) -> Tree:
+        """The tree with other taxa, labels or run. What is known of its shape is kept."""
+        twin = replace(self, **fields)
+        vars(twin).update(vars(self) | vars(twin))  # copies the cached property
+        return twin
 
     def to_networkx(self) -> Graph:
         """A graph whose nodes have `taxa` and `label`, and whose edges have `weight`."""
@@ -70,13 +108,40 @@ class Trees(Drawable):
     taxa: Taxa
     trees: tuple[Tree, ...]
 
-    @property
+    @cached_property
     def is_partial(self) -> bool:
         """Whether any tree lacks some of the taxa."""
-        return any((tree.node_taxa >= 0).sum() < len(self.taxa) for tree in self.trees)
+        return any(np.count_nonzero(t.node_taxa >= 0) < len(self.taxa) for t in self.trees)
 
     def to_networkx(self) -> Graph:
         """The graph of the only tree."""
         if len(self.trees) != 1:
             raise InputError(f"a graph holds one tree, not {len(self.trees)}; write Newick")
         return self.trees[0].to_networkx()
+
+
+def on_shared_taxa(trees: Sequence[Tree]) -> Trees:
+    """The trees on the taxa of them all, which are matched by name."""
+    lists = {id(tree.taxa): tree.taxa for tree in trees}
+    taxa = Taxa(dict.fromkeys(label for labels in lists.values() for label in labels))
+    numbers = {
+        key: np.array([*map(taxa.find, labels), -1])
+        for key, labels in lists.items()
+        if labels != taxa
+    }
+    moved = (
+        tree.relabelled(taxa=taxa, node_taxa=numbers[id(tree.taxa)][tree.node_taxa])
+        if id(tree.taxa) in numbers
+        else tree
+        for tree in trees
+    )
+    return Trees(taxa, tuple(moved))
+
+
+def pooled(runs: Sequence[Trees]) -> Trees:
+    """The trees of several files, each of which is a run of its own."""
+    trees: list[Tree] = []
+    for run in runs:
+        earlier = trees[-1].run + 1 if trees else 0
+        trees += [tree.relabelled(run=earlier + tree.run) for tree in run.trees]
+    return on_shared_taxa(trees)

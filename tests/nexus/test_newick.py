@@ -1,15 +1,17 @@
 import numpy as np
 import pytest
+from hypothesis import given
+from hypothesis import strategies as st
 
 from nexusnet.errors import InputError
 from nexusnet.model import Taxa, Tree
-from nexusnet.nexus.newick import format_newick, parse_newick
+from nexusnet.nexus.newick import format_newick, format_trees, parse_newick
 
 
 @pytest.mark.parametrize(
     "text",
     [
-        "((a:0.1,b_c:1e-07)95:0.25,'O''Neil, (x)':-2.0,d-e);",
+        "((a:0.1,b_c:1e-7)95:0.25,'O''Neil, (x)':-2.0,d-e);",
         "(((a,b),(c,(d,e))),f)root;",
         "((a:1.0,b:2.0):0.5)c;",
         "a;",
@@ -57,3 +59,31 @@ def test_support_after_a_second_colon():
 def test_a_reticulation_is_no_taxon():
     with pytest.raises(InputError, match="rooted network"):
         parse_newick("((a,(b)#H1),(#H1,c));", "t.nwk")
+
+
+def nested(rng, names):
+    """Newick by recursion, with polytomies, single children, support and absent lengths."""
+    length = f":{rng.integers(1, 99) / 8}" * int(rng.random() < 0.8)
+    if len(names) == 1 and rng.random() < 0.9:
+        return names[0] + length
+    parts = np.array_split(names, rng.integers(min(len(names), 2), min(len(names), 4) + 1))
+    support = str(rng.choice(["", "95", "0.5"])) * (len(parts) > 1)
+    return f"({','.join(nested(rng, part) for part in parts)}){support}{length}"
+
+
+@given(st.integers(0, 2**32 - 1).map(np.random.default_rng))
+def test_many_trees_come_back_as_they_were_written(rng):
+    names = np.array(["a", "b_c", "'d (e)'", "'語'", "f", "'g;h'", "i", "j"], object)
+    texts = [nested(rng, rng.permutation(names)[rng.integers(7) :]) for _ in range(4)]
+    texts[1] = f"[&W 0.25] {texts[1]}"
+    assert list(format_trees(parse_newick(";\n".join(texts), "t.nwk").trees)) == texts
+
+
+def test_a_fault_in_a_later_batch_has_its_line():
+    with pytest.raises(InputError, match="line 3001, column 4: found 'x'"):
+        parse_newick(3000 * f"(a:1,{100 * 'b'}:2);\n" + "(a:x,b);", "t.nwk")
+
+
+def test_a_weight_must_be_a_number():
+    with pytest.raises(InputError, match="column 1: found '\\[&W 1/0\\]'"):
+        parse_newick("[&W 1/0] (a,b);", "t.nwk")

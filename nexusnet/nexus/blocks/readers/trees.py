@@ -3,18 +3,16 @@
 from __future__ import annotations
 
 import re
-from dataclasses import replace
-from functools import cache
 
 from lark import Token
 
-from nexusnet.model import Trees
+from nexusnet.model import Tree, Trees
 from nexusnet.nexus.blocks.readers.base import BlockReader, Placed
-from nexusnet.nexus.blocks.writers.trees import BREAKS_NEWICK, has_words
-from nexusnet.nexus.newick import Nodes, build_tree, is_rooted, leaves, parse_nodes
+from nexusnet.nexus.blocks.writers.trees import BREAKS_NEWICK, RUNS, has_words
+from nexusnet.nexus.newick.reading import Forest, marks_before, postorder_tree
 from nexusnet.nexus.notes import NODE_LABELS, expect_all
 from nexusnet.nexus.syntax.parser import at
-from nexusnet.nexus.syntax.text import unquote
+from nexusnet.nexus.syntax.text import Span, unquote
 
 
 class TreesReader(BlockReader):
@@ -25,59 +23,62 @@ class TreesReader(BlockReader):
     def translate(self, entries: list[tuple[str, Placed]]) -> dict[str, Placed]:
         return dict(entries)
 
-    def tree(self, tokens: list[Token]) -> tuple[Token, Nodes]:
+    def tree(self, tokens: list[Token]) -> tuple[str, Span]:
         name, newick = tokens
-        return name, parse_nodes(self.file, at(newick), at(newick) + len(newick))
+        return str(name), (at(newick), at(newick) + len(newick))
 
     def value(self) -> Trees | None:
         commands = [command for command in self.commands if command.name in ("tree", "utree")]
-        parsed = [self.commands[command][1] for command in commands]
+        forest = Forest(self.file, [self.commands[command][1] for command in commands])
         translation: dict[str, Placed] = self.get("translate", {})
-        taxa = self._leaf_taxa(parsed, translation)
+        taxa = self._leaf_taxa(forest, translation)
 
         def lookup(token: str) -> int | None:
             key = unquote(token)
             return self.index.lookup(translation[key][1] if key in translation else key)
 
-        text, properties = cache(self.text), self.settings("properties")
+        rooted = {"rooted": self.settings("properties").flag("rooted")}
         # SplitsTree4 writes [TREES] and marks every tree [&R], so only PROPERTIES tells there.
         first = commands[0].start if commands else 0
-        marks_count = self.file.text.find("[TREES]", self.block.start, first) < 0
-        trees = []
-        for command in commands:
-            name, nodes = self.commands[command]
+        overruling = rooted if self.file.text.find("[TREES]", self.block.start, first) >= 0 else {}
+        trees, shapes = [], forest.shapes(taxa, lookup, self.text)
+        for command, (first_leaf, shape) in zip(commands, shapes, strict=True):
             with self.checking(command.start):
-                mark = is_rooted(self.file, command.start, nodes) if marks_count else None
-                rooted = properties.flag("rooted") if mark is None else mark
-                held = [taxa[token] for _, token in leaves(nodes)]
-                trees.append(
-                    build_tree(nodes, self.index.taxa, held, lookup, text, text(name), rooted)
-                )
-        tokens = {token for nodes in parsed for token in nodes.tokens} if translation else set()
+                marks = rooted | marks_before(self.file, command.start, first_leaf) | overruling
+                name = self.text(self.commands[command][0])
+                trees.append(postorder_tree(self.index.taxa, *shape, name=name, **marks))
+        tokens = {token for nodes in forest.batches for token in nodes.tokens if translation}
         untranslated = set(map(unquote, tokens)) - translation.keys()
         if any(self.index.lookup(label) is not None for label in untranslated):
             self.quirk("a taxon that is named although there is a TRANSLATE")
-        if any(nodes.after_colon for nodes in parsed):
+        if any(nodes.support_after_colon for nodes in forest.batches):
             self.quirk("support written after a length")
         if any(map(has_words, trees)):
             self.quirk("a label on the root, or a word on an inner node")
+        return Trees(self.index.taxa, tuple(self._with_notes(trees)))
+
+    def _with_notes(self, trees: list[Tree]) -> list[Tree]:
+        """The trees with the labels and runs from the block's notes, unless those are stale."""
         hidden = self.block.notes.get(NODE_LABELS, {})
-        for index, tree in enumerate(trees):
+        for index, tree in enumerate(trees if hidden else ()):
             labels = expect_all(hidden.get(str(index + 1), []), str)
             if len(labels) == len(tree.parents):
-                trees[index] = replace(tree, node_labels=labels)
-        return Trees(self.index.taxa, tuple(trees))
+                trees[index] = tree.relabelled(node_labels=labels)
+        sizes = expect_all(self.block.notes.get(RUNS, {}).get("trees", []), int)
+        if sum(sizes) != len(trees) or min(sizes, default=0) < 1:
+            return trees
+        runs = [run for run, size in enumerate(sizes) for _ in range(size)]
+        return [tree.relabelled(run=run) for tree, run in zip(trees, runs, strict=True)]
 
-    def _leaf_taxa(self, parsed: list[Nodes], translation: dict[str, Placed]) -> dict[str, int]:
+    def _leaf_taxa(self, forest: Forest, translation: dict[str, Placed]) -> dict[str, int]:
         """The taxon of each token that stands at a leaf."""
         labels: dict[str, Placed] = {}
-        for offset, token in (leaf for nodes in parsed for leaf in leaves(nodes)):
-            if token not in labels:
-                label = unquote(token)
-                self.findings.labels.add(label)
-                labels[token] = translation.get(label) or (offset, label)
-                if re.search(BREAKS_NEWICK, label) or token[0] == '"':
-                    self.quirk(f"the label {token} in a tree")
+        for token, offset in forest.leaf_tokens().items():
+            label = unquote(token)
+            self.findings.labels.add(label)
+            labels[token] = translation.get(label) or (offset, label)
+            if re.search(BREAKS_NEWICK, label) or token[0] == '"':
+                self.quirk(f"the label {token} in a tree")
         offsets = {label: offset for offset, label in [*translation.values(), *labels.values()]}
         self.name_taxa([(offset, label) for label, offset in offsets.items()])
         return {token: self.find_taxon(*label) for token, label in labels.items()}

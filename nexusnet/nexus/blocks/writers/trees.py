@@ -3,15 +3,17 @@
 from __future__ import annotations
 
 import re
+from collections import Counter
 from collections.abc import Iterator
-from dataclasses import replace
 
 from nexusnet.model import Tree, Trees
-from nexusnet.nexus.newick import format_newick, newick_label
+from nexusnet.nexus.newick.writing import format_trees, newick_label
 from nexusnet.nexus.notes import NODE_LABELS, format_note
 from nexusnet.nexus.spelling import Spelling
 from nexusnet.nexus.syntax.printer import Node, node, settings
 
+RUNS = "runs"
+"""The key of the note that says how many trees came from each of several pooled files."""
 BREAKS_NEWICK = r"[,\[\]'\\]"
 """SplitsTree4 takes the quotes off a tree before it parses it, so these break a label."""
 
@@ -29,18 +31,23 @@ def write_trees(trees: Trees, spelling: Spelling) -> Iterator[Node | str]:
     def text(label: str) -> str:
         return newick_label(spelling.text(label))
 
-    hidden = {}
-    for number, tree in enumerate(trees.trees, 1):
+    shown, hidden = list(trees.trees), {}
+    for index, tree in enumerate(shown):
         if spelling.for_splitstree4 and has_words(tree):
-            hidden[str(number)], tree = tree.node_labels, replace(tree, node_labels=None)
-        name, newick = spelling.quote(tree.name), format_newick(tree, names, text)
+            hidden[str(index + 1)] = tree.node_labels
+            shown[index] = tree.relabelled(node_labels=None)
+    for number, (tree, newick) in enumerate(
+        zip(shown, format_trees(shown, names, text), strict=True), 1
+    ):
         yield f"[{number}] "
-        yield node("tree", name, f"[&{'R' if tree.rooted else 'U'}] {newick.removesuffix(';')}")
+        yield node("tree", spelling.quote(tree.name), f"[&{'R' if tree.rooted else 'U'}] {newick}")
     if hidden:
         yield format_note(NODE_LABELS, hidden)
+    if len(runs := Counter(tree.run for tree in shown)) > 1:
+        yield format_note(RUNS, {"trees": list(runs.values())})
 
 
 def has_words(tree: Tree) -> bool:
     """SplitsTree4 takes any label on a node for a taxon, unless it is a number below the root."""
     labels = tree.node_labels or ("",)
-    return bool(labels[-1]) or not all(re.fullmatch(r"[\d.]*", label) for label in set(labels))
+    return bool(labels[-1] or re.search(r"[^\d.]", "".join(labels)))

@@ -1,0 +1,176 @@
+"""From the nodes of Newick trees to Tree values: taxa, support, and the comments that count."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import suppress
+from functools import cache
+from itertools import groupby
+from typing import Any
+
+import numpy as np
+
+from nexusnet.errors import InputError, located
+from nexusnet.model import Taxa, Tree, Trees
+from nexusnet.model.arrays import Ints
+from nexusnet.model.trees import SUPPORT_KEYS, annotated_support
+from nexusnet.nexus.newick.syntax import Nodes, parse_nodes
+from nexusnet.nexus.syntax.numbers import is_number
+from nexusnet.nexus.syntax.text import FileText, Span, shown, unquote
+
+MAX_TREES = 200_000
+
+# Arrays for this much text stay in the processor's cache.
+_TEXT_AT_ONCE = 1 << 18
+_ROOTING = re.compile(r"\[&([RU])\]", re.IGNORECASE)
+_WEIGHT = re.compile(r"\[&W\s([^\]]*)\]", re.IGNORECASE)
+_BARE_SUPPORT = re.compile(r"\[(\d+(?:\.\d*)?)\]")  # RAxML's, after the length
+
+
+def parse_newick(text: str, source: str) -> Trees:
+    """The trees in a Newick file. Labels are kept as written, underscores included.
+
+    A root with a label and one child is a taxon, as SplitsTree4 writes such trees.
+    """
+    if text.count(";") > MAX_TREES:
+        raise InputError(f"there are more than the limit of {MAX_TREES:,} trees; thin them", source)
+    file = FileText(text.removeprefix("\ufeff"), source)
+    file.mask(nesting=True)
+    spans, start = [], 0
+    for piece in file.masked.split(";"):
+        spans += [(start, start + len(piece))] if piece and not piece.isspace() else []
+        start += len(piece) + 1
+    if not spans:
+        raise InputError("found no tree; expected one such as (a,b,(c,d));", source, 1)
+    forest = Forest(file, spans)
+    tokens = [*forest.leaf_tokens(), *forest.stem_tokens()]
+    with located(source, 1):
+        taxa = Taxa(dict.fromkeys(map(unquote, tokens)))
+    taxon_of = {token: taxa.indices[unquote(token)] for token in tokens}
+    shapes = forest.shapes(taxon_of, lambda token: taxa.indices.get(unquote(token)), unquote)
+    trees = []
+    for number, ((start, _), (first_leaf, shape)) in enumerate(zip(spans, shapes, strict=True), 1):
+        marks = marks_before(file, start, first_leaf)
+        try:
+            trees.append(postorder_tree(taxa, *shape, name=f"tree{number}", **marks))
+        except InputError as error:
+            raise file.error(error.message, first_leaf) from None
+    return Trees(taxa, tuple(trees))
+
+
+def postorder_tree(*fields: Any, **named: Any) -> Tree:
+    """A Tree that is known to be in postorder, which spares writers the test."""
+    tree = Tree(*fields, **named)
+    vars(tree)["postorder"] = None
+    return tree
+
+
+def marks_before(file: FileText, start: int, first_leaf: int) -> dict[str, Any]:
+    """The fields of a Tree that the comments [&R], [&U] and [&W 0.5] before it give."""
+    marks: dict[str, Any] = {}
+    if rooting := _ROOTING.search(file.text, start, first_leaf):
+        marks["rooted"] = rooting[1].upper() == "R"
+    if weight := _WEIGHT.search(file.text, start, first_leaf):
+        share, _, of = weight[1].partition("/")
+        with suppress(ValueError, ZeroDivisionError):
+            marks["weight"] = float(share) / float(of or 1)
+        if not 0 <= marks.get("weight", -1) < np.inf:
+            message = f"found {shown(weight[0])}; expected a weight such as [&W 0.25] or [&W 1/4]"
+            raise file.error(message, weight.start())
+    return marks
+
+
+class Forest:
+    """The trees that lie in some spans of a file, before their labels are matched with taxa."""
+
+    def __init__(self, file: FileText, spans: Sequence[Span]) -> None:
+        self.file = file
+        batches = groupby(spans, lambda span: span[0] // _TEXT_AT_ONCE)
+        self.batches = [parse_nodes(file, list(batch)) for _, batch in batches]
+
+    def leaf_tokens(self) -> dict[str, int]:
+        """The labels of leaves in order of first occurrence, each with that offset."""
+        offsets: dict[str, int] = {}
+        for nodes in self.batches:
+            leaves = np.flatnonzero(nodes.children == 0)
+            firsts = np.full(len(nodes.tokens), len(nodes.labels))
+            np.minimum.at(firsts, nodes.labels[leaves], leaves)
+            for node in np.sort(firsts[firsts < len(nodes.labels)]).tolist():
+                if (token := nodes.tokens[nodes.labels[node]]) not in offsets:
+                    offsets[token] = self.file.masked.index(token, nodes.starts[node])
+        return offsets
+
+    def stem_tokens(self) -> Iterator[str]:
+        """The labels of roots that have one child."""
+        for nodes in self.batches:
+            labels = nodes.labels[nodes.roots[nodes.children[nodes.roots] == 1]]
+            yield from (nodes.tokens[label] for label in labels if label)
+
+    def shapes(
+        self,
+        leaf_taxa: Mapping[str, int],
+        lookup: Callable[[str], int | None],
+        text: Callable[[str], str],
+    ) -> Iterator[tuple[int, tuple[Any, ...]]]:
+        """For each tree, the offset of its first leaf, and the four fields of its nodes."""
+        lookup, text = cache(lookup), cache(text)
+        for nodes in self.batches:
+            stops = nodes.roots + 1
+            starts = np.append(0, stops[:-1])
+            firsts = starts.repeat(stops - starts)
+            parents = np.where(nodes.parents < 0, -1, nodes.parents - firsts)
+            taxa = _node_taxa(nodes, leaf_taxa, lookup)
+            labelled = np.flatnonzero((nodes.labels > 0) & (taxa < 0))
+            labels = np.full(len(taxa), "", object)
+            labels[labelled] = [text(nodes.tokens[label]) for label in nodes.labels[labelled].data]
+            has_labels = self._add_annotated_support(nodes, labels) or len(labelled)
+            for part in map(slice, starts.data, stops.data):
+                own = tuple(labels[part]) if has_labels and any(labels[part]) else None
+                yield (
+                    int(nodes.starts[part.start]),
+                    (parents[part], nodes.lengths[part], taxa[part], own),
+                )
+
+    def _add_annotated_support(self, nodes: Nodes, labels: Any) -> bool:
+        """Label inner nodes with the support in their comments. Say whether there may be any."""
+        whole = self.file.text[nodes.starts[0] : nodes.stops[-1]]
+        if "[" not in whole:
+            return False
+        if not (any(f"{key}=" in whole for key in SUPPORT_KEYS) or _BARE_SUPPORT.search(whole)):
+            return False
+        for node in np.flatnonzero(
+            (nodes.children > 1) & (nodes.labels == 0) & (nodes.parents >= 0)
+        ):
+            after = self.file.text[nodes.starts[node] : nodes.stops[node]]
+            bare = _BARE_SUPPORT.search(after)
+            found = annotated_support(after) or (bare[1] if bare else "")
+            # SplitsTree4 takes a label with an exponent, as MrBayes writes them, for a taxon.
+            labels[node] = (
+                np.format_float_positional(float(found), trim="-") if is_number(found) else found
+            )
+        return True
+
+
+def _node_taxa(
+    nodes: Nodes, leaf_taxa: Mapping[str, int], lookup: Callable[[str], int | None]
+) -> Ints:
+    """The taxon at each node. An inner label may name one that is nowhere else in its tree."""
+    taxa: Ints = np.array([leaf_taxa.get(token, -1) for token in nodes.tokens])[nodes.labels]
+    taxa[nodes.children > 0] = -1
+    inner = np.flatnonzero((nodes.children > 0) & (nodes.labels > 0))
+    if not len(inner):
+        return taxa
+    labels = nodes.labels[inner]
+    named = np.array([lookup(token) is not None for token in nodes.tokens])
+    numeric = np.array(list(map(is_number, nodes.tokens)))
+    inner = inner[named[labels] & ~(numeric[labels] & (nodes.children[inner] > 1))]
+    for tree, group in groupby(inner.tolist(), nodes.roots.searchsorted):
+        placed = set(
+            taxa[nodes.roots[tree - 1] + 1 if tree else 0 : nodes.roots[tree] + 1].tolist()
+        )
+        for node in group:
+            if (taxon := lookup(nodes.tokens[nodes.labels[node]])) not in placed:
+                taxa[node] = taxon
+                placed.add(taxon)
+    return taxa
