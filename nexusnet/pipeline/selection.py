@@ -17,6 +17,7 @@ from nexusnet.model import (
     Bootstrap,
     Characters,
     Cycle,
+    Distances,
     Network,
     Sets,
     SiteExclusion,
@@ -44,48 +45,66 @@ def opened(source: DocumentLike) -> Iterator[Document]:
 
 
 def input_for(step: Step, document: Document, model: type) -> Any:
-    """A block as a step reads it. Some of SplitsTree4's distances read excluded characters too."""
-    value, variant = included(document, model, step.like), step.method.variant
+    """A block as a step reads it. Some of SplitsTree4's methods read excluded characters too."""
+    value, variant = included(document, model, step.like, step.method.units), step.method.variant
     ignores = variant.ignores_exclusions if variant and step.like else None
     if ignores and value is not document.get(model) and load(ignores)(value, step.options):
-        note("SplitsTree4 ignores the excluded characters with this distance and uses them all")
+        note("SplitsTree4 ignores the excluded characters with this method and uses them all")
         return document.get(model)
     return value
 
 
-def included(document: Document, model: type, like: str | None = None) -> Any:
+def included(
+    document: Document, model: type, like: str | None = None, units: str | None = None
+) -> Any:
     """The value of a block, without what the settings exclude."""
     if model is Characters:
-        return included_characters(document, like)
+        return included_characters(document, like, units)
     hidden = document.assumptions.hidden_trees if model is Trees and document.assumptions else ()
     if hidden and (trees := document.trees):
         return replace(trees, trees=tuple(tree for tree in trees.trees if tree.name not in hidden))
     return document.get(model)
 
 
-def included_characters(document: Document, like: str | None = None) -> Characters:
+def included_characters(
+    document: Document, like: str | None = None, units: str | None = None
+) -> Characters:
     """The characters of a document, without those that its settings exclude."""
     if document.characters is None:
         found = ", ".join(document.block_names)
         raise InputError(f"this needs characters, but the file holds only {found}", document.source)
-    return without_excluded(document.characters, document, like)
+    return without_excluded(document.characters, document, like, units)
 
 
-def without_excluded(characters: Characters, document: Document, like: str | None) -> Characters:
+def without_excluded(
+    characters: Characters, document: Document, like: str | None, units: str | None = None
+) -> Characters:
+    columns = included_columns(characters, document, like, units)
+    return characters if len(columns) == characters.count else characters.take_columns(columns)
+
+
+def included_columns(
+    characters: Characters, document: Document, like: str | None = None, units: str | None = None
+) -> Ints:
+    """The positions of the characters that the document's settings do not exclude.
+
+    `units` is the method's column of that name.
+    """
     settings = document.assumptions or Assumptions()
-    defined, names = document.sets.character_sets if document.sets else {}, settings.character_sets
-    only = sorted(members(defined, names, "character set")) if names else None
+    only = None
+    if names := settings.character_sets:
+        defined = document.sets.character_sets if document.sets else {}
+        only = sorted(members(defined, names, "character set"))
     if settings.exclusion == SiteExclusion() and not settings.hidden_characters and only is None:
-        return characters
+        return np.arange(characters.count)
+    rules = characters, settings.exclusion, settings.hidden_characters, only
     if like:
-        from nexusnet.splitstree4.sites import included_sites
-    else:
-        from nexusnet.methods.sites import included_sites
+        from nexusnet.splitstree4.sites import included_sites as their_sites
 
-    sites = included_sites(characters, settings.exclusion, settings.hidden_characters, only)
-    if not len(sites):
-        raise InputError(f"the filters exclude all {characters.count} characters; relax them")
-    return characters.take_columns(sites)
+        return their_sites(*rules)
+    from nexusnet.methods.sites import included_sites
+
+    return included_sites(*rules, load(units)(characters) if units else None)
 
 
 def members(sets: NamedSets, names: Iterable[str], what: str) -> set[int]:
@@ -136,6 +155,8 @@ def without_hidden_taxa(document: Document) -> Document:
 
 def without_taxa(document: Document, labels: Collection[str]) -> Document:
     """The document with some taxa taken out of its data, and without the results that had them."""
+    trees_are_spare = document.has(Characters) or document.has(Distances)
+    document = document.without_faulty(Sets, Traits, *([Trees] if trees_are_spare else []))
     gone = set(labels)
     rows = np.array([row for row, label in enumerate(document.taxa) if label not in gone], np.int64)
     if not len(rows):
@@ -172,8 +193,7 @@ def _restricted(document: Document, rows: Ints) -> Iterable[Value]:
     if document.sets:
         yield _restricted_sets(document.sets, taxa)
     if document.traits:
-        columns = document.traits.values.items()
-        yield Traits(taxa, {name: tuple(texts[row] for row in rows) for name, texts in columns})
+        yield document.traits.take(rows)
 
 
 def _restricted_sets(sets: Sets, taxa: Taxa) -> Sets:

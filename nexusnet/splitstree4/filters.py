@@ -1,4 +1,4 @@
-"""The split methods and filters whose results differ in SplitsTree4."""
+"""The filters of splits whose results differ in SplitsTree4."""
 
 from __future__ import annotations
 
@@ -7,11 +7,11 @@ from dataclasses import replace
 import numpy as np
 
 from nexusnet.messages import note
-from nexusnet.methods.splits import binary, filters
+from nexusnet.methods.splits import filters
 from nexusnet.methods.splits.closest import heaviest_compatible
 from nexusnet.methods.splits.dimension import within_dimension
 from nexusnet.methods.splits.fit import fit
-from nexusnet.model import Characters, DistancesLike, Splits
+from nexusnet.model import DistancesLike, Splits
 
 
 def by_dimension(splits: Splits, *, maximum: int) -> Splits:
@@ -32,13 +32,3 @@ def refit(splits: Splits, distances: DistancesLike) -> Splits:
     """SplitsTree4 measures the fit as it did before the refit, even if that was by sums."""
     refitted = replace(filters.refit(splits, distances), least_squares=splits.least_squares)
     return replace(refitted, fit=fit(distances, refitted))
-
-
-def binary_splits(
-    characters: Characters, *, min_weight: float = 1, all_trivial: bool = True
-) -> Splits:
-    """SplitsTree4 gives an added trivial split the weight 1, as if a character supported it."""
-    splits = binary.binary_splits(characters, min_weight=min_weight, all_trivial=all_trivial)
-    return splits.reweighted(
-        np.where((splits.weights == 0) & (splits.sizes == 1), 1, splits.weights)
-    )

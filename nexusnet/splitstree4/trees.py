@@ -7,18 +7,21 @@ from collections.abc import Callable
 import numpy as np
 
 from nexusnet.errors import listing
-from nexusnet.methods.splits.compatibility import side_masks
+from nexusnet.methods.splits.compatibility import is_compatible, side_masks
 from nexusnet.methods.trees.clades import held_taxa, prune, tree_splits
 from nexusnet.methods.trees.clustering import Clustering, Dendrogram
 from nexusnet.methods.trees.joining import NeighborJoining
 from nexusnet.methods.trees.linkage import Upgma
-from nexusnet.model import Distances, DistancesLike, Tree
+from nexusnet.model import Distances, DistancesLike, Splits, Tree
 from nexusnet.model.arrays import Floats
 
 # Distances are stored as float32, and the lengths in a tree with 8 decimals.
 _DISTANCE_ROUNDING = 1e-6
 _LENGTH_ROUNDING = 2e-8
 _MOST_ATTEMPTS = 200
+
+Start = Callable[[Floats], Clustering]
+Join = tuple[int, int]
 
 
 class _UnweightedBioNJ(NeighborJoining):
@@ -45,35 +48,42 @@ def upgma(distances: DistancesLike) -> Tree:
 
 
 def tree_disagreement(
-    distances: DistancesLike, tree: Tree, clustering: Callable[[Floats], Clustering]
+    distances: DistancesLike, tree: Tree, clustering: Start, rounding: float = 0.0
 ) -> str | None:
-    """Where and by how much `tree` departs from what a clustering gives, or None if it does not.
-
-    The clustering is replayed. Where pairs tie within rounding, it takes those that the tree
-    joins. Roots are ignored, and negative lengths count as 0.
-    """
+    """Where and by how much `tree` departs from what a clustering gives, or None if it does not."""
     table = Distances.of(distances)
     if unshared := set(table.taxa) ^ set(held_taxa(tree)):
         return f"only one of the tree and the distances has {listing(sorted(unshared))}"
-    if len(table.taxa) == 1:
+    return splits_disagreement(table, tree_splits(prune(tree, table.taxa)), clustering, rounding)
+
+
+def splits_disagreement(
+    distances: Distances, splits: Splits, clustering: Start, rounding: float = 0.0
+) -> str | None:
+    """As `tree_disagreement`, for the splits of a tree on the same Taxa as the distances.
+
+    The clustering is replayed. Where pairs tie within rounding, it takes those that the tree
+    joins. Roots are ignored, and negative lengths count as 0. `rounding` is a further error that
+    each distance and length may have, from being saved with few decimals.
+    """
+    if not is_compatible(splits):
+        return "the splits are not those of a tree"
+    if len(splits.taxa) == 1:
         return None
-    return _Replay(table, prune(tree, table.taxa), clustering).search()
-
-
-Join = tuple[int, int]
+    return _Replay(distances, splits, clustering, rounding).search()
 
 
 class _Replay:
     """A depth-first search over tied joins. Clusters are masks, as in `side_masks`."""
 
-    def __init__(self, table: Distances, tree: Tree, start: Callable[[Floats], Clustering]) -> None:
+    def __init__(self, table: Distances, splits: Splits, start: Start, rounding: float) -> None:
         self.table, self.start = table, start
-        size, splits = len(table.taxa), tree_splits(tree)
+        size = len(table.taxa)
         self.singles = [1 << (size + -size % 8 - 1 - taxon) for taxon in range(size)]
         lengths = dict(zip(side_masks(splits), splits.weights.clip(0).tolist(), strict=True))
         everyone = sum(self.singles)
         self.stored = lengths | {everyone ^ mask: length for mask, length in lengths.items()}
-        self.tolerance = _DISTANCE_ROUNDING * float(table.matrix.max())
+        self.tolerance = _DISTANCE_ROUNDING * float(table.matrix.max()) + rounding
         self.untried: list[tuple[list[Join], int, Join]] = []
         self.seen: set[frozenset[int]] = set()
 

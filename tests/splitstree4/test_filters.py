@@ -1,8 +1,6 @@
-import numpy as np
 import pytest
 
 from nexusnet.methods.splits.decomposition import split_decomposition
-from nexusnet.model import Characters, Taxa
 from nexusnet.splitstree4 import filters
 from tests.methods.splits.samples import assert_same_splits, reference, written
 
@@ -26,8 +24,3 @@ def test_refit_keeps_the_old_measure_of_fit():
     saved = reference("filter_leastsquares")
     refitted = filters.refit(split_decomposition(saved.distances), saved.distances)
     assert refitted.fit == pytest.approx(saved.splits.fit, abs=0.006)
-
-
-def test_added_trivial_splits_weigh_1():
-    characters = Characters(Taxa("abcd"), np.array([[0, 0], [0, 0], [1, 1], [1, 1]]))
-    assert filters.binary_splits(characters).weights.tolist() == [2, 1, 1, 1, 1]

@@ -83,11 +83,15 @@ def flags(bits: int, count: int) -> Bools:
 
 def first_compatible(splits: Splits) -> Bools:
     """Whether each split fits one tree with those that were accepted before it."""
-    accepted, rivals = splits.sizes == 1, list[int]()
-    for split, mask in enumerate(side_masks(splits)):
-        if not (accepted[split] or any(incompatible(mask, rival) for rival in rivals)):
-            accepted[split] = True
-            rivals.append(mask)
+    accepted = splits.sizes == 1
+    left = np.flatnonzero(~accepted)
+    holding = np.ascontiguousarray(splits.bits[left].T)
+    while len(left):
+        accepted[left[0]] = True
+        side, others = holding[:, :1], holding[:, 1:]
+        shared = side & others
+        fit = ~shared.any(axis=0) | (shared == side).all(axis=0) | (shared == others).all(axis=0)
+        left, holding = left[1:][fit], others.compress(fit, axis=1)
     return accepted
 
 

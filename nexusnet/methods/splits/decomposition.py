@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
 from dataclasses import replace
 
 import numpy as np
@@ -9,8 +10,8 @@ import numpy as np
 from nexusnet.messages import progress
 from nexusnet.methods.splits.compatibility import find_cycle, is_compatible
 from nexusnet.methods.splits.fit import fit, induced_distances
-from nexusnet.model import Distances, DistancesLike, Splits
-from nexusnet.model.arrays import Bools, Floats
+from nexusnet.model import Distances, DistancesLike, Splits, Taxa
+from nexusnet.model.arrays import Bools, Floats, Ints
 from nexusnet.model.splits import Compatibility
 from nexusnet.runtime.jit import kernel
 
@@ -40,39 +41,24 @@ def split_prime_residue(distances: DistancesLike) -> Floats:
     return np.where(np.abs(residue) > _ROUNDING * table.matrix, residue, 0)
 
 
-@kernel
-def _lower_indices(matrix: Floats, sides: Bools, indices: Floats, new: int, strict: bool) -> None:
-    """Bring each index down to its least value on the quartets that hold the `new` taxon."""
-    near, far = np.empty(new + 1, np.int64), np.empty(new + 1, np.int64)
-    for split in range(len(sides)):
-        nears = fars = 0
-        # The newest taxa first: a split that they barely joined is the likeliest to fail.
-        for taxon in range(new, -1, -1):
-            if sides[split, taxon] == sides[split, new]:
-                near[nears] = taxon
-                nears += 1
-            else:
-                far[fars] = taxon
-                fars += 1
-        least = 2 * indices[split]
-        for first in range(fars):
-            b = far[first]
-            for second in range(first, fars):
-                c = far[second]
-                for a in near[:nears]:
-                    one, other = matrix[new, b] + matrix[c, a], matrix[new, c] + matrix[b, a]
-                    across = min(one, other) if strict else max(one, other)
-                    gap = across - matrix[new, a] - matrix[b, c]
-                    least = min(least, gap if gap > _ROUNDING * across else 0.0)
-                if least == 0:
-                    break
-            if least == 0:
-                break
-        indices[split] = least / 2
-
-
 def _decompose(table: Distances, title: str, *, strict: bool) -> Splits:
-    size = len(table.taxa)
+    # An index above this is more than rounding in any quartet.
+    clear = 4 * _ROUNDING * float(table.matrix.max())
+
+    def lower(sides: Bools, indices: Floats, new: int) -> None:
+        scan = _lower_indices.sized(8 * len(sides) * new)
+        scan(table.matrix, sides, indices, new, strict, clear)
+
+    splits = grown_splits(table.taxa, title, lower)
+    splits = replace(splits, cycle=find_cycle(splits))
+    planar: Compatibility = "cyclic" if splits.is_circular else "weakly compatible"
+    found = "compatible" if is_compatible(splits) else planar
+    return replace(splits, fit=fit(table, splits), compatibility=found)
+
+
+def grown_splits(taxa: Taxa, title: str, lower: Callable[[Bools, Floats, int], None]) -> Splits:
+    """The splits whose index stays positive while `lower` brings in one taxon after another."""
+    size = len(taxa)
     sides, indices = np.zeros((0, size), np.bool_), np.zeros(0)
     with progress(title, size - 1) as advance:
         for new in range(1, size):
@@ -80,12 +66,54 @@ def _decompose(table: Distances, title: str, *, strict: bool) -> Splits:
             sides = np.concatenate([np.zeros((1, size), np.bool_), sides.repeat(2, axis=0)])
             indices = np.concatenate([[np.inf], indices.repeat(2)])
             sides[::2, new] = True
-            lower = _lower_indices.sized(8 * len(sides) * new)
-            lower(table.matrix, sides, indices, new, strict)
+            lower(sides, indices, new)
             sides, indices = sides[indices > 0], indices[indices > 0]
             advance(1)
-    splits = Splits.from_sides(table.taxa, sides, indices)
-    splits = replace(splits, cycle=find_cycle(splits))
-    planar: Compatibility = "cyclic" if splits.is_circular else "weakly compatible"
-    found = "compatible" if is_compatible(splits) else planar
-    return replace(splits, fit=fit(table, splits), compatibility=found)
+    return Splits.from_sides(taxa, sides, indices)
+
+
+@kernel
+def part(side: Bools, new: int, room: Ints) -> tuple[Ints, Ints]:
+    """The taxa so far on the `new` one's side, and opposite, written into two rows of `room`."""
+    nears = fars = 0
+    # The newest taxa first: a split that they barely joined is the likeliest to fail.
+    for taxon in range(new, -1, -1):
+        room[0, nears] = room[1, fars] = taxon
+        is_near = int(side[taxon] == side[new])
+        nears, fars = nears + is_near, fars + 1 - is_near
+    return room[0, :nears], room[1, :fars]
+
+
+@kernel
+def _lower_indices(
+    matrix: Floats, sides: Bools, indices: Floats, new: int, strict: bool, clear: float
+) -> None:
+    """Bring each index down to its least value on the quartets that hold the `new` taxon x.
+
+    Let reach(b) be the least d(b,a) - d(x,a) over the taxa a on the side of x. With it in place of
+    each such term, a pair b, c gets a lower bound without a loop over a. On a tree it is tight.
+    """
+    taxa, reach, own = np.empty((2, new + 1), np.int64), np.empty(new + 1), matrix[new]
+    for split in range(len(sides)):
+        near, far = part(sides[split], new, taxa)
+        least = 2 * indices[split]
+        for first, b in enumerate(far):
+            row, lowest = matrix[b], np.inf
+            for a in near:
+                lowest = min(lowest, row[a] - own[a])
+            reach[b] = lowest
+            for c in far[: first + 1]:
+                one, other = own[b] + reach[c], own[c] + lowest
+                bound = (min(one, other) if strict else max(one, other)) - row[c]
+                if bound > clear and bound >= least - clear * 1e-8:
+                    continue
+                for a in near:
+                    one, other = own[b] + matrix[c, a], own[c] + row[a]
+                    across = min(one, other) if strict else max(one, other)
+                    gap = across - own[a] - row[c]
+                    least = min(least, gap if gap > _ROUNDING * across else 0.0)
+                if least == 0:
+                    break
+            if least == 0:
+                break
+        indices[split] = least / 2

@@ -11,7 +11,7 @@ from nexusnet.methods.splits.closest import heaviest_compatible
 from nexusnet.methods.splits.compatibility import admit_weakly, first_compatible, side_masks
 from nexusnet.methods.splits.dimension import within_dimension
 from nexusnet.methods.splits.fit import fit, matrix_for
-from nexusnet.model import DistancesLike, Splits
+from nexusnet.model import Distances, DistancesLike, Splits
 from nexusnet.model.arrays import Floats, Ints
 
 MAX_REFIT_SPLITS = 5_000
@@ -68,16 +68,22 @@ def closest_tree(splits: Splits) -> Splits:
 def refit(splits: Splits, distances: DistancesLike) -> Splits:
     """The same splits with the non-negative weights that fit the distances best by least squares.
 
-    Splits whose weight becomes 0 stay. Takes O(k³) for k splits.
+    Splits whose weight becomes 0 stay. Unless the k splits are circular, this takes O(k³).
     """
-    if len(splits) > MAX_REFIT_SPLITS:
-        raise InputError(
-            f"there are {len(splits):,} splits and the limit for a refit is {MAX_REFIT_SPLITS:,}; "
-            "filter them by weight first"
-        )
     matrix = matrix_for(distances, splits)
-    sides = splits.sides.astype(np.float64)
-    weights = _least_squares(sides, matrix) if len(splits) else splits.weights
+    if not len(splits):
+        weights = splits.weights
+    elif splits.is_circular and len(set(splits.keys)) == len(splits):
+        from nexusnet.methods.neighbornet import best_weights_for
+
+        weights = best_weights_for(Distances(splits.taxa, matrix), splits)
+    elif len(splits) <= MAX_REFIT_SPLITS:
+        weights = _least_squares(splits.sides.astype(np.float64), matrix)
+    else:
+        raise InputError(
+            f"there are {len(splits):,} splits, and the limit for a refit of splits that are not "
+            f"circular is {MAX_REFIT_SPLITS:,}; filter them by weight first"
+        )
     refitted = replace(splits, weights=weights, intervals=None, least_squares=True)
     return replace(refitted, fit=fit(matrix, refitted))
 

@@ -2,15 +2,19 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import replace
+from functools import cache
 
 import numpy as np
 
 from nexusnet.errors import InputError, listing
 from nexusnet.messages import note
+from nexusnet.methods.splits.compatibility import is_compatible
+from nexusnet.methods.splits.restrict import merge_equal
 from nexusnet.model import Cycle, Splits, Taxa, Tree
 from nexusnet.model.arrays import Floats, Ints
+from nexusnet.model.trees import annotated_support
 
 # An inner edge this small a share of the longest is 0 but for rounding.
 _ZERO_LENGTH = 1e-12
@@ -54,6 +58,35 @@ def tree_splits(tree: Tree) -> Splits:
     )
 
 
+def tree_of(splits: Splits) -> Tree:
+    """The unrooted tree of compatible splits, with their confidences as per cent on inner nodes."""
+    if not is_compatible(splits):
+        raise InputError(
+            "these splits conflict, so they are no tree; write NEXUS, or get a tree with "
+            "--method consensus-tree or 'nexusnet filter --keep-splits greedy-compatible'"
+        )
+    splits, size = merge_equal(splits), len(splits.taxa)
+    sides = splits.sides
+    counts = sides.sum(axis=1)
+    inner = np.flatnonzero(splits.sizes > 1)
+    inner = inner[np.argsort(counts[inner], kind="stable")]
+    # The taxa come first, then the clusters from the smallest up, then the root.
+    parents = np.full(size + len(inner) + 1, size + len(inner))
+    tops = np.arange(size)
+    for node, split in enumerate(inner, size):
+        parents[tops[sides[split]]] = tops[sides[split]] = node
+    parents[-1], lengths = -1, np.zeros(len(parents))
+    trivial = np.flatnonzero(splits.sizes == 1)
+    alone = np.where(counts[trivial] == 1, sides[trivial].argmax(axis=1), 0)
+    lengths[alone], lengths[size:] = splits.weights[trivial], [*splits.weights[inner], np.nan]
+    labels = None
+    if splits.confidences is not None:
+        support = (f"{round(100 * share, 2):g}" for share in splits.confidences[inner].tolist())
+        labels = (*[""] * size, *support, "")
+    node_taxa = np.append(np.arange(size), np.full(len(inner) + 1, -1))
+    return Tree(splits.taxa, parents, lengths, node_taxa, labels)
+
+
 def held_taxa(tree: Tree) -> Taxa:
     """The taxa that occur in the tree."""
     held = np.sort(tree.node_taxa[tree.node_taxa >= 0])
@@ -79,25 +112,27 @@ def _spans(tree: Tree) -> tuple[Ints, Ints]:
     return np.array(starts), np.array(counts)
 
 
+def node_support(trees: Sequence[Tree]) -> Floats:
+    """The support of each node of each tree, as a share; NaN where its label gives none."""
+    labels = [label for tree in trees for label in tree.node_labels or [""] * len(tree.parents)]
+    support = np.array(list(map(cache(_number), labels)))
+    support[np.isinf(support) | (support < 0)] = np.nan
+    return support / 100 if 1 < np.nanmax(support, initial=0) <= 100 else support
+
+
 def _number(label: str) -> float:
     """The support in a node label. Of several, as in IQ-TREE's '80.5/97', the last."""
     try:
-        return float(label.rpartition("/")[2])
+        return float(annotated_support(label) or label.rpartition("/")[2])
     except ValueError:
         return np.nan
 
 
 def _support(tree: Tree, counts: Ints) -> Floats | None:
     """Full support for the edges that cut off one taxon, and 0 where a number is lacking."""
-    if tree.node_labels is None:
+    if tree.node_labels is None or np.isnan((support := node_support([tree]))[:-1]).all():
         return None
-    numbers = np.array([_number(label) for label in tree.node_labels])
-    given = np.isfinite(numbers) & (numbers >= 0)
-    if not given[:-1].any():
-        return None
-    support = np.where(given, numbers, 0)
-    if 1 < support.max() <= 100:
-        support /= 100
+    support = np.nan_to_num(support)
     support[(counts == 1) | (counts == counts[-1] - 1)] = max(support.max(), 1)
     return support
 

@@ -1,78 +1,105 @@
-"""Summaries of many trees on the same taxa."""
+"""Summaries of many trees on the same taxa. Each takes the options of `Sample.of`."""
 
 from __future__ import annotations
 
-from collections import defaultdict
-from collections.abc import Callable, Iterable
+from collections.abc import Callable
 from math import fsum
+from typing import Unpack
 
 import numpy as np
 
-from nexusnet.errors import InputError, listing
-from nexusnet.messages import progress
-from nexusnet.methods.splits.compatibility import with_cycle
-from nexusnet.methods.trees.clades import held_taxa, prune, tree_splits
-from nexusnet.model import Splits, Taxa, Tree, Trees
+from nexusnet.errors import InputError, check_choice, listing
+from nexusnet.methods.splits.compatibility import first_compatible, with_cycle
+from nexusnet.methods.trees.sample import Sample, Sampling, TreesLike, taxon_counts
+from nexusnet.model import Splits
+from nexusnet.model.arrays import Floats, Ints
 
-_EDGE_WEIGHTS: dict[str, Callable[[list[float]], float]] = {
-    "mean": lambda lengths: fsum(lengths) / len(lengths),
-    "median": lambda lengths: sorted(lengths)[len(lengths) // 2],
-    "count": len,
-    "sum": fsum,
-    "none": lambda lengths: 1,
+# Sums of tree weights are rounded, so a share this close to a threshold equals it.
+_SHARE_ROUNDING = 1e-12
+
+
+def _median(lengths: Floats, counts: Floats) -> float:
+    ranking = np.argsort(lengths)
+    below = counts[ranking].cumsum()
+    return float(lengths[ranking[np.argmax(below > below[-1] / 2)]])
+
+
+# Each gets a split's length in the trees that hold it, and the weights of those trees.
+_EDGE_WEIGHTS: dict[str, Callable[[Floats, Floats], float]] = {
+    "mean": lambda lengths, counts: fsum((lengths * counts).data) / counts.sum(),
+    "median": _median,
+    "count": lambda lengths, counts: counts.sum(),
+    "sum": lambda lengths, counts: fsum((lengths * counts).data),
+    "none": lambda lengths, counts: 1,
 }
 
 
 def consensus_network(
-    trees: Trees | Iterable[Tree], *, threshold: float = 0.33, edge_weights: str = "mean"
+    trees: TreesLike,
+    *,
+    threshold: float = 0.33,
+    edge_weights: str = "mean",
+    **sampling: Unpack[Sampling],
 ) -> Splits:
     """The splits in more than a share `threshold` of the trees (Holland and Moulton 2003).
 
     The confidence of a split is its share. Its weight comes from its lengths in the trees that
     hold it: their 'mean', 'median' (the upper middle one), 'sum' or 'count', or 1 for 'none'.
     """
-    if not 0 <= threshold < 1:
-        raise InputError(f"the threshold is {threshold:g}; give a share from 0 up to 1, like 0.33")
-    return _consensus(trees, lambda share: share > threshold, edge_weights)
+    check_threshold(threshold)
+    sample, shares = _shares(trees, sampling)
+    kept = np.flatnonzero(shares > threshold + _SHARE_ROUNDING)
+    return _weighed(sample, shares, kept, edge_weights)
 
 
 def consensus_tree(
-    trees: Trees | Iterable[Tree], *, strict: bool = False, edge_weights: str = "mean"
+    trees: TreesLike,
+    *,
+    strict: bool = False,
+    edge_weights: str = "mean",
+    **sampling: Unpack[Sampling],
 ) -> Splits:
     """The splits in over half of the trees or, if `strict`, in all. See `consensus_network`."""
-    return _consensus(trees, lambda share: share == 1 if strict else share > 0.5, edge_weights)
+    threshold = 1 - 2 * _SHARE_ROUNDING if strict else 0.5
+    return consensus_network(trees, threshold=threshold, edge_weights=edge_weights, **sampling)
 
 
-def _consensus(
-    trees: Trees | Iterable[Tree], is_enough: Callable[[float], bool], edge_weights: str
+def greedy_consensus(
+    trees: TreesLike, *, edge_weights: str = "mean", **sampling: Unpack[Sampling]
 ) -> Splits:
-    if edge_weights not in _EDGE_WEIGHTS:
-        raise InputError(f"unknown edge weights '{edge_weights}'; use {listing(_EDGE_WEIGHTS)}")
-    every = trees.trees if isinstance(trees, Trees) else tuple(trees)
-    if not every:
-        raise InputError("there are no trees; a consensus needs at least one")
-    taxa = every[0].taxa
-    lengths: dict[bytes, list[float]] = defaultdict(list)
-    with progress("Consensus", len(every)) as advance:
-        for tree in every:
-            splits = tree_splits(_on(taxa, tree))
-            for key, weight in zip(splits.keys, splits.weights.tolist(), strict=True):
-                lengths[key].append(weight)
-            advance(1)
-    kept = {key: found for key, found in lengths.items() if is_enough(len(found) / len(every))}
-    bits = np.frombuffer(b"".join(kept), np.uint8).reshape(len(kept), (len(taxa) + 7) // 8)
-    weights = np.array([_EDGE_WEIGHTS[edge_weights](found) for found in kept.values()])
-    shares = np.array([len(found) / len(every) for found in kept.values()])
-    return with_cycle(Splits(taxa, bits, weights, confidences=shares))
+    """From the commonest down, each split that fits one tree with those kept (Bryant 2003).
+
+    Among equally common splits, the one that occurs first is tried first.
+    """
+    sample, shares = _shares(trees, sampling)
+    ranking = np.argsort(-shares.round(12), kind="stable")[: np.count_nonzero(shares)]
+    ranked = Splits(sample.taxa, sample.sides[ranking], shares[ranking])
+    return _weighed(sample, shares, ranking[first_compatible(ranked)], edge_weights)
 
 
-def _on(taxa: Taxa, tree: Tree) -> Tree:
-    held = held_taxa(tree)
-    if held == taxa:
-        return tree
-    if unshared := set(taxa) ^ set(held):
+def check_threshold(threshold: float) -> None:
+    if not 0 <= threshold < 1:
+        raise InputError(f"the threshold is {threshold:g}; give a share from 0 up to 1, like 0.33")
+
+
+def _shares(trees: TreesLike, sampling: Sampling) -> tuple[Sample, Floats]:
+    """The sample, and the share of its trees that hold each split."""
+    sample = Sample.of(trees, **sampling)
+    for tree in np.flatnonzero(taxon_counts(sample.held) < len(sample.taxa))[:1]:
+        lacking = np.flatnonzero(np.unpackbits(~sample.held[tree], count=len(sample.taxa)))
         raise InputError(
-            f"a consensus needs the same taxa in every tree, but tree '{tree.name}' differs in "
-            f"{listing(sorted(unshared))}; remove those taxa with 'nexusnet filter'"
+            f"a consensus needs the same taxa in every tree, but tree '{sample.names[tree]}' lacks "
+            f"{listing(sample.taxa.take(lacking))}; use --method super-network, "
+            "or remove those taxa with 'nexusnet filter'"
         )
-    return prune(tree, taxa)
+    counts = np.bincount(sample.splits, sample.weights[sample.trees], len(sample.sides))
+    # Added in the same order, the weights give a share of exactly 1 for a split in every tree.
+    return sample, counts / sample.weights.cumsum()[-1]
+
+
+def _weighed(sample: Sample, shares: Floats, kept: Ints, edge_weights: str) -> Splits:
+    check_choice("edge weights", edge_weights, _EDGE_WEIGHTS)
+    combine, counts = _EDGE_WEIGHTS[edge_weights], sample.weights[sample.trees]
+    spans = map(slice, *np.searchsorted(sample.splits, [kept, kept + 1]))
+    weights = np.array([combine(sample.lengths[edges], counts[edges]) for edges in spans])
+    return with_cycle(Splits(sample.taxa, sample.sides[kept], weights, confidences=shares[kept]))

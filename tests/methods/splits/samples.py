@@ -87,3 +87,9 @@ def point_distances(rng, taxa):
 def tied_distances(rng, taxa):
     rows = rng.random((taxa, 7)) < 0.3
     return (rows[:, None] != rows).mean(axis=2)
+
+
+def inner(splits):
+    """The confidence of each split that has two taxa or more on each side."""
+    splits = splits.take(np.flatnonzero(splits.sizes > 1))
+    return by_members(splits, splits.confidences)

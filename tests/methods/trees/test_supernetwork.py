@@ -1,0 +1,79 @@
+from itertools import product
+
+import pytest
+from hypothesis import given, settings
+
+import nexusnet
+from nexusnet.messages import collected_notes
+from nexusnet.methods.trees import (
+    consensus_network,
+    filtered_super_network,
+    neighbor_joining,
+    prune,
+    super_network,
+    tree_splits,
+)
+from nexusnet.methods.trees.closure import partial_splits, z_closure
+from nexusnet.methods.trees.sample import Sample
+from nexusnet.nexus.newick import parse_newick
+from tests.methods.splits.samples import by_members, inner, point_distances, rngs
+from tests.paths import FIXTURES
+
+
+def partial(rng, tree):
+    return prune(tree, tree.taxa.take(rng.permutation(len(tree.taxa))[rng.integers(3) :]))
+
+
+def test_partial_gene_trees_give_a_super_network_by_default():
+    splits = nexusnet.run(FIXTURES / "trees/genes_one_partial.tre").splits
+    support, weights = inner(splits), by_members(splits)
+    assert (support["A C"], support["A B"], support["A B C D"]) == (0.75, 0.25, 1)
+    assert weights["A C"] == pytest.approx(17 / 23)
+
+
+def test_the_z_rule_joins_two_quartets():
+    trees = parse_newick("((a,b),(c,d));((b,c),(d,e));", "test")
+    assert inner(super_network(trees)).keys() == {"a b", "a b c"}
+    assert inner(super_network(trees, z_rule=False)) == {}
+
+
+def test_trees_that_barely_overlap_get_a_note():
+    with collected_notes() as notes:
+        super_network(parse_newick("((a,b),(c,d));((a,e),(f,g));", "test"))
+    assert "overlap too little" in notes[0]
+
+
+@settings(max_examples=15)
+@given(rngs)
+def test_parts_of_one_tree_give_only_splits_that_no_part_contradicts(rng):
+    whole = neighbor_joining(point_distances(rng, 8))
+    splits = super_network([whole, *(partial(rng, whole) for _ in range(3))])
+    assert by_members(splits).keys() == by_members(tree_splits(whole)).keys()
+    assert (splits.confidences == 1).all()
+
+
+@settings(max_examples=15)
+@given(rngs)
+def test_the_closure_stops_only_when_the_rule_changes_nothing(rng):
+    sample = Sample.of([partial(rng, neighbor_joining(point_distances(rng, 7))) for _ in range(4)])
+    closed = z_closure(partial_splits(sample), len(sample.taxa))[..., 0].tolist()
+    for (a, b), (c, d) in product([*closed, *(pair[::-1] for pair in closed)], repeat=2):
+        if a & c and b & c and b & d and not a & d:
+            assert (b | d, a | c) == (b, c)
+
+
+@settings(max_examples=15)
+@given(rngs)
+def test_on_complete_trees_it_is_the_consensus_network(rng):
+    trees = [neighbor_joining(point_distances(rng, 7)) for _ in range(4)]
+    ours, consensus = super_network(trees, threshold=0.3), consensus_network(trees, threshold=0.3)
+    assert inner(ours) == inner(consensus)
+    expected = by_members(consensus, consensus.weights * consensus.confidences)
+    assert by_members(ours) == pytest.approx(expected)
+
+
+def test_an_unresolved_tree_distorts_no_split():
+    trees = parse_newick("((a,b),c,(d,e));(a,b,c,d,e);((a,d),c,(b,e));", "test")
+    assert len(inner(filtered_super_network(trees, min_trees=2))) == 4
+    assert len(inner(filtered_super_network(trees, min_trees=3))) == 0
+    assert len(inner(filtered_super_network(trees, min_trees=3, max_distortion=1))) == 4
