@@ -17,6 +17,7 @@ ROOT = Path(__file__).resolve().parents[1]
 HOME = Path(os.environ.get("NEXUSNET_WINE", ROOT / ".wine"))
 PYTHON = HOME / "python"
 LINKER = "x86_64-w64-mingw32-ld"
+WITHOUT_DASK = "not dask and not scheduler"  # under Wine, Dask waits for ever for the clock to jump
 VERSION = "3.11"  # later ones ask WMI about the system, which Wine 8 cannot answer
 
 
@@ -62,7 +63,7 @@ def main(arguments: list[str]) -> int:
         "PYTHONPATH": f"Z:{ROOT}",
     }
     add_random_bytes_library(os.environ | settings)
-    command = ["wine", PYTHON / "python.exe", "-m", "pytest", *arguments]
+    command = ["wine", PYTHON / "python.exe", "-m", "pytest", "-k", WITHOUT_DASK, *arguments]
     # Under Wine, Python cannot start with a file for a standard stream, so it gets pipes.
     pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "stderr": subprocess.STDOUT}
     with subprocess.Popen(command, cwd=ROOT, env=os.environ | settings, **pipes) as tests:

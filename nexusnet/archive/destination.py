@@ -20,13 +20,15 @@ _REPORT_SHAPES = {
     "report.csv": rb"(\xef\xbb\xbf)?path,status,block,regenerated,moved,why,keep,taxa,notes\n.*",
     "report.html": rb"<!doctype html>.{,400}<title>nexusnet rerun: .*</html>\s*",
 }
+_BRANCHES = (".nex", *(f".{number}.nex" for number in range(2, 10)))
+"""The endings under which the analyses of a SplitsTree 5 or 6 workflow are written."""
 
 
 class Destination:
     def __init__(self, folder: Path, settings: Settings) -> None:
         self.folder = folder
         self.journal = Journal(folder, settings)
-        self._endings = ("", ".stored.svg", ".svg") if settings.figures else ("",)
+        self._endings = ["", *_BRANCHES, *((".stored.svg", ".svg") if settings.figures else ())]
         self._unwritten: set[str] = set()
 
     def finished(self, path: str, original: str) -> Entry | None:
@@ -50,7 +52,12 @@ class Destination:
                 f"'{self.folder}' holds the results of another archive: {listing(sorted(earlier))}"
                 ". Nothing was written. Choose another output folder, or delete this one first"
             )
-        origins = {path + ending: path for path in unfinished for ending in self._endings}
+        origins = {
+            path + ending: path
+            for path in unfinished
+            for ending in self._endings
+            if not (ending and path + ending in archive)
+        }
         there = [
             name for name in (*origins, *_REPORT_SHAPES) if os.path.lexists(self.folder / name)
         ]

@@ -65,9 +65,10 @@ def rerun(
     destination = Destination(output, settings)
     entries = _finished(folder, found.nexus, destination)
     unfinished = [path for path in found.nexus if path not in entries]
-    work = partial(_outcomes, folder, settings, workers.Resources(jobs, time_limit, scheduler))
+    resources = workers.Resources(jobs, time_limit, scheduler)
+    work = partial(_outcomes, folder, set(found.nexus), settings, resources)
 
-    doubtful = destination.check(found.nexus, unfinished)
+    doubtful = destination.check(set(found.nexus), unfinished)
     with closing(work(doubtful)) as trials:
         for outcome, _ in trials:
             if taken := destination.in_the_way(outcome.files):
@@ -96,7 +97,11 @@ def _finished(folder: Path, paths: Sequence[str], destination: Destination) -> d
 
 
 def _outcomes(
-    folder: Path, settings: Settings, resources: workers.Resources, paths: Sequence[str]
+    folder: Path,
+    archive: set[str],
+    settings: Settings,
+    resources: workers.Resources,
+    paths: Sequence[str],
 ) -> Generator[tuple[Outcome, str]]:
     """The outcome for each path, as they come, with the digest of its original."""
     originals: dict[str, str] = {}
@@ -115,7 +120,10 @@ def _outcomes(
     if paths:
         with workers.started(settings, resources, len(paths)) as pool:
             for outcome in workers.outcomes(readable(), pool, resources.seconds):
-                yield outcome, originals[outcome.entry.path]
+                # An extra output gives way to the file of the archive that has its name.
+                path, files = outcome.entry.path, outcome.files
+                files = {name: files[name] for name in files if name == path or name not in archive}
+                yield outcome._replace(files=files), originals[path]
     yield from ((outcome, "") for outcome in unreadable)
 
 

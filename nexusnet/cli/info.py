@@ -102,6 +102,9 @@ def _overview(facts: dict[str, Any]) -> Iterator[tuple[str, str]]:
         yield "Splits", f"{splits['count']}, {splits['non_trivial']} non-trivial; {kind}"
     if fit := facts.get("fit"):
         yield "Fit", "{least_squares:.2f}% by least squares, {absolute:.2f}% by sums".format(**fit)
+    for pair in facts.get("outlying_pairs", ()):
+        text = "'{first}' and '{second}' are {distance:.4g} apart, but {induced:.4g} in the splits"
+        yield "Odd pair", text.format(**pair) + "; check that distance"
     if "split_prime_residue" in facts:
         yield "Residue", f"{facts['split_prime_residue']:.2f}% of the distances is split-prime"
     if bootstrap := facts.get("bootstrap"):

@@ -15,6 +15,7 @@ from nexusnet.pipeline.method import Trait
 from nexusnet.pipeline.recipe import Recipe
 from nexusnet.pipeline.registry import CHAIN
 from nexusnet.pipeline.selection import included_characters
+from nexusnet.pipeline.soundness import usable
 from nexusnet.pipeline.sources import DocumentLike, as_document
 from nexusnet.pipeline.steps import Step
 
@@ -38,7 +39,7 @@ class Citation(NamedTuple):
 
 def cite(source: DocumentLike) -> Citation:
     """Describe the analysis that a file records. Only results that the file holds are described."""
-    document = as_document(source).validated()
+    document = usable(as_document(source))
     steps = _steps_taken(document)
     if not steps:
         raise InputError(
@@ -70,7 +71,9 @@ def _data(document: Document) -> Iterator[str]:
     taxa = f"{len(document.taxa):,} taxa"
     if characters := document.characters:
         used = included_characters(document).count
-        yield f"The data were {characters.count:,} characters for {taxa}."
+        units = len(set(characters.concepts or ()))
+        coded = f", which code {units:,} concepts or loci" if units else ""
+        yield f"The data were {characters.count:,} characters for {taxa}{coded}."
         if used < characters.count:
             yield f"Of these characters, {characters.count - used:,} were excluded."
     elif document.has(Distances):

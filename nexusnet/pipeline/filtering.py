@@ -68,10 +68,12 @@ def names_taxa(document: Document, name: str) -> bool:
 
 
 def _named_taxa(document: Document, names: Sequence[str]) -> set[str]:
-    taxa, sets = document.taxa, document.sets.taxon_sets if document.sets else {}
+    taxa = document.taxa
     rows: set[int] = set()
     for name in [names] if isinstance(names, str) else names:
-        is_set = name not in taxa and name.casefold() in map(str.casefold, sets)
+        # SETS is read only if it is needed, so that a stale set does not stop the job.
+        sets = document.sets.taxon_sets if name not in taxa and document.sets else {}
+        is_set = name.casefold() in map(str.casefold, sets)
         rows |= members(sets, [name], "taxon set") if is_set else {taxa.find(name)}
     return {taxa[row] for row in rows}
 
@@ -124,13 +126,13 @@ def _named_characters(document: Document, text: str) -> set[int]:
     for names in (characters.labels, characters.concepts):
         for column, name in enumerate(names or ()):
             named[name] = (*named.get(name, ()), column)
-    named |= document.sets.character_sets if document.sets else {}
     columns: set[int] = set()
     for item in filter(None, map(str.strip, text.split(","))):
         if all(map(RANGE.fullmatch, words := item.split())):
             columns.update(*(parse_range(word, characters.count) for word in words))
         else:
-            columns |= members(named, [item], "character or character set")
+            sets = document.sets.character_sets if document.sets else {}
+            columns |= members(named | dict(sets), [item], "character or character set")
     return columns
 
 

@@ -10,6 +10,7 @@ import numpy as np
 from nexusnet.errors import InputError
 from nexusnet.messages import collected_notes, note
 from nexusnet.methods.diversity import diversity
+from nexusnet.methods.residuals import outlying_pairs
 from nexusnet.methods.sites import missing_cells
 from nexusnet.methods.splits.compatibility import classify
 from nexusnet.methods.splits.fit import fit, induced_distances
@@ -21,6 +22,7 @@ from nexusnet.nexus.blocks import name_of
 from nexusnet.pipeline.method import Trait
 from nexusnet.pipeline.planner import Planner
 from nexusnet.pipeline.recipe import Recipe
+from nexusnet.pipeline.soundness import usable
 from nexusnet.pipeline.sources import DocumentLike, as_document
 from nexusnet.pipeline.stages import ensure
 
@@ -36,7 +38,7 @@ def info(source: DocumentLike) -> Facts:
     Fit is measured here, not taken from the file. With characters but no distances, the delta
     score and Q-residual are those of the distances that `run` would compute.
     """
-    document = as_document(source).validated()
+    document = usable(as_document(source))
     recipe = Recipe.of(document)
     facts: Facts = {
         "taxa": list(document.taxa),
@@ -61,6 +63,8 @@ def info(source: DocumentLike) -> Facts:
         }
         if document.distances and len(document.splits):
             facts["fit"] = _fit(document.distances, document.splits, per_taxon)
+            outlying = outlying_pairs(document.distances, document.splits)
+            facts["outlying_pairs"] = [pair._asdict() for pair in outlying]
             if Splits in recipe.steps and recipe.steps[Splits].has(Trait.LEAVES_RESIDUE):
                 facts["split_prime_residue"] = 100 - facts["fit"]["absolute"]
     if bootstrap := document.bootstrap:

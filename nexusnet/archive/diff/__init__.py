@@ -30,6 +30,7 @@ from nexusnet.model import (
 )
 from nexusnet.nexus import Document
 from nexusnet.nexus.blocks import block_named
+from nexusnet.pipeline.soundness import usable
 from nexusnet.pipeline.sources import DocumentLike, as_document, read_path
 
 # In the order of an analysis, so that the first difference is the one that caused the others.
@@ -57,7 +58,7 @@ def diff(
 
     def read(source: DocumentLike) -> Document:
         if isinstance(source, str | os.PathLike):
-            return read_path(source, (reading or ReadOptions())._replace(shared=True)).validated()
+            return usable(read_path(source, (reading or ReadOptions())._replace(shared=True)))
         return as_document(source)
 
     def compare(first: DocumentLike, second: DocumentLike) -> Diff:

@@ -38,13 +38,14 @@ def emitting(*outputs: type) -> list[Method]:
 
 def find(name: str, methods: Sequence[Method]) -> Method:
     """The method with our name or SplitsTree4's, whatever the case and punctuation."""
-    wanted = _folded(name)
+    wanted = folded(name)
     for method in methods:
         names = (method.name, method.splitstree4 or "", *method.aliases)
-        if wanted and wanted in map(_folded, names):
+        if wanted and wanted in map(folded, names):
             return method
     raise no_such("method", name, (method.name for method in methods))
 
 
-def _folded(name: str) -> str:
+def folded(name: str) -> str:
+    """A method's name without letter case, punctuation or British spelling."""
     return "".join(filter(str.isalnum, name.casefold())).replace("neighbour", "neighbor")
