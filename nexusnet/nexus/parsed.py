@@ -17,6 +17,7 @@ from nexusnet.nexus.spelling import LABELS_NOTE
 from nexusnet.nexus.syntax.outline import Block, Command, Outline
 from nexusnet.nexus.syntax.text import FileText
 from nexusnet.nexus.taxon_index import TaxonIndex, folded
+from nexusnet.nexus.workflows import read_workflow
 
 V = TypeVar("V")
 
@@ -41,8 +42,8 @@ class Findings:
 class ParsedFile:
     """The values of a file as it was read.
 
-    Of several blocks of one type, the first that belongs to the first Taxa block is used. In a
-    SplitsTree5 or 6 workflow the last is used, because it is the working copy.
+    Of several blocks of one type, the first that belongs to the first Taxa block is used. A
+    workflow of SplitsTree 5 or 6 is read as its main branch.
     """
 
     def __init__(self, file: FileText, outline: Outline, user_format: Mapping[str, str]) -> None:
@@ -50,18 +51,19 @@ class ParsedFile:
         self.user_format = user_format
         """What the user says about the characters, which overrides their FORMAT."""
         self.models = {block: model for block in blocks if (model := model_of(block))}
-        self._is_workflow = any(re.match("(?i)splitstree[56]", block.name) for block in blocks[:1])
+        self.workflow = read_workflow(blocks)
+        """The links between the blocks, if SplitsTree 5 or 6 wrote them."""
+        names = (command.name for block in blocks for command in block.commands)
+        self.is_saved_by_splitstree = bool(self.workflow) or "uptodate" in names
         self.used: dict[type, list[Block]] = {}
-        for block in self._of_first_taxa():
-            self.used.setdefault(self.models[block], []).append(block)
-        for model, found in self.used.items():
-            if not BLOCKS[model].adds_up:
-                found[:] = found[-1:] if self._is_workflow else found[:1]
+        for block in self.workflow.used(blocks) if self.workflow else self._of_first_taxa():
+            if (model := self.models[block]) not in self.used or BLOCKS[model].adds_up:
+                self.used.setdefault(model, []).append(block)
         self._findings: dict[type, Findings] = {}
 
     def _of_first_taxa(self) -> list[Block]:
         taxa_blocks = [block for block, model in self.models.items() if model is Taxa]
-        if len(taxa_blocks) < 2 or self._is_workflow:
+        if len(taxa_blocks) < 2:
             return list(self.models)
 
         def belongs(block: Block) -> bool:
@@ -75,10 +77,11 @@ class ParsedFile:
     def block(self, model: type) -> Block | None:
         return self.used[model][0] if model in self.used else None
 
-    @property
-    def is_saved_by_splitstree(self) -> bool:
-        names = (command.name for block in self.blocks for command in block.commands)
-        return self._is_workflow or "uptodate" in names
+    def only(self, blocks: list[Block]) -> ParsedFile:
+        """The file as if it had just these blocks."""
+        part = ParsedFile(self.file, self.outline._replace(blocks=blocks), self.user_format)
+        part.is_saved_by_splitstree = self.is_saved_by_splitstree
+        return part
 
     @cached_property
     def labels_note(self) -> re.Match[str] | None:
@@ -125,7 +128,7 @@ class ParsedFile:
         if model not in self._findings and (used := self.used.get(model)):
             self._findings[model] = BLOCKS[model].reader(self, used[0]).read()
             unused = sum(other is model for other in self.models.values()) - len(used)
-            if unused and not self._is_workflow:
+            if unused and not self.workflow:
                 place = f"{self.file.name}, line {self.file.place(used[0].start)[0]}"
                 note(f"{place}: using this one of the {unused + 1} {NAMES[model]} blocks")
         return self._findings.get(model) or Findings()

@@ -79,6 +79,7 @@ def test_a_stale_set_does_not_keep_the_default_weights_from_applying():
     ("block", "rows"),
     [
         (data('symbols="012" equate="x={01} X=2"', "a x10X\nb 0100"), ["{01}102", "0100"]),
+        (data('symbols=" 0 1\n2"', "a 0121\nb 1100"), ["0121", "1100"]),
         (data('labels="012"', "a 0121\nb 1100"), ["0121", "1100"]),
         (data("", "a 01{0\n1}1\nb 1100"), ["01{01}1", "1100"]),
         (data("interleave", "'a 1' 01\nb 11\nA_1 01\nb 00"), ["0101", "1100"]),
