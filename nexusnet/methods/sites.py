@@ -100,10 +100,13 @@ def blank_codes(characters: Characters) -> list[int]:
 
 def concept_numbers(characters: Characters) -> Ints:
     """The concept of each column, numbered from 0. Without concepts, each column is its own."""
-    if characters.concepts is None:
-        return np.arange(characters.count)
-    numbers = {concept: number for number, concept in enumerate(dict.fromkeys(characters.concepts))}
-    return np.fromiter(map(numbers.__getitem__, characters.concepts), np.int64, characters.count)
+    return numbered(characters.concepts) if characters.concepts else np.arange(characters.count)
+
+
+def numbered(names: Sequence[str]) -> Ints:
+    """A number from 0 for each name, in order of first appearance."""
+    numbers = {name: number for number, name in enumerate(dict.fromkeys(names))}
+    return np.fromiter(map(numbers.__getitem__, names), np.int64, len(names))
 
 
 def count_states(states: np.typing.NDArray[np.int16]) -> tuple[Ints, Ints]:

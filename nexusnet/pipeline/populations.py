@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
 
@@ -17,44 +18,52 @@ from nexusnet.model.arrays import Ints
 from nexusnet.nexus import Document
 from nexusnet.pipeline.selection import included_characters, opened
 
+Facts = Mapping[str, tuple[str | None, ...]]
+
 _USUAL_HEADING = re.compile(r"pop(ulation)?s?|group|集団", re.IGNORECASE)
 
 
 def pooled(source: Document, populations: Any, column: str | None = None) -> Document:
     """The genotype counts of each population, and the traits that its samples share.
 
-    `populations` is the name of a trait, a table or a DataFrame. The result holds all that its
-    distances need, so it is checked and resampled like any other matrix.
+    `populations` is a table, a DataFrame, the name of a trait, or "traits" for PopART's counts.
+    The result holds all that its distances need, so it is checked and resampled like any matrix.
     """
     with opened(source) as document:
-        characters, facts = included_characters(document), _facts(document, populations)
-        own = document.traits.values if document.traits else {}
-        names = facts.values[_heading(facts, column)]
-        taxa = Taxa(dict.fromkeys(filter(None, names)))
+        characters, own = (
+            included_characters(document),
+            document.traits or Traits(document.taxa, {}),
+        )
+        if isinstance(populations, str) and populations == "traits" and own.counts is not None:
+            taxa, members, facts = Taxa(own.values), own.counts.T, {}
+        else:
+            given = _facts(own, populations)
+            names = given.values[_heading(given, column)]
+            taxa, facts = Taxa(dict.fromkeys(filter(None, names))), {**own.values, **given.values}
+            members = np.array([[name == label for name in names] for label in taxa], np.int64)
         if len(taxa) < 2:
-            raise InputError(f"the only population is {listing(taxa) or 'blank'}; give two or more")
-        membership = np.array([taxa.indices.get(name or "", -1) for name in names])
-        if lacking := document.taxa.take(np.flatnonzero(membership < 0)) if None in names else ():
-            note(f"left out {listing(lacking)}, for which no population is given")
-        note(f"pooled {np.count_nonzero(membership >= 0)} samples into {len(taxa)} populations")
-        counts = pool(characters, taxa, membership)
-        traits = _shared(Traits(document.taxa, {**own, **facts.values}), taxa, membership)
-        return Document.of(counts, traits, source=document.source)
+            raise InputError("the samples come from fewer than two populations; nothing to compare")
+        if len(lacking := np.flatnonzero(~members.any(axis=0))):
+            note(f"left out {listing(document.taxa.take(lacking))}, which no population holds")
+        note(f"pooled {members.sum()} samples into {len(taxa)} populations")
+        shared = _shared(facts, members) or _coordinates(own, taxa)
+        traits = [Traits(taxa, shared)] if shared else []
+        return Document.of(pool(characters, taxa, members), *traits, source=document.source)
 
 
-def _facts(document: Document, populations: Any) -> Traits:
-    traits = document.traits.values if document.traits else {}
+def _facts(own: Traits, populations: Any) -> Traits:
+    traits = own.values
     if isinstance(populations, str) and not Path(populations).is_file():
         for name, values in traits.items():
             if name.casefold() == populations.casefold():
-                return Traits(document.taxa, {name: values})
+                return Traits(own.taxa, {name: values})
         if not Path(populations).exists():
             known = f"; its traits are {listing(traits, 30)}." if traits else "."
             raise InputError(
                 f"--populations '{populations}' is neither a file nor a trait of the data{known}"
                 + did_you_mean(populations, traits)
             )
-    return read_metadata(populations, document.taxa)
+    return read_metadata(populations, own.taxa)
 
 
 def _heading(facts: Traits, column: str | None) -> str:
@@ -70,12 +79,19 @@ def _heading(facts: Traits, column: str | None) -> str:
     return fitting[0]
 
 
-def _shared(traits: Traits, populations: Taxa, membership: Ints) -> Traits:
-    """The traits on which the samples of every population agree."""
-    members = [np.flatnonzero(membership == number) for number in range(len(populations))]
-    shared = {
-        name: tuple(values[samples[0]] for samples in members)
-        for name, values in traits.values.items()
-        if all(len({values[sample] for sample in samples}) == 1 for samples in members)
+def _coordinates(own: Traits, populations: Taxa) -> Facts:
+    """The places that PopART's files give to their populations."""
+    if not set(populations) <= own.places.keys():
+        return {}
+    north, east = zip(*(map(str, own.places[name]) for name in populations), strict=True)
+    return {"latitude": north, "longitude": east}
+
+
+def _shared(facts: Facts, members: Ints) -> Facts:
+    """The facts on which the samples of every population agree."""
+    groups = list(map(np.flatnonzero, members))
+    return {
+        name: tuple(values[samples[0]] for samples in groups)
+        for name, values in facts.items()
+        if all(len({values[sample] for sample in samples}) == 1 for samples in groups)
     }
-    return Traits(populations, shared)

@@ -27,6 +27,8 @@ Formula = Callable[[Floats, Floats], list[Floats]]
 # Loci that show only the first few genotypes, as nearly all SNPs do, are compared 64 at a time.
 _COMMON = 8
 
+BEFORE_GENOTYPE = " GT="
+
 
 def ibs(characters: Characters) -> Distances:
     """The share of alleles not identical by state, at the loci called in both samples.
@@ -73,6 +75,12 @@ def squares(first: Floats, second: Floats) -> list[Floats]:
     return [2 * ((first - second) ** 2).sum(axis=-1)]
 
 
+def is_pooled(characters: Characters) -> bool:
+    """Whether the taxa are populations, whose characters count each genotype of each locus."""
+    labels = () if characters.values is None else characters.labels or ()
+    return bool(labels) and all(BEFORE_GENOTYPE in label for label in labels)
+
+
 def as_genotypes(characters: Characters, method: str) -> Characters:
     """Any data that `method` can take for genotypes, with the datatype "genotypes".
 
@@ -90,14 +98,15 @@ def as_genotypes(characters: Characters, method: str) -> Characters:
 @shared_by_replicates
 def _recoded(characters: Characters, method: str) -> tuple[NDArray[np.int16], tuple[str, ...]]:
     states = characters.states
-    if characters.concepts:
-        raise InputError(f"{method} needs the genotypes of samples; use the default distance")
+    if characters.concepts or is_pooled(characters):
+        found = "a word list" if characters.concepts else "populations that are pooled already"
+        raise InputError(f"{method} needs the genotypes of samples, but the file holds {found}")
     if characters.datatype in ("dna", "rna"):
         bases, sets = ALPHABETS[characters.datatype].upper(), characters.ambiguities
         pairs = [members for members in sets if len(members) == 2]
         codes = [4 + pairs.index(members) if members in pairs else MISSING for members in sets]
-        # Negative states index this list from its end.
-        recoded = np.array([*range(4), *reversed(codes), MISSING, MISSING], np.int16)[states]
+        # State 4 is a gap that counts as a state. Negative states index the list from its end.
+        recoded = np.array([0, 1, 2, 3, MISSING, *codes[::-1], MISSING, MISSING], np.int16)[states]
         alleles = [(base, base) for base in range(4)] + pairs
         return recoded, tuple("/".join(sorted(bases[base] for base in two)) for two in alleles)
     if characters.datatype in ("standard", "continuous"):

@@ -21,6 +21,8 @@ Words = NDArray[np.uint64]
 _BITS = np.uint64(1) << np.arange(64, dtype=np.uint64)
 _SIXTEENTHS = 16
 _LARGEST_EXACT = 1 << 20
+# Each stretch of this many words is compared for all taxa before the next is read.
+_WORDS_IN_CACHE = 8
 
 
 class Overlaps:
@@ -108,19 +110,20 @@ def _count(
     planes: Words, products: Ints, masks: Words, values: Floats, start: int, stop: int, out: Floats
 ) -> None:
     for product in range(len(products)):
-        first = 0
-        for i in range(start, stop):
-            later = planes.shape[2] - i - 1
-            counts = out[product, first : first + later]
-            for word in range(masks.shape[0]):
-                others = planes[products[product, 1], word, i + 1 :]
-                for layer in range(masks.shape[1]):
-                    own = planes[products[product, 0], word, i] & masks[word, layer]
-                    value = values[word, layer]
-                    if own:
-                        for j in range(later):
-                            counts[j] += value * _ones(own & others[j])
-            first += later
+        for begin in range(0, len(masks), _WORDS_IN_CACHE):
+            first = 0
+            for i in range(start, stop):
+                later = planes.shape[2] - i - 1
+                counts = out[product, first : first + later]
+                for word in range(begin, min(begin + _WORDS_IN_CACHE, len(masks))):
+                    others = planes[products[product, 1], word, i + 1 :]
+                    for layer in range(masks.shape[1]):
+                        own = planes[products[product, 0], word, i] & masks[word, layer]
+                        value = values[word, layer]
+                        if own:
+                            for j in range(later):
+                                counts[j] += value * _ones(own & others[j])
+                first += later
 
 
 def _count_by_word(

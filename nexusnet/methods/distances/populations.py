@@ -1,7 +1,7 @@
 """Distances between populations. Time O(populations² x alleles).
 
 Populations are a numeric matrix with one character for each genotype seen at a locus. It counts
-the samples that have the genotype, its label is 'locus genotype', and its concept is the locus.
+the samples that have the genotype, and its label names both, as in 'chr1:10 GT=0/1'.
 """
 
 from __future__ import annotations
@@ -13,7 +13,12 @@ import numpy as np
 
 from nexusnet.errors import InputError
 from nexusnet.messages import note
-from nexusnet.methods.distances.genotypes import as_genotypes, summed_scores
+from nexusnet.methods.distances.genotypes import (
+    BEFORE_GENOTYPE,
+    as_genotypes,
+    is_pooled,
+    summed_scores,
+)
 from nexusnet.methods.distances.pairs import (
     Measure,
     in_single_precision,
@@ -21,40 +26,45 @@ from nexusnet.methods.distances.pairs import (
     pairwise,
 )
 from nexusnet.methods.distances.replicates import shared_by_replicates
-from nexusnet.methods.sites import concept_numbers
+from nexusnet.methods.sites import numbered
 from nexusnet.model import Characters, Distances, Taxa
 from nexusnet.model.arrays import Floats, Ints
 
 
-def pool(characters: Characters, populations: Taxa, membership: Ints) -> Characters:
-    """Count the genotypes of each population. A sample whose `membership` is -1 is left out."""
+def pool(characters: Characters, populations: Taxa, members: Ints) -> Characters:
+    """Count the genotypes. `members` says how often each population holds each row of the data."""
     genotypes = as_genotypes(characters, "--populations")
     width = len(genotypes.symbols) + 1  # with a first place for missing calls
     starts = np.arange(genotypes.count) * width + 1
-    found = []
-    for population in range(len(populations)):
-        counts = np.zeros(genotypes.count * width, np.int32)
-        for sample in np.flatnonzero(membership == population):
-            counts[starts + genotypes.states[sample]] += 1
+    found, is_seen = [], np.zeros(genotypes.count * width, np.bool_)
+    for times in members:
+        counts = np.zeros(len(is_seen), np.int64)
+        for sample in np.flatnonzero(times):
+            counts[starts + genotypes.states[sample]] += times[sample]
         counts[::width] = 0
+        is_seen |= counts > 0
         found.append((np.flatnonzero(counts), counts[counts > 0]))
-    seen = np.unique(np.concatenate([places for places, _ in found]))
+    seen = np.flatnonzero(is_seen)
     table = np.zeros((len(populations), len(seen)))
-    for row, (places, counts) in zip(table, found, strict=True):
-        row[np.searchsorted(seen, places)] = counts
+    for row, (places, numbers) in zip(table, found, strict=True):
+        row[np.searchsorted(seen, places)] = numbers
     names = list(map(genotypes.label, range(genotypes.count)))
     if len(set(names)) < len(names):
         names = [f"{number}:{name}" for number, name in enumerate(names, 1)]
-    loci = tuple(names[locus] for locus in (seen // width).tolist())
-    kinds = (genotypes.symbols[state] for state in (seen % width - 1).tolist())
-    labels = tuple(f"{locus} {kind}" for locus, kind in zip(loci, kinds, strict=True))
-    weights = None if genotypes.weights is None else genotypes.weights[seen // width]
-    pooled = Characters.from_values(populations, table, labels)
-    return replace(pooled, concepts=loci, weights=weights)
+    loci, states = np.divmod(seen - 1, width)
+    labels = tuple(
+        names[locus] + BEFORE_GENOTYPE + genotypes.symbols[state]
+        for locus, state in zip(loci.tolist(), states.tolist(), strict=True)
+    )
+    weights = None if genotypes.weights is None else genotypes.weights[loci]
+    return replace(Characters.from_values(populations, table, labels), weights=weights)
 
 
-def is_pooled(characters: Characters) -> bool:
-    return characters.concepts is not None and characters.values is not None
+def locus_numbers(characters: Characters) -> Ints:
+    """The locus of each character, of populations or of samples."""
+    if not is_pooled(characters):
+        return np.arange(characters.count)
+    return numbered([label.partition(BEFORE_GENOTYPE)[0] for label in characters.labels or ()])
 
 
 def nei(characters: Characters) -> Distances:
@@ -126,14 +136,12 @@ class _Alleles:
 @shared_by_replicates
 def _alleles(pooled: Characters) -> _Alleles:
     assert pooled.values is not None
-    assert pooled.concepts is not None
-    locus_of, labels = concept_numbers(pooled), map(pooled.label, range(pooled.count))
-    names = [label[len(locus) + 1 :] for label, locus in zip(labels, pooled.concepts, strict=True)]
-    kinds, kind_of = np.unique(names, return_inverse=True)
+    locus_of = locus_numbers(pooled)
+    kinds = [label.partition(BEFORE_GENOTYPE)[2] for label in pooled.labels or ()]
     # An entry says what share of one column's genotype is one allele.
     numbers: dict[str, int] = {}
     entries = []
-    for kind, columns in zip(kinds.tolist(), _members(kind_of), strict=True):
+    for kind, columns in zip(dict.fromkeys(kinds), _members(numbered(kinds)), strict=True):
         genotype = kind.split("/")
         for name in dict.fromkeys(genotype):
             facts = numbers.setdefault(name, len(numbers)), genotype.count(name), len(genotype)

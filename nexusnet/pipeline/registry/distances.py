@@ -83,10 +83,14 @@ _DEFAULTS = {
 
 def default_for(characters: Characters) -> str:
     """The name of the distance that suits the data, for when none is asked for or recorded."""
+    from nexusnet.methods.distances.genotypes import is_pooled
+
     if characters.datatype in _DEFAULTS:
         return _DEFAULTS[characters.datatype]
     if characters.concepts:
-        return "cognates" if characters.values is None else "nei"
+        return "cognates"
+    if is_pooled(characters):
+        return "nei"
     if characters.values is not None and characters.labels == ("latitude", "longitude"):
         return "geographic"
     return "gower" if set(characters.kinds or ()) - {"nominal"} else "uncorrected-p"
@@ -123,7 +127,7 @@ def _mismatch(name: str, splitstree4: str, summary: str, **more: Any) -> Method:
 
 _inexact = partial(_distance, traits=Trait.INEXACT)
 _dna = partial(_inexact, saturation=0.75)
-_CONCEPTS = ".methods.sites:concept_numbers"
+_LOCI = ".methods.distances.populations:locus_numbers"
 
 # fmt: off
 _COGNATES = _distance("cognates", None, "cognates:cognates",
@@ -144,7 +148,7 @@ METHODS = [
     _distance("dice", "Dice", "binary:dice", "As jaccard, with shared presence counted twice",
         variant=_theirs("dice"), splitstree6=_in_splitstree6("Dice Distance"),
         cites=("Dice 1945",)),
-    replace(_COGNATES, units=_CONCEPTS,
+    replace(_COGNATES, units=".methods.sites:concept_numbers",
         earlier=replace(_COGNATES, summary="dropped single cognate classes of a concept")),
     _distance("levenshtein", None, "levenshtein:levenshtein",
         "Mean edit distance between transcriptions", ANSWERS, VOWELS_APART,
@@ -159,9 +163,9 @@ METHODS = [
         variant=_theirs("codominant", "always_ignores_exclusions"),
         cites=("Smouse and Peakall 1999",)),
     _inexact("nei", None, "populations:nei", "Populations or samples: Nei's standard distance",
-        reads="genotypes", units=_CONCEPTS, cites=("Nei 1972",)),
+        reads="genotypes", units=_LOCI, cites=("Nei 1972",)),
     _distance("fst", None, "populations:fst", "Populations: Weir and Cockerham's Fst",
-        reads="genotypes", units=_CONCEPTS, cites=("Weir and Cockerham 1984",)),
+        reads="genotypes", units=_LOCI, cites=("Weir and Cockerham 1984",)),
     _distance("alleles", None, "mismatch:uncorrected_p",
         "Allele profiles: share of differing loci", NORMALIZE,
         reads="alleles", cites=("Maiden et al. 1998",)),

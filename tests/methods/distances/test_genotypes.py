@@ -12,7 +12,7 @@ from hypothesis import strategies as st
 from nexusnet.errors import InputError
 from nexusnet.messages import collected_notes
 from nexusnet.methods.distances.genotypes import codominant, ibs
-from nexusnet.methods.distances.populations import fst, nei, pool
+from nexusnet.methods.distances.populations import fst, locus_numbers, nei, pool
 from nexusnet.methods.distances.replicates import reweighting
 from nexusnet.model import Characters, Taxa
 from tests.methods.distances.helpers import dna, matrix, upper
@@ -27,7 +27,8 @@ def genotypes(*rows):
 
 
 def pooled(samples, membership):
-    return pool(samples, Taxa.numbered(max(membership) + 1), np.array(membership))
+    count = max(membership) + 1
+    return pool(samples, Taxa.numbered(count), np.eye(count, dtype=np.int64)[:, membership])
 
 
 SNPS = genotypes(
@@ -103,7 +104,7 @@ def test_common_and_rare_genotypes_against_a_plain_loop():
 
 @pytest.mark.parametrize("method", [nei, fst])
 def test_a_replicate_of_populations_is_a_sample_of_loci(method):
-    reweighted, loci = reweighting(POPULATIONS), np.array(POPULATIONS.concepts, int) - 1
+    reweighted, loci = reweighting(POPULATIONS), locus_numbers(POPULATIONS)
     for times in np.array([[2, 0, 1, 1, 0, 2], [0, 3, 1, 0, 2, 0]]):
         drawn = pooled(SNPS.take_columns(np.repeat(range(6), times)), [0, 0, 0, 1, 1, 2, 2, 2])
         assert upper(method(reweighted(times[loci]))) == pytest.approx(upper(method(drawn)))
