@@ -19,16 +19,14 @@ from nexusnet.notebook import Drawable
 if TYPE_CHECKING:
     from networkx import Graph
 
-# The keys of BEAST, MrBayes, ASTRAL (two), FigTree and others (three), and NHX, the best first.
-SUPPORT_KEYS = ("posterior", "prob", "pp1", "localPP", "support", "bootstrap", "label", "B")
-_ANNOTATED = [
-    re.compile(rf'[\[&,;:]\s*{key}="?([\d.][\d.eE+/-]*)"?\s*[\],;:]') for key in SUPPORT_KEYS
-]
+SUPPORT_ANNOTATIONS = {
+    key: re.compile(rf'{key}(?<!\w{key})="?([\d.][\d.eE+/-]*)"?\s*[\],;:]')
+    for key in ("posterior", "prob", "pp1", "localPP", "support", "bootstrap", "label", "B")
+}
+"""How to find the support in text such as [&height=2,posterior=0.98], the best key first.
 
-
-def annotated_support(text: str) -> str:
-    """The support in an annotation such as [&height=2,posterior=0.98], as written, or ''."""
-    return next((found[1] for key in _ANNOTATED if (found := key.search(text))), "")
+The keys are those of BEAST, MrBayes, ASTRAL (two), FigTree and others (three), and NHX.
+"""
 
 
 @dataclass(frozen=True, eq=False)

@@ -18,7 +18,7 @@ def binary_splits(
     characters: Characters, *, min_weight: float = 1, all_trivial: bool = True
 ) -> Splits:
     """SplitsTree4 parts the taxa that have the symbol 1 from all others."""
-    return _thinned(
+    return thinned(
         binary.column_splits(characters, _among(characters, "1")), min_weight, all_trivial
     )
 
@@ -30,7 +30,7 @@ def dna_splits(
     binary.require_bases(characters)
     plain = replace(characters, states=characters.states.clip(MISSING))
     marked = binary.two_states(binary.purines_and_pyrimidines(plain) if ry else plain)[1]
-    return _thinned(binary.column_splits(characters, marked), min_weight, all_trivial)
+    return thinned(binary.column_splits(characters, marked), min_weight, all_trivial)
 
 
 def ry_splits(characters: Characters) -> Splits:
@@ -47,7 +47,7 @@ def _among(characters: Characters, symbols: str) -> Bools:
     return np.isin(characters.states, states)
 
 
-def _thinned(splits: Splits, min_weight: float, all_trivial: bool) -> Splits:
+def thinned(splits: Splits, min_weight: float, all_trivial: bool) -> Splits:
     """A least weight of 1 drops nothing, no trivial split is dropped, and added ones weigh 1."""
     if min_weight > 1:
         splits = splits.take(np.flatnonzero((splits.weights >= min_weight) | (splits.sizes == 1)))

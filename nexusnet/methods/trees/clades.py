@@ -14,7 +14,7 @@ from nexusnet.methods.splits.compatibility import is_compatible
 from nexusnet.methods.splits.restrict import merge_equal
 from nexusnet.model import Cycle, Splits, Taxa, Tree
 from nexusnet.model.arrays import Floats, Ints
-from nexusnet.model.trees import annotated_support
+from nexusnet.model.trees import SUPPORT_ANNOTATIONS
 
 # An inner edge this small a share of the longest is 0 but for rounding.
 _ZERO_LENGTH = 1e-12
@@ -122,8 +122,9 @@ def node_support(trees: Sequence[Tree]) -> Floats:
 
 def _number(label: str) -> float:
     """The support in a node label. Of several, as in IQ-TREE's '80.5/97', the last."""
+    annotated = (found[1] for key in SUPPORT_ANNOTATIONS.values() if (found := key.search(label)))
     try:
-        return float(annotated_support(label) or label.rpartition("/")[2])
+        return float(next(annotated, label).rpartition("/")[2])
     except ValueError:
         return np.nan
 

@@ -23,7 +23,7 @@ TreesLike = Trees | Iterable[Tree]
 Words = NDArray[np.uint64]
 """Packed sets of taxa, padded to whole words so that set operations take few steps."""
 
-_BYTES_AT_ONCE = 1 << 23
+_BYTES_AT_ONCE = 1 << 21
 # The names that BEAST and MrBayes give to the random tree at which a chain starts.
 _START_OF_CHAIN = re.compile(r"STATE_0|gen\.0|rep\.1")
 
@@ -88,8 +88,9 @@ class Sample:
         lengths = np.concatenate([tree.lengths for tree in chosen])
         lengths[np.isnan(lengths)] = 1
 
-        nodes = np.flatnonzero(splits >= 0)
-        nodes = np.sort(splits[nodes] << 32 | nodes) & 0xFFFFFFFF  # a quick stable argsort
+        # Numpy sorts small integers in linear time.
+        ranking = np.argsort((splits + 1).astype(np.min_scalar_type(len(sides))), kind="stable")
+        nodes = ranking[np.count_nonzero(splits < 0) :]
         splits, trees = splits[nodes], trees[nodes]
         firsts = np.flatnonzero(np.diff(splits, prepend=-1) | np.diff(trees, prepend=-1))
         splits, trees = splits[firsts], trees[firsts]
@@ -178,20 +179,20 @@ def _node_splits(trees: Sequence[Tree], size: int) -> tuple[Bytes, Bytes, Ints]:
 def _sides(trees: Sequence[Tree], singles: Words) -> tuple[Words, Words]:
     """The taxa of each tree and the side of each node. All trees are climbed at once."""
     counts = np.array([len(tree.parents) for tree in trees])
-    # Each tree gets a row of equal length, whose spare last slot stands above its root.
+    # Each tree gets a column of equal length, whose spare last slot stands above its root.
     real = np.arange(counts.max() + 1) < counts[:, None]
     parents, taxa = np.full((2, *real.shape), -1)
     parents[real] = np.concatenate([tree.parents for tree in trees])
     taxa[real] = np.concatenate([tree.node_taxa for tree in trees])
-    below, rows = singles.take(taxa, axis=0), np.arange(len(trees))
-    # As one item of bytes, a node's words are gathered and scattered several times faster.
-    items = below.view(f"V{singles[0].nbytes}")[..., 0]
+    columns, first = np.arange(len(trees)), (taxa % len(singles)).min(axis=1)
+    above = parents.T % real.shape[1] * len(trees) + columns
+    below = singles.T.take(taxa.T, axis=1)  # words by nodes by trees
+    cells = below.reshape(-1)
+    words = np.arange(len(below))[:, None] * below[0].size
     for node in range(counts.max()):
-        above = rows, parents[:, node]
-        joined = items[above][:, None].view(np.uint64) | below[:, node]
-        items[above] = joined.view(items.dtype)[:, 0]
+        cells[words + above[node]] |= below[:, node]
     held = below[:, -1].copy()
-    first = np.where(taxa < 0, len(singles) - 1, taxa).min(axis=1)
-    has_first = below[rows, :, first >> 6] & singles[first, first >> 6][:, None]
-    below ^= held[:, None] * (has_first > 0)[..., None]
-    return held, items[real]
+    has_first = below[first >> 6, :, columns] & singles[first, first >> 6][:, None]
+    below ^= held[:, None] * (has_first.T > 0)
+    sides = below.T.reshape(-1, len(below)).compress(real.ravel(), axis=0)
+    return np.ascontiguousarray(held.T), np.ascontiguousarray(sides)

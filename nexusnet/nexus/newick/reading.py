@@ -10,11 +10,12 @@ from itertools import groupby
 from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 
 from nexusnet.errors import InputError, located
 from nexusnet.model import Taxa, Tree, Trees
 from nexusnet.model.arrays import Ints
-from nexusnet.model.trees import SUPPORT_KEYS, annotated_support
+from nexusnet.model.trees import SUPPORT_ANNOTATIONS
 from nexusnet.nexus.newick.syntax import Nodes, parse_nodes
 from nexusnet.nexus.syntax.numbers import is_number
 from nexusnet.nexus.syntax.text import FileText, Span, shown, unquote
@@ -121,35 +122,34 @@ class Forest:
             firsts = starts.repeat(stops - starts)
             parents = np.where(nodes.parents < 0, -1, nodes.parents - firsts)
             taxa = _node_taxa(nodes, leaf_taxa, lookup)
+            labels = self._annotated_support(nodes)
             labelled = np.flatnonzero((nodes.labels > 0) & (taxa < 0))
-            labels = np.full(len(taxa), "", object)
             labels[labelled] = [text(nodes.tokens[label]) for label in nodes.labels[labelled].data]
-            has_labels = self._add_annotated_support(nodes, labels) or len(labelled)
+            has_labels = np.count_nonzero(labels)
             for part in map(slice, starts.data, stops.data):
                 own = tuple(labels[part]) if has_labels and any(labels[part]) else None
-                yield (
-                    int(nodes.starts[part.start]),
-                    (parents[part], nodes.lengths[part], taxa[part], own),
-                )
+                shape = parents[part], nodes.lengths[part], taxa[part], own
+                yield int(nodes.starts[part.start]), shape
 
-    def _add_annotated_support(self, nodes: Nodes, labels: Any) -> bool:
-        """Label inner nodes with the support in their comments. Say whether there may be any."""
-        whole = self.file.text[nodes.starts[0] : nodes.stops[-1]]
-        if "[" not in whole:
-            return False
-        if not (any(f"{key}=" in whole for key in SUPPORT_KEYS) or _BARE_SUPPORT.search(whole)):
-            return False
-        for node in np.flatnonzero(
-            (nodes.children > 1) & (nodes.labels == 0) & (nodes.parents >= 0)
-        ):
-            after = self.file.text[nodes.starts[node] : nodes.stops[node]]
-            bare = _BARE_SUPPORT.search(after)
-            found = annotated_support(after) or (bare[1] if bare else "")
-            # SplitsTree4 takes a label with an exponent, as MrBayes writes them, for a taxon.
-            labels[node] = (
-                np.format_float_positional(float(found), trim="-") if is_number(found) else found
-            )
-        return True
+    def _annotated_support(self, nodes: Nodes) -> NDArray[np.object_]:
+        """For each node, the support that its comments give, or ''."""
+        labels, start = np.full(len(nodes.labels), "", object), nodes.starts[0]
+        text = self.file.text[start : nodes.stops[-1]]
+        if "[" not in text:
+            return labels
+        patterns = [pattern for key, pattern in SUPPORT_ANNOTATIONS.items() if f"{key}=" in text]
+        takes_support = (nodes.children > 1) & (nodes.labels == 0) & (nodes.parents >= 0)
+        for pattern in reversed([*patterns, _BARE_SUPPORT]):
+            for found in pattern.finditer(text):
+                node = nodes.stops.searchsorted(start + found.start())
+                if takes_support[node] and nodes.starts[node] <= start + found.start():
+                    labels[node] = _without_exponent(found[1])
+        return labels
+
+
+def _without_exponent(support: str) -> str:
+    """MrBayes writes 9.5e-01, which SplitsTree4 would take for a taxon."""
+    return np.format_float_positional(float(support), trim="-") if is_number(support) else support
 
 
 def _node_taxa(

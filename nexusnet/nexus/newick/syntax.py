@@ -70,8 +70,10 @@ def parse_nodes(file: FileText, spans: Sequence[Span]) -> Nodes:
     lengths = np.full(len(ends), np.nan)
     lengths[has_length] = marks.numbers(heads[has_length] + 1)
 
-    tokens, labels = marks.labels(np.append(heads, ends[has_support]))
-    labels, supports = labels[: len(ends)], labels[len(ends) :]
+    is_label = np.zeros(len(kinds), np.bool_)
+    is_label[heads] = is_label[ends[has_support]] = True
+    tokens, numbers = marks.labels(is_label)
+    labels, supports = numbers[heads], numbers[ends[has_support]]
     for head in heads[(labels == 0) & (children == 0)][:1]:
         raise marks.error("a leaf has no label; expected a taxon", marks.stops[head])
     labels[has_support] = np.where(labels[has_support], labels[has_support], supports)
@@ -111,17 +113,28 @@ class _Marks:
                 joined.start() + 1,
             )
         data = plain.encode("ascii", "replace")
-        self.codes = np.frombuffer(data, np.uint8)
         self.stops = np.flatnonzero(np.frombuffer(data.translate(_IS_MARK), np.bool_))
-        self.starts, self.kinds = np.append(0, self.stops[:-1] + 1), self.codes[self.stops]
+        self.starts, self.kinds = (
+            np.append(0, self.stops[:-1] + 1),
+            np.frombuffer(data, np.uint8)[self.stops],
+        )
+        self.sizes = self.stops - self.starts
 
     def error(self, message: str, position: int) -> InputError:
         tree = np.searchsorted(self.tree_starts, position, side="right") - 1
         return self.file.error(message, int(position + self.shifts[tree]))
 
+    def joined(self, marks: Ints, separator: str) -> str:
+        """These fields, in the order of the text, each followed by the separator."""
+        codec, unit = ("ascii", "u1") if self.text.isascii() else ("utf-32-le", "<u4")
+        wanted = np.zeros(len(self.stops), np.bool_)
+        wanted[marks] = True
+        codes = np.frombuffer(self.text.encode(codec), unit)[wanted.repeat(self.sizes + 1)]
+        codes[(self.sizes[marks] + 1).cumsum() - 1] = ord(separator)
+        return codes.tobytes().decode(codec)
+
     def fields(self, marks: Ints) -> list[str]:
-        text, spans = self.text, zip(self.starts[marks].data, self.stops[marks].data, strict=True)
-        return [text[start:stop] for start, stop in spans]
+        return self.joined(marks, ";").split(";")[:-1] if len(marks) else []
 
     def check_order(self, depths: Ints) -> None:
         """Raise for the first mark that cannot stand where it does. `depths` are those after it."""
@@ -130,7 +143,7 @@ class _Marks:
         wrong = (depths < (kinds == _COMMA)) | ((kinds == _END) & (depths > 0))
         wrong |= opens & ((before == _CLOSE) | (before == _COLON))
         wrong |= (kinds == _COLON) & (before == _COLON) & (np.roll(before, 1) == _COLON)
-        spaced = np.flatnonzero(opens & (self.starts < self.stops))
+        spaced = np.flatnonzero(opens & (self.sizes > 0))
         wrong[spaced] |= ~np.array(list(map(str.isspace, self.fields(spaced))), np.bool_)
         for mark in np.flatnonzero(wrong)[:1]:
             raise self._misplaced(self.stops[mark], inside=mark > 0 and depths[mark - 1] > 0)
@@ -142,10 +155,10 @@ class _Marks:
             f"found {found}; expected " + ("',' or ')'" if inside else "';'"), position
         )
 
-    def labels(self, marks: Ints) -> tuple[list[str], Ints]:
-        """The distinct labels in these fields, and which of them each field holds."""
-        filled = np.flatnonzero(self.starts[marks] < self.stops[marks])
-        fields, numbers = self.fields(marks[filled]), np.zeros(len(marks), np.int64)
+    def labels(self, is_label: Bools) -> tuple[list[str], Ints]:
+        """The distinct labels in some of the fields, and which of them each field holds."""
+        filled = np.flatnonzero(is_label & (self.sizes > 0))
+        fields, numbers = self.fields(filled), np.zeros(len(is_label), np.int64)
         padded: dict[str, int] = defaultdict(count().__next__)
         found = np.fromiter(map(padded.__getitem__, fields), np.int64, len(fields))
         tokens = {"": 0}
@@ -153,23 +166,18 @@ class _Marks:
         for field in padded:
             whole = label.match(field)
             if whole and whole.end() < len(field):
-                raise self._misplaced(self.starts[marks[filled[fields.index(field)]]] + whole.end())
+                raise self._misplaced(self.starts[filled[fields.index(field)]] + whole.end())
         stripped = [tokens.setdefault(field.strip(), len(tokens)) for field in padded]
         numbers[filled] = np.array(stripped, np.int64)[found]
         return list(tokens), numbers
 
     def numbers(self, marks: Ints) -> Floats:
         """The number in each of these fields; NaN in an empty one."""
-        wanted = np.zeros(len(self.stops), np.bool_)
-        wanted[marks] = True
-        sizes = self.stops - self.starts + 1
-        codes = self.codes[wanted.repeat(sizes)]
-        # With commas for the marks, the fields are JSON unless a number is unusual.
-        codes[sizes[marks].cumsum() - 1] = _COMMA
-        data = codes.tobytes()
+        # With commas between them, the fields are JSON unless a number is unusual.
+        data = self.joined(marks, ",").encode()
         if not data.translate(None, b"0123456789.eE+-, \t\r\n"):
             with suppress(orjson.JSONDecodeError):
-                return np.array(orjson.loads(b"[%b0]" % data), np.float64)[:-1]
+                return np.fromiter(orjson.loads(b"[%b0]" % data), np.float64, len(marks))
         return np.array(list(map(self._number, self.fields(marks), self.starts[marks].data)))
 
     def _number(self, field: str, position: int) -> float:

@@ -8,11 +8,12 @@ from dataclasses import replace
 from functools import cache
 
 import numpy as np
+import orjson
 
 from nexusnet.model import Tree
 from nexusnet.model.arrays import Ints
 from nexusnet.nexus.spelling import quote
-from nexusnet.nexus.syntax.numbers import format_row, is_number
+from nexusnet.nexus.syntax.numbers import is_number
 
 _NODES_AT_ONCE = 1 << 14
 
@@ -70,19 +71,22 @@ def _formatted(
     marks[distinct] = ["," + "(" * levels if levels >= 0 else ")" for levels in distinct.tolist()]
 
     taxa = np.concatenate([tree.node_taxa for tree in trees])
-    labels = np.array([*names, ""], object)[taxa]
+    lengths = np.concatenate([tree.lengths for tree in trees])
+    labels = np.array([f"{name}:" for name in (*names, "")], object)[taxa]
     for node in np.flatnonzero((descents < 0) & (taxa >= 0)):
-        if is_number(labels[node]):  # it would be read as a support value
-            labels[node] = quote(labels[node])
+        if is_number(name := names[taxa[node]]):  # it would be read as a support value
+            labels[node] = f"{quote(name)}:"
     for tree, first in zip(trees, firsts.tolist(), strict=True):
         if tree.node_labels:
             free = np.flatnonzero(tree.node_taxa < 0)
-            labels[first + free] = [text(tree.node_labels[node]) for node in free.data]
+            labels[first + free] = [f"{text(tree.node_labels[node])}:" for node in free.data]
 
-    lengths = format_row(np.concatenate([tree.lengths for tree in trees]))
     pieces = [""] * (3 * len(parents))
     pieces[0::3], pieces[1::3] = marks[descents].tolist(), labels.tolist()
-    pieces[2::3] = f":{lengths}".replace(" ", " :").replace(":NaN", "").split(" ")
+    numbers = orjson.dumps(lengths, option=orjson.OPT_SERIALIZE_NUMPY)
+    pieces[2::3] = numbers.decode()[1:-1].split(",")
+    for node in np.flatnonzero(np.isnan(lengths)).tolist():
+        pieces[3 * node + 1 : 3 * node + 3] = pieces[3 * node + 1].removesuffix(":"), ""
     for tree, first, size in zip(trees, firsts.tolist(), sizes.tolist(), strict=True):
         weight = "" if tree.weight == 1 else f"[&W {tree.weight}] "
         yield weight + "".join(pieces[3 * first : 3 * (first + size)])[1:]
