@@ -6,7 +6,7 @@ import math
 
 import numpy as np
 
-from nexusnet.messages import progress
+from nexusnet.errors import check_choice
 from nexusnet.methods.neighbornet import agglomeration
 from nexusnet.methods.neighbornet.active_set import optimum, optimum_from
 from nexusnet.methods.neighbornet.circle import Circle
@@ -15,19 +15,18 @@ from nexusnet.methods.neighbornet.variances import Variance
 from nexusnet.model import Cycle, Distances, DistancesLike, Splits
 from nexusnet.model.arrays import Floats
 
-# Rounding can move the criterion by this much times n², because it is a total of about n that is
-# updated about n times.
-_ROUNDING = 4e-15
 
-
-def neighbor_net(distances: DistancesLike, *, variance: Variance = "ols") -> Splits:
+def neighbor_net(
+    distances: DistancesLike, *, variance: Variance = "ols", ordering: str = "neighbor-net"
+) -> Splits:
     """The Neighbor-Net of a distance matrix (Bryant and Moulton 2004).
 
-    This is `circular_splits` on the cycle that `ordering` finds. `distances` may be a square
-    array, or a DataFrame labelled by taxon.
+    `distances` may be a square array, or a DataFrame labelled by taxon. The ordering is
+    "neighbor-net", which is SplitsTree4's, or "best-fit", which takes longer and fits better.
     """
+    check_choice("ordering", ordering, _ORDERINGS)
     distances = Distances.of(distances).non_negative()
-    return circular_splits(distances, ordering(distances), variance=variance)
+    return best_fit_on(distances, _ORDERINGS[ordering](distances), variance)
 
 
 def ordering(distances: DistancesLike) -> Cycle:
@@ -37,18 +36,22 @@ def ordering(distances: DistancesLike) -> Cycle:
     O(n³) at worst and near O(n²) on most data; memory is O(n²).
     """
     distances = Distances.of(distances).non_negative()
-    size = len(distances.taxa)
-    if size <= 3:
-        return Cycle(distances.taxa, np.arange(size))
-    state = agglomeration.start(distances.matrix)
-    agglomerate = agglomeration.agglomerate.sized(60 * size * size)
-    # Even when every pair ties, this many joins return in time to notice Ctrl-C.
-    joins = 1 + 200_000_000 // (size * size)
-    with progress("Ordering the taxa", size) as advance:
-        for done in range(0, size, joins):
-            agglomerate(state, _ROUNDING * size * size, joins)
-            advance(min(joins, size - done))
-    return Cycle(distances.taxa, agglomeration.expand(state))
+    return Cycle(distances.taxa, agglomeration.order(distances.matrix))
+
+
+def best_fit_ordering(distances: DistancesLike) -> Cycle:
+    """A circular ordering chosen for a low squared error, whatever the order of the rows.
+
+    The search improves several starting circles, Neighbor-Net's among them, by moving stretches of
+    taxa. It does a fixed amount of work, and need not find the very best circle.
+    """
+    from nexusnet.methods.neighbornet.search import best_order
+
+    distances = Distances.of(distances).non_negative()
+    return Cycle(distances.taxa, best_order(distances))
+
+
+_ORDERINGS = {"neighbor-net": ordering, "best-fit": best_fit_ordering}
 
 
 def circular_splits(

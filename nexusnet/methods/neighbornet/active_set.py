@@ -23,26 +23,31 @@ _STEPS_PER_CELL = 300
 
 def optimum(problem: Problem) -> tuple[Ints, Floats]:
     """The arcs with a positive weight at the optimum, and those weights."""
+    perfect = problem.circle.unconstrained().ravel()
+    if perfect.min() >= -NEGLIGIBLE / 100:
+        arcs = (perfect > NEGLIGIBLE).nonzero()[0]
+        if len(problem.permitted(arcs)) == len(arcs):
+            return arcs, perfect.take(arcs)
+    return optimum_from(problem, first_guess(problem))
+
+
+def first_guess(problem: Problem) -> Ints:
+    """Arcs that are heavy in the perfect fit, whose weights may have either sign."""
     size, perfect = problem.circle.size, problem.circle.unconstrained().ravel()
     negative, positive = np.count_nonzero(perfect < -NEGLIGIBLE / 100), perfect > NEGLIGIBLE
     if negative <= 0.9 * max(int(np.count_nonzero(positive)) - 4 * size, 0):
-        # The distances are nearly circular, so the perfect fit is a good guess at the answer.
-        arcs = positive.nonzero()[0]
-        if not negative and len(problem.permitted(arcs)) == len(arcs):
-            return arcs, perfect.take(arcs)
-    else:
-        # It is mostly noise. Start from the trivial splits and as many more of its heaviest.
-        perfect[1 :: size + 1] = perfect[size - 1] = np.inf
-        bar = max(np.partition(perfect, -2 * size)[-2 * size], NEGLIGIBLE)
-        arcs = (perfect > bar).nonzero()[0]
-    return optimum_from(problem, arcs)
+        return positive.nonzero()[0]  # the distances are nearly circular
+    # It is mostly noise. Take the trivial splits and as many more.
+    perfect[1 :: size + 1] = perfect[size - 1] = np.inf
+    bar = max(np.partition(perfect, -2 * size)[-2 * size], NEGLIGIBLE)
+    return (perfect > bar).nonzero()[0]
 
 
 def optimum_from(problem: Problem, arcs: Ints) -> tuple[Ints, Floats]:
     """As `optimum`, starting from a guess at its arcs."""
     jit.expect(_STEPS_PER_CELL * problem.circle.steps)
     with progress("Fitting split weights", None) as advance:
-        arcs, weights = _exchange(problem, problem.permitted(arcs), advance)
+        arcs, weights = exchange(problem, problem.permitted(arcs), advance)
     weights = problem.refine(arcs, weights)
     kept = weights > NEGLIGIBLE
     return arcs[kept], weights[kept]
@@ -62,7 +67,7 @@ def _entering(problem: Problem, arcs: Ints, weights: Floats) -> Ints:
     return found
 
 
-def _exchange(problem: Problem, arcs: Ints, advance: Advance) -> tuple[Ints, Floats]:
+def exchange(problem: Problem, arcs: Ints, advance: Advance) -> tuple[Ints, Floats]:
     """Swap all negative weights for promising arcs at once. This is quick, but it can cycle."""
     entered, largest, fewest_wrong, stalled = len(arcs), 0, 0, 0
     while stalled < _STALLED_ROUNDS:

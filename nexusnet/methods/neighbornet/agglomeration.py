@@ -15,12 +15,16 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from nexusnet.messages import progress
 from nexusnet.methods.neighbornet.circle import unit_of
 from nexusnet.model.arrays import Floats, Ints
 from nexusnet.runtime.jit import counted, kernel
 
 Nodes = NDArray[np.uint16]
 NODES, CLUSTERS = 0, 1
+# Rounding can move the criterion by this much times n², because it is a total of about n that is
+# updated about n times.
+_ROUNDING = 4e-15
 
 
 class State(NamedTuple):
@@ -45,6 +49,20 @@ class State(NamedTuple):
     """Room for the result of `tied_pairs`."""
     reductions: Ints
     """Row i holds the three nodes that became two when i + 1 nodes remained."""
+
+
+def order(matrix: Floats) -> Ints:
+    """The circle that the whole agglomeration gives."""
+    if (size := len(matrix)) <= 3:
+        return np.arange(size)
+    state, make_joins = start(matrix), agglomerate.sized(60 * size * size)
+    # Even when every pair ties, this many joins return in time to notice Ctrl-C.
+    joins = 1 + 200_000_000 // (size * size)
+    with progress("Ordering the taxa", size) as advance:
+        for done in range(0, size, joins):
+            make_joins(state, _ROUNDING * size * size, joins)
+            advance(min(joins, size - done))
+    return expand(state)
 
 
 def start(matrix: Floats) -> State:
@@ -301,7 +319,7 @@ def expand(state: State) -> Ints:
         if after[x] != z:
             x, z = z, x
         after[x], after[y] = y, z
-    order = [0]
-    while taxon := after[order[-1]]:
-        order.append(taxon)
-    return np.array(order)
+    circle = [0]
+    while taxon := after[circle[-1]]:
+        circle.append(taxon)
+    return np.array(circle)

@@ -34,6 +34,8 @@ class Problem:
         """The right-hand side of the normal equations, for every arc."""
         self.tolerance = 2e-15 * circle.steps
         """The most that rounding is expected to add to `gains`."""
+        self.effort = 0.0
+        """The work of all calls of `solve` so far, in multiplications or as much time."""
 
     def gains(self, arcs: Ints, weights: Floats) -> Floats:
         """For every arc, how much more weight on it would help. At the optimum none would."""
@@ -60,6 +62,7 @@ class Problem:
             return NO_WEIGHTS
         size, (cost, solve) = self.circle.size, self._solver(arcs)
         complement_cost = 4e7 + 1e3 * size**2 + 500 * (size * (size - 1) // 2 - len(arcs)) ** 1.5
+        self.effort += min(cost, complement_cost) + 4e5 + 2500 * len(arcs) + 15 * size**2
         if min(cost, complement_cost) > _MOST_COST:
             raise InputError(
                 f"fitting {len(arcs):,} or more splits of these {size:,} taxa would take hours; "

@@ -34,6 +34,8 @@ METHODS = [
     _ordering("neighbor-net", None, ".methods.neighbornet:ordering",
         "The Neighbor-Net ordering", traits=Trait.IMPLIED, check=OrderingSearched(),
         cites=("Bryant and Moulton 2004",)),
+    _ordering("best-fit", None, ".methods.neighbornet:best_fit_ordering",
+        "A search for a lower squared error; independent of row order"),
 
     Method((Distances, Cycle), Splits,
         "neighbor-net", "NeighborNet", ".methods.neighbornet:circular_splits",

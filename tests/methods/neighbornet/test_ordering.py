@@ -5,8 +5,7 @@ import numpy as np
 import pytest
 from hypothesis import given, settings
 
-from nexusnet.methods import neighbornet
-from nexusnet.methods.neighbornet import ordering
+from nexusnet.methods.neighbornet import agglomeration, ordering
 from nexusnet.model import Distances
 from tests.methods.neighbornet.cases import KINDS, matrices, reference_runs
 
@@ -107,7 +106,7 @@ def test_extreme_magnitudes_change_nothing(scale):
 
 def test_progress_ends_at_the_number_of_taxa(monkeypatch):
     steps = []
-    monkeypatch.setattr(neighbornet, "progress", lambda *_: nullcontext(steps.append))
+    monkeypatch.setattr(agglomeration, "progress", lambda *_: nullcontext(steps.append))
     ordering(KINDS["tree"](700, 1))
     assert len(steps) > 1
     assert sum(steps) == 700

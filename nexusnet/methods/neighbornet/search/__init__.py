@@ -1,0 +1,107 @@
+"""The best-fit ordering: a search for the circle on which least squares leaves the least error.
+
+Nothing here reads a clock or uses arithmetic that varies between machines, so the same distances
+always give the same circle.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from itertools import count
+
+import numpy as np
+
+from nexusnet.messages import progress
+from nexusnet.methods.neighbornet import agglomeration
+from nexusnet.methods.neighbornet.search.canonical import GRAIN, canonical, twin_groups
+from nexusnet.methods.neighbornet.search.fit import Fit
+from nexusnet.methods.neighbornet.search.proposals import Proposer
+from nexusnet.methods.neighbornet.search.starts import jittered, round_the_centre
+from nexusnet.model import Distances
+from nexusnet.model.arrays import Ints
+from nexusnet.runtime import jit
+
+# The effort allowed for 60 to 300 taxa, in multiplications: about a quarter of a second.
+_BUDGET = 2.5e9
+# Where fits are so costly that the starts use up the budget, they are still given a few rounds.
+_FEWEST_ROUNDS = 2
+_FRUITLESS_STARTS = 12
+# Errors that differ by less than this share count as equal.
+_TIE = 1e-9
+
+
+def best_order(distances: Distances) -> Ints:
+    """The best circle that a fixed amount of work finds."""
+    rows, matrix = canonical(distances)
+    if (size := len(rows)) <= 3:
+        return rows
+    budget = _BUDGET * max(min(size / 60, 1), (size / 300) ** 2.5)
+    jit.expect(1000 * size**3)
+    search = _Search(Distances(distances.taxa, matrix))
+    with progress("Searching for a better ordering", 100) as advance:
+        shown = 0
+        for rounds, _ in enumerate(search.rounds(), 1):
+            if search.effort > budget and rounds > _FEWEST_ROUNDS:
+                break
+            advance((done := min(int(100 * search.effort / budget), 100)) - shown)
+            shown = done
+    return rows[search.best.order]
+
+
+class _Search:
+    def __init__(self, distances: Distances) -> None:
+        self.distances, self.twins = distances, twin_groups(distances.matrix)
+        self.effort = 0.0
+        self.best = self._start(agglomeration.order(distances.matrix))
+
+    def rounds(self) -> Iterator[None]:
+        """Improve `best`, pausing before each round, until new starts no longer help."""
+        matrix, fruitless = self.distances.matrix, 0
+        if self.best.error <= (GRAIN * len(matrix)) ** 2:  # all that is left is the rounding
+            return
+        starts = [self.best, self._start(round_the_centre(matrix), self.best)]
+        starts.sort(key=lambda fit: fit.error)
+        for seed in count():
+            before = self.best
+            if not starts:
+                order = agglomeration.order(jittered(matrix, self.best.error, seed))
+                starts.append(self._start(order, self.best))
+            for fit in self._descent(starts.pop(0)):
+                if fit.error < self.best.error * (1 - _TIE):
+                    self.best = fit
+                yield
+            fruitless = fruitless + 1 if self.best is before else 0
+            if fruitless == _FRUITLESS_STARTS:
+                return
+
+    def _start(self, order: Ints, *near: Fit) -> Fit:
+        """The fit on a circle, once identical taxa are brought together. No move parts them."""
+        places = (np.argsort(order) - np.argmin(order) - 1) % len(order)
+        self.effort += 300 * len(order) ** 2
+        return self._fit(np.lexsort((places, places[self.twins])), *near)
+
+    def _fit(self, order: Ints, *near: Fit) -> Fit:
+        fit = Fit(self.distances, order, *near)
+        self.effort += fit.effort
+        return fit
+
+    def _descent(self, fit: Fit) -> Iterator[Fit]:
+        """The fit before each round of moves, until no promising move is left."""
+        proposer = Proposer(self.twins)
+        while not proposer.is_exhausted:
+            yield fit
+            moves = proposer.moves_for(fit)
+            self.effort += 2e6 + 25 * len(fit.arcs) ** 2 + 60 * fit.size**2
+            if len(moves) and (moved := self._after(fit, moves)).error < fit.error * (1 + _TIE):
+                fit = moved
+
+    def _after(self, fit: Fit, moves: Ints) -> Fit:
+        """The fit after all the moves or, if that is better, after those that proved good."""
+        moved = self._fit(fit.order_after(moves), fit)
+        if len(moves) == 1:
+            return moved
+        good = moved.missed_in(fit, moved.carried(moves, fit)) > fit.missed_in(moved, moves)
+        if good.all() or not good.any():
+            return moved
+        chosen = self._fit(fit.order_after(moves[good]), fit, moved)
+        return chosen if chosen.error < moved.error * (1 + _TIE) else moved
