@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Any, TypeVar, get_args
 import click
 
 from nexusnet.cli import options
+from nexusnet.cli.haplotypes import haplotypes_option, haplotypes_written
 from nexusnet.cli.reading import reading_options
 from nexusnet.cli.sections import Command, SharedOption
 from nexusnet.figures import FIGURE_FORMATS, format_of, render
@@ -28,7 +29,7 @@ _POINTS = {"type": float, "metavar": "POINTS"}
 _FLAGS: dict[str, tuple[str, dict[str, Any]]] = {
     "mode": ("What to draw.", _one_of(Mode)),
     "unit_edges": ("Draw all edges equally long.", {"is_flag": True}),
-    "outgroup": ("Root a tree at these taxa or this group.", {"metavar": "TAXA"}),
+    "outgroup": ("Root a tree or split network at these taxa or this group.", {"metavar": "TAXA"}),
     "groups": ("Colour by a taxon,group[,colour] table, 'traits' or 'sets'.", {"metavar": "TABLE"}),
     "group_by": ("The column, trait or partition that holds the groups.", {"metavar": "NAME"}),
     "highlight": (
@@ -75,10 +76,16 @@ def figure_options(command: Callable[..., T]) -> Callable[..., T]:
     type=click.Choice(FIGURE_FORMATS, case_sensitive=False),
     help="The format.  [default: by the name of OUT; svg on stdout]",
 )
+@haplotypes_option
 @figure_options
 @reading_options
 def plot(
-    source: str, output: str, to: str | None, figure: dict[str, Any], reading: ReadOptions
+    source: str,
+    output: str,
+    to: str | None,
+    haplotypes: str | None,
+    figure: dict[str, Any],
+    reading: ReadOptions,
 ) -> None:
     """Draw a network or tree as SVG, PDF, PNG or an interactive HTML page.
 
@@ -92,4 +99,6 @@ def plot(
     if options.is_terminal(output):
         raise click.UsageError("Name the figure, as in -o network.pdf.")
     format = to or ("svg" if output == options.STANDARD_STREAM else format_of(output))
-    options.emit(render(options.load(source, reading), format, **figure), output)
+    document = options.load(source, reading)
+    with haplotypes_written(document, figure, haplotypes):
+        options.emit(render(document, format, **figure), output)

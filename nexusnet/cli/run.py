@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from nexusnet.cli import options
+from nexusnet.cli.haplotypes import haplotypes_option, haplotypes_written
 from nexusnet.cli.methods import (
     MethodName,
     load_for,
@@ -41,6 +42,7 @@ _DISTANCES, _ORDERINGS, _ANALYSES = emitting(Distances), emitting(Cycle), emitti
 @options.seed_option
 @population_options
 @plot_option
+@haplotypes_option
 @options.nexus_output_options
 @options.like_option
 @options.jobs_option
@@ -52,6 +54,7 @@ def run(
     output: str,
     output_encoding: str | None,
     plot: str | None,
+    haplotypes: str | None,
     figure: dict[str, Any],
     reading: ReadOptions,
     **settings: Any,
@@ -67,7 +70,7 @@ def run(
           --plot villages.pdf --groups regions.csv -o villages.nex
     """
     if not plot:
-        used = {"outgroup", "groups", "group_by"} if figure.get("outgroup") else set()
+        used = {"outgroup", "groups", "group_by"} if figure.get("outgroup") or haplotypes else set()
         note_unused("without --plot", *figure.keys() - used)
     document = load_for(settings["distance"], source, reading, settings)
     from nexusnet.pipeline import stages
@@ -80,7 +83,8 @@ def run(
     def draw(path: str) -> None:
         options.emit(render(result, format_of(path), **figure), path)
 
-    emit_with_figure(data, output, plot, draw)
+    with haplotypes_written(result, figure, haplotypes):
+        emit_with_figure(data, output, plot, draw)
 
 
 def _outgroup_taxa(document: Document, figure: dict[str, Any]) -> list[str]:

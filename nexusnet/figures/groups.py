@@ -5,7 +5,7 @@ from __future__ import annotations
 import os
 import re
 import unicodedata
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import cache
 from itertools import cycle
@@ -132,7 +132,7 @@ def _from_traits(taxa: Taxa, traits: Traits, column: str | None) -> Grouping:
         heading: {label: cell for label, cell in zip(traits.taxa, cells, strict=True) if cell}
         for heading, cells in traits.values.items()
     }
-    if column is None and _are_counts(list(columns.values())):
+    if column is None and are_counts(traits):
         counts = {key: {label: float(n) for label, n in columns[key].items()} for key in columns}
         return _grouping(taxa, counts, {})
     colours = next((columns[key] for key in columns if _COLOUR_HEADING.fullmatch(key)), {})
@@ -148,10 +148,10 @@ def _from_traits(taxa: Taxa, traits: Traits, column: str | None) -> Grouping:
     return _named(taxa, columns[column or usual], colours if column in (None, usual) else {})
 
 
-def _are_counts(columns: Sequence[Mapping[str, str]]) -> bool:
+def are_counts(traits: Traits) -> bool:
     """Whether these are PopART's traits, which count a taxon's samples from each place."""
-    cells = [cell for column in columns for cell in column.values()]
-    return len(columns) > 1 and "0" in cells and all(cell.isdecimal() for cell in cells)
+    has_zero = any("0" in cells for cells in traits.values.values())
+    return len(traits.values) > 1 and has_zero and traits.counts is not None
 
 
 def _named(

@@ -34,7 +34,7 @@ class FigureOptions:
     """The keyword options of `plot` and `render`."""
 
     mode: Mode | None = None
-    """The default is a phylogram if the tree has a root or an outgroup, and else the network."""
+    """The default is a phylogram for a tree with a root or an outgroup, and else the network."""
     unit_edges: bool = False
     outgroup: str | Sequence[str] = ()
     groups: GroupsArgument | None = None
@@ -59,8 +59,6 @@ class FigureOptions:
     def __post_init__(self) -> None:
         check_choice("mode", self.mode or "network", get_args(Mode))
         check_choice("direction of labels", self.labels, get_args(LabelDirection))
-        if self.outgroup and self.mode in ("network", "outline"):
-            raise InputError(f"an outgroup roots a phylogram or dendrogram, not the {self.mode}")
         for name, (low, high) in _RANGES.items():
             value = getattr(self, name)
             if value is not None and not low <= value <= high:

@@ -6,6 +6,7 @@ from math import inf
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
+from nexusnet.figures.haplotypes.scene import HaplotypeScene
 from nexusnet.figures.network.compose import NetworkScene
 from nexusnet.figures.network.subject import Subject, content_of
 from nexusnet.figures.options import FigureOptions
@@ -20,7 +21,10 @@ _POINTS_PER_MM = 72 / 25.4
 class Picture:
     def __init__(self, subject: Subject, options: FigureOptions, ax: Axes | None = None) -> None:
         self._options = options
-        self._scene = NetworkScene(content_of(subject, options), options)
+        content = content_of(subject, options)
+        as_pies = content.network.joins_haplotypes and not (content.rooted or content.splits)
+        self._scene: HaplotypeScene | NetworkScene
+        self._scene = (HaplotypeScene if as_pies else NetworkScene)(content, options)
         if ax is not None:
             self._scene = self._scene.fitted_to(room_in(ax))
             fill_axes(ax, self._scene)

@@ -4,12 +4,13 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
-from typing import TYPE_CHECKING, NamedTuple, TypeVar
+from typing import TYPE_CHECKING, Any, NamedTuple, TypeVar
 
 import numpy as np
 
 from nexusnet.errors import InputError
 from nexusnet.model.arrays import Floats, Ints, freeze
+from nexusnet.model.columns import pandas
 from nexusnet.model.taxa import Taxa
 from nexusnet.notebook import Drawable
 
@@ -101,6 +102,43 @@ class Network(Drawable):
     def taxa_at(self) -> dict[int, list[str]]:
         """The taxa on each vertex that has any."""
         return taxa_by_vertex(self.taxa, self.taxon_vertices)
+
+    @property
+    def joins_haplotypes(self) -> bool:
+        """Whether its vertices are sequence types and its edges changes, rather than splits."""
+        return bool((self.edge_splits < 0).all() and (len(self.edges) or self.vertex_styles))
+
+    @property
+    def root(self) -> int | None:
+        """The vertex that a rooted split network or tree grows from, which holds no taxon.
+
+        It ends an edge that belongs to no split, or it divides the edge of a split in two.
+        """
+        if self.joins_haplotypes:
+            return None
+        ends, splits = self.edges.ravel(), self.edge_splits.repeat(2)
+        degrees = np.bincount(ends, minlength=len(self.coordinates))
+        degrees[self.taxon_vertices[self.taxon_vertices >= 0]] = 0
+        bare = np.flatnonzero((degrees[ends] == 1) | (degrees[ends] == 2))
+        met: dict[int, int] = {}
+        for vertex, split in zip(ends[bare].tolist(), splits[bare].tolist(), strict=True):
+            if split < 0 if degrees[vertex] == 1 else met.get(vertex) == split:
+                return int(vertex)
+            met[vertex] = split
+        return None
+
+    def to_frame(self) -> Any:
+        """A pandas DataFrame with a row for each edge, numbered as in `to_networkx`."""
+        names = {vertex: ", ".join(taxa) for vertex, taxa in self.taxa_at.items()}
+        columns: dict[str, Any] = {}
+        for end, vertices in zip(("source", "target"), self.edges.reshape(-1, 2).T, strict=True):
+            x, y = self.coordinates[vertices].T
+            taxa = [names.get(vertex, "") for vertex in vertices.tolist()]
+            columns |= {end: vertices, f"{end}_taxa": taxa, f"{end}_x": x, f"{end}_y": 0.0 - y}
+        frame = pandas().DataFrame(
+            columns | {"weight": self.edge_weights, "split": self.edge_splits}
+        )
+        return frame.rename_axis("edge")
 
     def to_networkx(self) -> Graph:
         """A graph whose nodes have `taxa`, `label`, `x` and `y` (upwards).

@@ -221,7 +221,6 @@ def test_it_draws_onto_the_axes_given():
     [
         ({"mode": "circle"}, "there is no mode 'circle'"),
         ({"mode": "phylogram"}, "not a tree"),
-        ({"mode": "outline", "outgroup": "a"}, "not the outline"),
         ({"support": 0.7}, "write 70, not 0.7"),
         ({"font_size": float("nan")}, "must be from 1 to 200"),
         ({"font": "DejaVu Sons"}, "Did you mean 'DejaVu Sans'"),

@@ -9,23 +9,24 @@ import numpy as np
 
 from nexusnet.errors import InputError
 from nexusnet.figures.groups import Group, Grouping, find_groups
-from nexusnet.figures.network import rooted
-from nexusnet.figures.options import DEFAULT_SUPPORT, FigureOptions
+from nexusnet.figures.options import DEFAULT_SUPPORT, FigureOptions, Mode
 from nexusnet.files import StrPath
 from nexusnet.messages import note
 from nexusnet.methods.groups import NamedSplit, find_split, support_per_cent
+from nexusnet.methods.networks import rectangular
 from nexusnet.methods.networks.consistency import network_splits
 from nexusnet.methods.networks.layout import layout
 from nexusnet.methods.networks.outline import outline
 from nexusnet.methods.networks.restyle import carry_styles
+from nexusnet.methods.networks.rooted import rooted_equal_angle, unrooted
 from nexusnet.methods.trees import prune, tree_splits
 from nexusnet.model import Network, Splits, Taxa, Tree, Trees
 from nexusnet.model.arrays import Bools
 from nexusnet.nexus import Document
+from nexusnet.pipeline import stages
 from nexusnet.pipeline.recipe import stored_outgroup
 from nexusnet.pipeline.selection import labels_in
 from nexusnet.pipeline.sources import as_document
-from nexusnet.pipeline.stages import ensure
 from nexusnet.studies.inputs import as_list, split_named, with_support
 
 Subject = Document | Network | Splits | Tree | Trees | StrPath
@@ -35,6 +36,7 @@ Subject = Document | Network | Splits | Tree | Trees | StrPath
 class Content:
     """What a figure shows, before any size or position on the page is chosen."""
 
+    document: Document
     network: Network
     splits: Splits | None
     """The splits that the edges refer to. A haplotype network has none."""
@@ -54,7 +56,7 @@ class Content:
 
     def _edges_leading_to(self, taxa: Bools) -> Bools:
         if self.rooted:
-            return rooted.edges_above(self.network, taxa)
+            return rectangular.edges_above(self.network, taxa)
         if self.splits is None:
             return np.zeros(len(self.network.edges), np.bool_)
         bits, others = self.splits.bits, np.packbits(~taxa)
@@ -64,11 +66,14 @@ class Content:
 
 def content_of(subject: Subject, options: FigureOptions) -> Content:
     document = as_document(subject)
+    if document.network and not len(document.network.coordinates):  # SplitsTree4's NoGraph
+        document = stages.network(document.without(Network), "equal-angle")
     tree = _only_tree(document)
     outgroup = options.outgroup or stored_outgroup(document)
     has_root = tree is not None and (tree.rooted or _root_degree(tree) == 2)
-    wants_root = outgroup or (has_root and not document.has(Network))
-    mode = options.mode or ("phylogram" if wants_root else "network")
+    if not (tree or document.has(Network)):
+        document = stages.ensure(document, Splits if options.mode == "outline" else Network)
+    mode = options.mode or _usual_mode(document, bool(outgroup), has_root)
     in_rows = mode in ("phylogram", "dendrogram")
     keeps_root = in_rows and has_root and not outgroup
     if tree and in_rows and (keeps_root or not document.has(Network)):
@@ -78,23 +83,50 @@ def content_of(subject: Subject, options: FigureOptions) -> Content:
     if (tree or not document.has(Splits)) and _lacks_lengths(document.trees):
         network = replace(network, view=network.view._replace(to_scale=False))
     grouping = find_groups(network.taxa, options.groups, options.group_by, document)
+    labels = labels_in(_members(outgroup, network.taxa, grouping) or outgroup, network.taxa)
     if in_rows:
-        network = rooted.rectangular(
-            network if keeps_root else _with_root(network, outgroup, grouping),
+        network = rectangular.rectangular(
+            network if keeps_root else _with_root(unrooted(network), labels),
             aligned=mode == "dendrogram",
             unit_edges=options.unit_edges,
             ladder=not keeps_root,
         )
+    elif options.outgroup or (labels and network.root is None and not _is_tree(network)):
+        network = _fanned(network, splits, labels, rim_only=mode == "outline")
     splits = with_support(splits, document) if splits else None
     highlighted = [_highlighted(name, splits, grouping) for name in as_list(options.highlight)]
-    return Content(network, splits, in_rows, grouping, _support_shown(splits, options), highlighted)
+    support = _support_shown(splits, options)
+    return Content(document, network, splits, in_rows, grouping, support, highlighted)
 
 
-def _with_root(graph: Network, outgroup: str | Sequence[str], grouping: Grouping) -> Network:
+def _usual_mode(document: Document, has_outgroup: bool, has_root: bool) -> Mode:
+    """A tree with a root is drawn in rows, unless the file holds it as a rooted fan."""
+    if (network := document.network) is None:
+        return "phylogram" if has_outgroup or has_root else "network"
+    if network.root is not None:
+        return "phylogram" if network.view.layout == "rectilinear" and has_outgroup else "network"
+    return "phylogram" if has_outgroup and _is_tree(network) else "network"
+
+
+def _is_tree(network: Network) -> bool:
+    return len(network.edges) < len(network.coordinates)
+
+
+def _with_root(graph: Network, outgroup: Sequence[str]) -> Network:
     if outgroup:
-        labels = labels_in(_members(outgroup, graph.taxa, grouping) or outgroup, graph.taxa)
-        return rooted.rooted_at_outgroup(graph, [graph.taxa.find(label) for label in labels])
-    return rooted.rooted_at_midpoint(graph)
+        return rectangular.rooted_at_outgroup(graph, [graph.taxa.find(name) for name in outgroup])
+    return rectangular.rooted_at_midpoint(graph)
+
+
+def _fanned(
+    network: Network, splits: Splits | None, outgroup: Sequence[str], *, rim_only: bool
+) -> Network:
+    """The split network laid out again above a root, in the same styles."""
+    if splits is None:
+        raise InputError("an outgroup roots a tree or a split network, and this is neither")
+    to_scale = network.view.to_scale
+    drawn = rooted_equal_angle(splits, outgroup=outgroup, use_weights=to_scale, outline=rim_only)
+    return carry_styles(network, drawn, splits, splits)
 
 
 def _only_tree(document: Document) -> Tree | None:
@@ -112,7 +144,7 @@ def _root_degree(tree: Tree) -> int:
 
 def _tree_graph(document: Document, tree: Tree) -> tuple[Network, Splits | None]:
     splits = document.splits or tree_splits(tree)
-    graph = rooted.tree_graph(
+    graph = rectangular.tree_graph(
         tree if splits.taxa == tree.taxa else prune(tree, splits.taxa), splits
     )
     if document.network:
@@ -124,7 +156,7 @@ def _graph(document: Document, rim_only: bool, unit_edges: bool) -> tuple[Networ
     """The stored network, or a new layout in its styles if the options call for one."""
     anew = rim_only or unit_edges
     if not document.has(Network):
-        document = ensure(document, Splits if anew else Network)
+        document = stages.ensure(document, Splits if anew else Network)
     stored, splits = document.network, document.splits
     if stored is not None:
         stored, splits = _tied_to_splits(stored, splits)
@@ -140,10 +172,11 @@ def _graph(document: Document, rim_only: bool, unit_edges: bool) -> tuple[Networ
 
 def _tied_to_splits(network: Network, splits: Splits | None) -> tuple[Network, Splits | None]:
     """The network and its splits. If `splits` do not match its edges, they are read off it."""
-    numbers = network.edge_splits
+    plain = unrooted(network)
+    numbers = plain.edge_splits
     if splits and splits.taxa == network.taxa and 0 <= numbers.max(initial=-1) < len(splits):
         weights = splits.weights[numbers].clip(0)
-        same = np.allclose(weights, network.edge_weights.clip(0), 1e-3, 1e-3 * weights.max())
+        same = np.allclose(weights, plain.edge_weights.clip(0), 1e-3, 1e-3 * weights.max())
         if same or not network.view.to_scale:
             return network, splits
     try:
@@ -152,7 +185,7 @@ def _tied_to_splits(network: Network, splits: Splits | None) -> tuple[Network, S
         return network, None
     if splits and splits.confidences is not None:
         note("NETWORK does not show the stored SPLITS, so their support is left out")
-    return replace(network, edge_splits=np.unique(numbers, return_inverse=True)[1]), own
+    return replace(plain, edge_splits=np.unique(numbers, return_inverse=True)[1]), own
 
 
 def _support_shown(splits: Splits | None, options: FigureOptions) -> dict[int, int]:

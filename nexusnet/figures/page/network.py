@@ -5,13 +5,14 @@ import base64
 import numpy as np
 
 from nexusnet.figures.geometry import Points, as_rows
+from nexusnet.figures.haplotypes.scene import HaplotypeScene
 from nexusnet.figures.network.compose import NetworkScene
 from nexusnet.figures.page import fill_template
 from nexusnet.figures.rendering.export import inline_svg
 from nexusnet.model.arrays import Floats
 
 
-def interactive_page(scene: NetworkScene, svg: bytes) -> bytes:
+def interactive_page(scene: NetworkScene | HaplotypeScene, svg: bytes) -> bytes:
     """`svg` is the drawing of `scene`, from which the script learns where each thing lies."""
     network, splits, projection = scene.content.network, scene.content.splits, scene.projection
     low, high = scene.bounds()

@@ -7,8 +7,10 @@ from itertools import product
 import numpy as np
 
 from nexusnet.errors import InputError, listing
+from nexusnet.methods.networks.directions import Angles, around_cycle
 from nexusnet.methods.networks.graph import UNREACHED, arrival_edges, fingerprints
-from nexusnet.methods.networks.layout import LEGIBLE_VERTICES, around_cycle, split_vectors
+from nexusnet.methods.networks.layout import LEGIBLE_VERTICES
+from nexusnet.methods.networks.rooted import unrooted
 from nexusnet.model import Network, Splits
 from nexusnet.model.arrays import Bools, Floats
 
@@ -21,18 +23,54 @@ def disagreement(network: Network, splits: Splits) -> str | None:
     """Where and by how much `network` fails to show `splits`, or None if it shows them.
 
     Every edge must have its split's weight, and the edges of a split must cut the taxa apart as
-    the split does. Coordinates and styles play no part. Splits may be absent if they have no
-    weight, or for the reasons that `layout` and `outline` leave them out.
+    the split does. No vertex may bear another taxon's name. Coordinates, styles and a root play no
+    part. Splits may be absent if they have no weight, or for the reasons that `layout` and
+    `outline` leave them out.
     """
     if network.taxa != splits.taxa:
         return "the network and the splits are on different taxa"
+    network = unrooted(network)
     for edge in np.flatnonzero(~np.isin(network.edge_splits, range(len(splits))))[:1]:
         return f"edge {edge + 1} belongs to none of the {len(splits)} splits"
-    return _wrong_weight(network, splits) or _wrong_cut(network, splits) or _absent(network, splits)
+    fault = _wrong_weight(network, splits) or _wrong_cut(network, splits)
+    return fault or _absent(network, splits) or misnaming(network)
+
+
+def misnamed_vertices(network: Network) -> dict[int, list[str]]:
+    """The vertices whose label names taxa that sit elsewhere, in place of their own; with those."""
+    places = dict(zip(network.taxa, network.taxon_vertices.tolist(), strict=True))
+    borne = {vertex: _names_in(label.text) for vertex, label in network.vertex_labels.items()}
+
+    def is_named(taxon: str) -> bool:
+        return places[taxon] < 0 or taxon in borne.get(places[taxon], ())
+
+    found, taxa_at = {}, network.taxa_at
+    for vertex, names in borne.items():
+        strangers = [name for name in names if places.get(name, -1) not in (-1, vertex)]
+        # Any text may stand at an empty vertex, unless it was taken from its taxon's vertex.
+        if strangers and not all(map(is_named, taxa_at.get(vertex, strangers))):
+            found[vertex] = strangers
+    return found
+
+
+def misnaming(network: Network) -> str | None:
+    """`misnamed_vertices` in words, or None if there are none."""
+    wrong = misnamed_vertices(network)
+    for vertex, names in wrong.items():
+        held = listing(network.taxa_at.get(vertex, ())) or "no taxon"
+        total = f"; {len(wrong)} vertices are misnamed in all" if len(wrong) > 1 else ""
+        return f"vertex {vertex + 1} holds {held}, but is labelled {listing(names)}{total}"
+    return None
+
+
+def _names_in(text: str) -> list[str]:
+    """SplitsTree4 joins the names on a vertex with commas, and a name may hold commas too."""
+    return list(dict.fromkeys([text, *map(str.strip, text.split(","))]))
 
 
 def network_splits(network: Network) -> Splits:
     """The splits that a split network shows, in the order of their numbers."""
+    network = unrooted(network)
     if (network.edge_splits < 0).any():
         raise InputError("this is not a split network: it has edges that belong to no split")
     drawn, first_edges = np.unique(network.edge_splits, return_index=True)
@@ -51,7 +89,7 @@ def moved_vertices(network: Network, splits: Splits) -> bool:
     # Where there was no cycle, `layout` finds one for the splits it draws and `outline` for all.
     for shown in (splits.take(drawn), around_cycle(splits)[0].take(drawn)):
         for use_weights, spread in product((True, False), (False, True)):
-            vectors = split_vectors(*around_cycle(shown), use_weights=use_weights, spread=spread)
+            vectors = Angles(use_weights).vectors(*around_cycle(shown), spread=spread)
             if _is_image(network, vectors[edge_splits]):
                 return False
     return True
@@ -74,6 +112,8 @@ def _named(splits: Splits, split: int) -> str:
 
 
 def _wrong_weight(network: Network, splits: Splits) -> str | None:
+    if network.view.layout == "rectilinear" and (network.edge_weights == 1).all():
+        return None  # SplitsTree4's cladogram stores no weights
     # SplitsTree4 reads a negative weight as 0 in a split, but not in an edge.
     found = network.edge_weights.clip(0)
     expected = splits.weights.clip(0)[network.edge_splits]

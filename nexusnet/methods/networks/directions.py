@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from dataclasses import replace
+from typing import NamedTuple
 
 import numpy as np
 
@@ -17,25 +18,34 @@ def around_cycle(splits: Splits) -> tuple[Splits, Ints]:
     return splits if splits.cycle else replace(splits, cycle=cycle), cycle.order
 
 
-def split_vectors(
-    splits: Splits, order: Ints, *, use_weights: bool, spread: bool = False
-) -> Floats:
-    """The step across each split, away from the first taxon, as SplitsTree4 draws it.
+class Angles(NamedTuple):
+    """The rule that gives the edges of each split their direction and length."""
 
-    It points at the middle of the split's span, with the taxa spread evenly around a circle.
-    The circle is turned so that the first edge at the first taxon runs along -x. `spread` fans out
-    splits that would be parallel.
-    """
-    (starts, stops), taxa = splits.arcs.T, len(order)
-    if not splits.is_circular:
-        around = splits.sides[:, order]
-        starts, stops = around.argmax(axis=1), taxa - around[:, ::-1].argmax(axis=1)
-    middles = starts + stops
-    turns = middles - (middles[(stops - taxa * starts).argmax()] if len(splits) else 0)
-    if spread:
-        turns = turns + _fanned(turns % taxa, splits.arcs[:, 0] < 0)
-    steps = np.exp(turns * (1j * np.pi / taxa)) * (-splits.weights if use_weights else -1)
-    return np.asarray(steps).view(np.float64).reshape(-1, 2)
+    use_weights: bool = True
+    fan: float | None = None
+    """The angle in radians of a fan that opens upwards from the first taxon, which is a root."""
+
+    def vectors(self, splits: Splits, order: Ints, *, spread: bool = False) -> Floats:
+        """The step across each split, away from the first taxon, as SplitsTree4 draws it.
+
+        It points at the middle of the split's span, with the taxa spread evenly over the fan or
+        around a circle. The circle is turned so that the first edge at the first taxon runs along
+        -x. `spread` fans out splits that would be parallel.
+        """
+        (starts, stops), taxa = splits.arcs.T, len(order)
+        if not splits.is_circular:
+            around = splits.sides[:, order]
+            starts, stops = around.argmax(axis=1), taxa - around[:, ::-1].argmax(axis=1)
+        middles = starts + stops
+        turns = middles - (middles[(stops - taxa * starts).argmax()] if len(splits) else 0)
+        if spread:
+            turns = turns + _fanned(turns % taxa, splits.arcs[:, 0] < 0)
+        if self.fan is None:
+            steps = np.exp(turns * (1j * np.pi / taxa))
+        else:
+            steps = 1j * np.exp(turns * (0.5j * self.fan / taxa))
+        steps *= -splits.weights if self.use_weights else -1
+        return np.asarray(steps).view(np.float64).reshape(-1, 2)
 
 
 def _fanned(directions: Ints, off_cycle: Bools) -> Floats:

@@ -30,12 +30,17 @@ class Drawing(NamedTuple):
         no_edges = np.empty((0, 2), np.int64)
         return cls(np.zeros((1, 2)), no_edges, no_edges[:, 0], np.zeros(taxa, np.int64))
 
-    def network(self, splits: Splits, *, to_scale: bool) -> Network:
+    def renumbered(self, numbers: Ints) -> Drawing:
+        """The drawing of some splits, with the `numbers` that they have among all."""
+        return self._replace(edge_splits=numbers[self.edge_splits])
+
+    def network(self, splits: Splits, *, to_scale: bool, weights: Floats | None = None) -> Network:
+        """The finished network. Each edge weighs as its split does, unless `weights` are given."""
         return Network(
             splits.taxa,
             self.coordinates,
             self.edges,
-            splits.weights[self.edge_splits],
+            splits.weights[self.edge_splits] if weights is None else weights,
             self.edge_splits,
             self.taxon_vertices,
             taxon_labels(splits.taxa, self.taxon_vertices),

@@ -2,10 +2,13 @@
 
 from __future__ import annotations
 
+from collections import defaultdict
+from typing import Any
+
 import numpy as np
 from numpy.typing import NDArray
 
-from nexusnet.model.arrays import Bools, Ints
+from nexusnet.model.arrays import Bools, Floats, Ints
 from nexusnet.runtime.jit import kernel
 
 UNREACHED = -2
@@ -50,3 +53,31 @@ def fingerprints(count: int) -> NDArray[np.uint64]:
     words = (words ^ words >> np.uint64(30)) * np.uint64(0xBF58476D1CE4E5B9)
     words = (words ^ words >> np.uint64(27)) * np.uint64(0x94D049BB133111EB)
     return words ^ words >> np.uint64(31)
+
+
+def add_edge(paths: NDArray[Any], first: int, second: int, length: float) -> None:
+    """Bring a matrix of shortest paths up to date with a new edge."""
+    near = np.flatnonzero(paths[first] + length < paths[second])
+    far = np.flatnonzero(paths[second] + length < paths[first])
+    through = paths[first, near, None] + (length + paths[second, far])
+    paths[near[:, None], far] = shortest = np.minimum(paths[near[:, None], far], through)
+    paths[far[:, None], near] = shortest.T
+
+
+def without_waypoints(edges: Ints, weights: Floats, kept: Ints) -> dict[tuple[int, int], float]:
+    """The weight of each edge by its ends, once each vertex of two edges is dissolved.
+
+    The `kept` vertices stay. Of two edges with the same ends, the shorter stays.
+    """
+    around: dict[int, dict[int, float]] = defaultdict(dict)
+
+    def link(a: int, b: int, weight: float) -> None:
+        around[a][b] = around[b][a] = min(weight, around[a].get(b, weight))
+
+    for (a, b), weight in zip(edges.tolist(), weights.tolist(), strict=True):
+        link(a, b, weight)
+    for vertex in sorted(around.keys() - set(kept.tolist())):
+        if len(around[vertex]) == 2:
+            a, b = around.pop(vertex)
+            link(a, b, around[a].pop(vertex) + around[b].pop(vertex))
+    return {(a, b): weight for a in sorted(around) for b, weight in around[a].items() if a < b}

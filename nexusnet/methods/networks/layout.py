@@ -9,7 +9,7 @@ import numpy as np
 
 from nexusnet.errors import InputError
 from nexusnet.messages import note
-from nexusnet.methods.networks.directions import around_cycle, left_out, split_vectors
+from nexusnet.methods.networks.directions import Angles, around_cycle, left_out
 from nexusnet.methods.networks.equal_angle import Drawing, equal_angle
 from nexusnet.methods.networks.hull import add_by_convex_hull
 from nexusnet.methods.networks.outline import outline
@@ -48,17 +48,29 @@ def layout(splits: Splits, *, use_weights: bool = True, whole: bool = False) -> 
 
 
 def equal_angle_network(
-    splits: Splits, *, use_weights: bool = True, whole: bool = False
+    splits: Splits, *, use_weights: bool = True, run_convex_hull: bool = True, whole: bool = False
 ) -> Network:
-    """As `layout`, but a network too large to read raises TooLargeError before it is built."""
+    """As `layout`, but a network too large to read raises TooLargeError before it is built.
+
+    Without `run_convex_hull`, splits that are no arc of the cycle are left out.
+    """
+    drawing = draw_equal_angle(splits, Angles(use_weights), hull=run_convex_hull, whole=whole)
+    return drawing.network(splits, to_scale=use_weights)
+
+
+def draw_equal_angle(splits: Splits, angles: Angles, *, hull: bool, whole: bool) -> Drawing:
     cyclic, order = around_cycle(splits)
     if not cyclic.is_circular:
-        return _with_hull(splits, cyclic, use_weights=use_weights, planar_start=True)
+        if hull:
+            return _with_hull(splits, cyclic, angles, planar_start=True)
+        arcs, absent = (np.flatnonzero((cyclic.arcs[:, 0] < 0) == off) for off in (False, True))
+        note(f"without the convex hull, {left_out(splits, absent)}")
+        planar = draw_equal_angle(cyclic.take(arcs), angles, hull=False, whole=whole)
+        return planar.renumbered(arcs)
     readable = max(READABLE_VERTICES, READABLE_VERTICES_PER_TAXON * len(order))
     most = MAX_PLANAR_VERTICES if whole else readable
-    vectors = split_vectors(cyclic, order, use_weights=use_weights)
-    if drawing := equal_angle(cyclic.arcs, vectors, order, most):
-        return drawing.network(splits, to_scale=use_weights)
+    if drawing := equal_angle(cyclic.arcs, angles.vectors(cyclic, order), order, most):
+        return drawing
     size = f"the network of these {len(splits):,} splits would have more than {most:,} vertices"
     if whole:
         raise InputError(
@@ -76,7 +88,8 @@ def convex_hull(splits: Splits, *, use_weights: bool = True) -> Network:
 
     Any d pairwise incompatible splits then form a whole d-dimensional box.
     """
-    return _with_hull(splits, around_cycle(splits)[0], use_weights=use_weights, planar_start=False)
+    drawing = _with_hull(splits, around_cycle(splits)[0], Angles(use_weights), planar_start=False)
+    return drawing.network(splits, to_scale=use_weights)
 
 
 def _hides_a_taxon(drawing: Drawing) -> bool:
@@ -91,25 +104,24 @@ def _hides_a_taxon(drawing: Drawing) -> bool:
     return bool((to_leaf & (steps != 0) & (sharers[way_out] > 1)).any())
 
 
-def _with_hull(splits: Splits, cyclic: Splits, *, use_weights: bool, planar_start: bool) -> Network:
+def _with_hull(splits: Splits, cyclic: Splits, angles: Angles, *, planar_start: bool) -> Drawing:
     """`cyclic` is `splits` with a cycle. If some must be left out, the rest get a cycle anew."""
-    draw = partial(_draw_within, use_weights=use_weights, planar_start=planar_start)
+    draw = partial(_draw_within, angles=angles, planar_start=planar_start)
     most = MAX_HULL_VERTICES + 2 * len(splits.taxa)
-    drawing = draw(cyclic, most) or _draw_heaviest(splits, draw)
-    return drawing.network(splits, to_scale=use_weights)
+    return draw(cyclic, most) or _draw_heaviest(splits, draw)
 
 
 def _draw_within(
-    splits: Splits, most_vertices: int, *, use_weights: bool, planar_start: bool
+    splits: Splits, most_vertices: int, *, angles: Angles, planar_start: bool
 ) -> Drawing | None:
     splits, order = around_cycle(splits)
     planar = (splits.arcs[:, 0] >= 0) & (planar_start | (splits.sizes == 1))
     for spread in (False, True):
-        vectors = split_vectors(splits, order, use_weights=use_weights, spread=spread)
+        vectors = angles.vectors(splits, order, spread=spread)
         start = equal_angle(splits.arcs[planar], vectors[planar], order, most_vertices)
         if start is None:
             return None
-        start = start._replace(edge_splits=np.flatnonzero(planar)[start.edge_splits])
+        start = start.renumbered(np.flatnonzero(planar))
         drawing = add_by_convex_hull(start, splits, np.flatnonzero(~planar), vectors, most_vertices)
         if drawing is None or not _hides_a_taxon(drawing):
             break
@@ -126,7 +138,7 @@ def _draw_heaviest(splits: Splits, draw: Callable[[Splits, int], Drawing | None]
         count = (fitting + too_many) // 2
         kept = np.sort(ranking[:count])
         if drawing := draw(splits.take(kept), most):
-            fitting, best = count, drawing._replace(edge_splits=kept[drawing.edge_splits])
+            fitting, best = count, drawing.renumbered(kept)
         else:
             too_many = count
     note(
@@ -134,3 +146,10 @@ def _draw_heaviest(splits: Splits, draw: Callable[[Splits, int], Drawing | None]
         f"{left_out(splits, ranking[fitting:])}; to choose for yourself, use 'nexusnet filter'"
     )
     return best
+
+
+def no_graph(splits: Splits) -> Network:
+    """A network with nothing in it, which tells SplitsTree4 not to draw the splits."""
+    point = Drawing.point(len(splits.taxa))
+    empty = point._replace(coordinates=np.empty((0, 2)), taxon_vertices=point.taxon_vertices - 1)
+    return empty.network(splits, to_scale=True)

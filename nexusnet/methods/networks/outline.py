@@ -5,7 +5,7 @@ from __future__ import annotations
 import numpy as np
 
 from nexusnet.messages import note
-from nexusnet.methods.networks.directions import around_cycle, left_out, split_vectors
+from nexusnet.methods.networks.directions import Angles, around_cycle, left_out
 from nexusnet.methods.networks.equal_angle import Drawing, chord_ends
 from nexusnet.methods.networks.graph import fingerprints
 from nexusnet.model import Network, Splits
@@ -18,6 +18,10 @@ def outline(splits: Splits, *, use_weights: bool = True) -> Network:
     about linear in the number of splits. Splits that are no arc of the cycle have no place on the
     rim; a note says how many were left out.
     """
+    return draw_outline(splits, Angles(use_weights)).network(splits, to_scale=use_weights)
+
+
+def draw_outline(splits: Splits, angles: Angles) -> Drawing:
     splits, order = around_cycle(splits)
     on_rim = splits.arcs[:, 0] >= 0
     if not on_rim.all():
@@ -29,7 +33,7 @@ def outline(splits: Splits, *, use_weights: bool = True) -> Network:
     # Walk once around the rim. Step i crosses the chord whose end has number i + 1.
     crossed, returning = np.divmod(np.argsort(ends, axis=None), 2)
     crossed = drawn[crossed]
-    steps = split_vectors(splits, order, use_weights=use_weights)[crossed]
+    steps = angles.vectors(splits, order)[crossed]
     steps[returning == 1] *= -1
     points = np.concatenate([[[0.0, 0.0]], steps.cumsum(axis=0)])
 
@@ -39,6 +43,4 @@ def outline(splits: Splits, *, use_weights: bool = True) -> Network:
     vertices = np.argsort(np.argsort(first_visits))[visited]
     edges = np.sort(np.column_stack([vertices[:-1], vertices[1:]]), axis=1)
     once = np.sort(np.unique(edges @ [len(vertices), 1], return_index=True)[1])
-    taxon_vertices = vertices[before_taxa]
-    drawing = Drawing(points[np.sort(first_visits)], edges[once], crossed[once], taxon_vertices)
-    return drawing.network(splits, to_scale=use_weights)
+    return Drawing(points[np.sort(first_visits)], edges[once], crossed[once], vertices[before_taxa])

@@ -7,6 +7,7 @@ from dataclasses import replace
 
 import numpy as np
 
+from nexusnet.methods.networks.consistency import misnamed_vertices
 from nexusnet.model import Label, Network, Splits
 
 
@@ -16,32 +17,38 @@ def carry_styles(
     """`new` with the colours, fonts, label texts, rotation and flips of `old`.
 
     What was on a taxon's vertex follows the taxon, by name. What was on a split's edges follows
-    the split, if it is still there. Positions of labels belong to the old drawing and are dropped.
+    the split, if it is still there. Positions of labels belong to the old drawing and are dropped,
+    and so is a text that was another taxon's name.
     """
     at_old = dict(zip(old.taxa, old.taxon_vertices.tolist(), strict=True))
-    old_names = old.taxa_at
+    old_names, texts = old.taxa_at, {v: label.text for v, label in old.vertex_labels.items()}
+    for vertex in misnamed_vertices(old):
+        del texts[vertex]
     labels, styles = dict(new.vertex_labels), dict(new.vertex_styles)
     for vertex, names in new.taxa_at.items():
         sources = [at_old[name] for name in names if at_old.get(name, -1) >= 0]
         if marked := [source for source in sources if source in old.vertex_styles]:
             styles[vertex] = old.vertex_styles[marked[0]]
         if looks := [old.vertex_labels[s] for s in sources if s in old.vertex_labels]:
-            texts = [_text(name, names, old, at_old.get(name, -1), old_names) for name in names]
-            labels[vertex] = _unplaced(looks[0])._replace(text=", ".join(dict.fromkeys(texts)))
-    view = old.view._replace(to_scale=new.view.to_scale)
+            homes = {name: at_old.get(name, -1) for name in names}
+            words = (_text(n, names, texts.get(v), old_names.get(v, [])) for n, v in homes.items())
+            labels[vertex] = _unplaced(looks[0])._replace(text=", ".join(dict.fromkeys(words)))
+    # A turn that suited the old drawing would tip over one that now has a root or rows.
+    shapes = {(each.root is None, each.view.layout == "rectilinear") for each in (old, new)}
+    view = old.view._replace(to_scale=new.view.to_scale) if len(shapes) == 1 else new.view
     styled = replace(new, vertex_labels=labels, vertex_styles=styles, view=view)
     if old_splits is None or new_splits is None or not (old.edge_styles or old.edge_labels):
         return styled
     return _with_edge_styles(old, styled, _successors(old_splits, new_splits))
 
 
-def _text(
-    name: str, company: list[str], old: Network, vertex: int, old_names: Mapping[int, list[str]]
-) -> str:
-    """The words for one taxon: its old label, unless that was just names or named others too."""
-    if vertex not in old.vertex_labels:
+def _text(name: str, company: list[str], text: str | None, shared: list[str]) -> str:
+    """The words for one taxon: its old label, unless that was just names or named others too.
+
+    `company` are the taxa on its new vertex, and `shared` those on its old one.
+    """
+    if text is None:
         return name
-    text, shared = old.vertex_labels[vertex].text, old_names[vertex]
     just_names = sorted(text.replace(",", " ").split()) == sorted(
         " ".join(shared).replace(",", " ").split()
     )

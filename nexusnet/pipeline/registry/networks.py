@@ -1,39 +1,78 @@
 """The methods that give a network, and their options."""
 
 from functools import partial
+from typing import Any
 
 from nexusnet.model import Characters, Distances, Network, Splits
-from nexusnet.pipeline.method import Method, ShowsSplits, Variant
-from nexusnet.pipeline.method_options import SWITCH, Option, amount
+from nexusnet.pipeline.method import Holds, Method, ShowsSplits, Trait, Variant
+from nexusnet.pipeline.method_options import SWITCH, Option, amount, share
+from nexusnet.pipeline.registry.splits import ALL_TRIVIAL, RY
 
 USE_WEIGHTS = Option("use_weights", SWITCH, "Draw edges to scale.", "UseWeights")
-EPSILON = Option("epsilon", amount, "Also keep links this much longer than needed.", "Epsilon")
-
-_layout = partial(Method, (Splits,), Network)
-_THEIR_HAPLOTYPES = Variant(
-    None,
-    "SplitsTree4's haplotype networks count a change in the first character twice and may have "
-    "extra links, which nexusnet does not imitate",
+RUN_CONVEX_HULL = Option(
+    "run_convex_hull", SWITCH, "Also draw the splits that do not fit the cycle.", "RunConvexHull"
 )
+MAX_ANGLE = Option("max_angle", amount, "The width of a rooted network in degrees.", "MaxAngle")
+CLADOGRAM = Option("cladogram", SWITCH, "Align the tips, and ignore the weights.", "Cladogram")
+MIN_SUPPORT = Option("min_support", amount, "Least characters behind a split.", "MinimumSupport")
+RELAXED_SUPPORT = Option(
+    "relaxed_support", SWITCH, "Count characters constant on one side.", "UseRelaxedSupport"
+)
+EPSILON = Option("epsilon", amount, "Also keep links this much longer than needed.", "Epsilon")
+PARSIMONY = Option("parsimony", share, "Leave out links less likely than this to be parsimonious.")
+
+_layout = partial(Method, (Splits,), Network, check=ShowsSplits())
+_BANDELT = ("Bandelt, Forster and Röhl 1999",)
+
+
+def _theirs(function: str) -> dict[str, Any]:
+    """The columns for a haplotype network that SplitsTree4 builds in a way of its own."""
+    return {
+        "variant": Variant(f".splitstree4.haplotypes:{function}"),
+        "check": Holds(f".splitstree4.haplotypes:{function}_fault"),
+        "cites": _BANDELT,
+    }
 
 
 # fmt: off
 METHODS = [
     _layout("equal-angle", "EqualAngle", ".methods.networks.layout:equal_angle_network",
-        "Planar for circular splits; convex hull for the rest", (USE_WEIGHTS,),
-        check=ShowsSplits(notes_moved_vertices=True), if_too_large="outline"),
+        "Planar for circular splits; convex hull for the rest", (USE_WEIGHTS, RUN_CONVEX_HULL),
+        check=ShowsSplits(notes_moved_vertices=True), if_too_large="outline",
+        cites=("Dress and Huson 2004",)),
     _layout("convex-hull", "ConvexHull", ".methods.networks.layout:convex_hull",
-        "The full median network", check=ShowsSplits()),
+        "The full median network", cites=("Dress and Huson 2004",)),
     _layout("outline", None, ".methods.networks.outline:outline",
-        "Only the outer edges; stays small", (USE_WEIGHTS,), check=ShowsSplits()),
+        "Only the outer edges; stays small", (USE_WEIGHTS,), cites=("Bagci et al. 2021",)),
+    _layout("rooted-equal-angle", "RootedEqualAngle", ".methods.networks.rooted:rooted_equal_angle",
+        "A fan above a root on the outgroup's edge", (USE_WEIGHTS, RUN_CONVEX_HULL, MAX_ANGLE),
+        traits=Trait.ROOTED, cites=("Gambette and Huson 2008",)),
+    _layout("phylogram", "Phylogram", ".methods.networks.phylogram:phylogram",
+        "A tree in rows, from a root on the outgroup's edge", (CLADOGRAM,), traits=Trait.ROOTED),
+    Method((Splits,), Network, "no-graph", "NoGraph", ".methods.networks.layout:no_graph",
+        "An empty drawing, for splits too many to draw"),
+    Method((Characters,), Splits, "median-network", "MedianNetwork",
+        ".methods.networks.median:median_network",
+        "All medians of the two-state characters", (MIN_SUPPORT, RELAXED_SUPPORT, ALL_TRIVIAL, RY),
+        variant=Variant(".splitstree4.median:median_network"), cites=("Bandelt et al. 1995",)),
     Method((Characters,), Network, "median-joining", "MedianJoining",
         ".methods.networks.haplotypes:median_joining",
-        "Haplotype network with inferred ancestors", (EPSILON,), variant=_THEIR_HAPLOTYPES),
+        "Haplotype network with inferred ancestors", (EPSILON,), **_theirs("median_joining")),
+    Method((Characters,), Network, "tcs", None, ".methods.networks.tcs:tcs",
+        "Haplotype network by statistical parsimony", (PARSIMONY,),
+        aliases=("statistical-parsimony",),
+        cites=("Templeton, Crandall and Sing 1992", "Clement et al. 2002")),
     Method((Characters,), Network, "minimum-spanning", "MinSpanningNetwork",
         ".methods.networks.haplotypes:minimum_spanning_network",
-        "Haplotype network of all minimum spanning trees", (EPSILON,), variant=_THEIR_HAPLOTYPES),
+        "Haplotype network of all minimum spanning trees", (EPSILON,),
+        **_theirs("minimum_spanning")),
     Method((Distances,), Network, "minimum-spanning-distances", "MinSpanningNetworkForDistances",
         ".methods.networks.haplotypes:minimum_spanning_network",
-        "The same from distances", (EPSILON,), variant=_THEIR_HAPLOTYPES),
+        "The same from distances", (EPSILON,), cites=_BANDELT,
+        check=Holds(".splitstree4.haplotypes:spanning_distances_fault")),
+    Method((Distances,), Network, "minimum-spanning-tree", None,
+        ".methods.networks.haplotypes:minimum_spanning_tree",
+        "One minimum spanning tree, as for allele profiles", aliases=("mst",),
+        cites=("Prim 1957",)),
 ]
 # fmt: on

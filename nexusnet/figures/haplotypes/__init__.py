@@ -1,0 +1,1 @@
+"""Haplotype networks as pies, with a tick for each mutation."""

@@ -1,0 +1,100 @@
+"""Pies, dots and ticks, and the key that explains them."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Sequence
+from itertools import cycle
+
+import numpy as np
+from matplotlib.path import Path
+
+from nexusnet.figures.fonts import NEAR_BLACK, Font, TextLine
+from nexusnet.figures.geometry import Points, Segments, unit
+from nexusnet.figures.groups import PALETTE, Group
+from nexusnet.figures.network.footer import round_length
+from nexusnet.figures.scene import Layer, Pen, PlacedLine, Scene
+from nexusnet.messages import note
+from nexusnet.model.arrays import Floats, Ints
+
+# Slices have no marker shapes to tell them apart, so they need more colours than other figures.
+_COLOURS = (
+    *PALETTE,
+    *("#f0e442", "#9a6324", "#aaffc3", "#dcbeff", "#808000", "#f032e6", "#bfef45", "#ffd8b1"),
+    *("#555555", "#e6194b", "#00e5e5", "#911eb4", "#005000", "#fffac8", "#7f9fbf", "#000000"),
+)
+_OUTLINE = 0.45
+
+
+def distinctly_coloured(groups: Sequence[Group]) -> list[Group]:
+    """The groups with round markers, and with a colour each. Colours that the user chose stay."""
+    chosen = {group.colour for group in groups if group.chosen}
+    free = [colour for colour in _COLOURS if colour not in chosen] or _COLOURS
+    if (wanted := sum(not group.chosen for group in groups)) > len(free):
+        note(f"colours tell only {len(free)} of the {wanted} groups apart; merge the rare ones")
+    turns = cycle(free)
+    return [g._replace(colour=g.colour if g.chosen else next(turns), marker="o") for g in groups]
+
+
+def add_pie(
+    scene: Scene, point: complex, radius: float, colours: Sequence[str], counts: Floats
+) -> None:
+    """Slices run clockwise from the top."""
+    angles, present = 90 - 360 * np.cumsum([0, *counts]) / counts.sum(), np.flatnonzero(counts)
+    for index in present:
+        whole = len(present) == 1
+        shape = Path.unit_circle() if whole else Path.wedge(angles[index + 1], angles[index])
+        pen = Pen(Layer.MARKERS, NEAR_BLACK, _OUTLINE, colours[index])
+        scene.add_marker(shape, point, radius * (1 + 1j), pen)
+
+
+def add_dot(scene: Scene, point: complex, radius: float) -> None:
+    scene.add_marker("o", point, radius * (2 + 2j), Pen(Layer.MARKERS, fill=NEAR_BLACK))
+
+
+def add_ticks(scene: Scene, spans: Segments, counts: Ints, size: float) -> Segments:
+    """Cross the middle of each span with its count of ticks, each `size` long, and return them."""
+    along = np.diff(spans).ravel()
+    pitch = np.minimum(0.55 * size, np.abs(along) / (counts + 1))
+    owners = np.repeat(np.arange(len(counts)), counts)
+    places = np.arange(len(owners)) - (counts.cumsum() - (counts + 1) / 2)[owners]
+    ways: Points = unit(along)[owners]
+    middles = spans.mean(axis=1)[owners] + ways * pitch[owners] * places
+    ticks: Segments = middles[:, None] + ways[:, None] * size * np.array([-0.5j, 0.5j])
+    if len(ticks):
+        scene.add_lines(ticks, Pen(Layer.HIGHLIGHTS, NEAR_BLACK, round(min(size / 8, 0.8), 2)))
+    return ticks
+
+
+def add_scale(
+    scene: Scene, font: Font, radius: float, largest: float, dot: float, tick: float, step: str
+) -> None:
+    """Below the scene, show pies of round sizes up to the `largest`, a dot and a tick.
+
+    `radius` is that of one sample, `dot` that of an inferred haplotype, `tick` the length of a
+    tick, and `step` what it stands for. What has the size 0 is left out.
+    """
+    em, top = font.size, round_length(largest)
+    sizes = sorted({1, round_length(math.sqrt(top) + 0.5), top})
+    low, high = scene.bounds(margin=0)
+    start = point = low - 1j * (1.5 * em + radius * math.sqrt(top))
+
+    def entry(width: float, words: str) -> complex:
+        """Write the words, and return the centre of the room left for their mark."""
+        nonlocal point, start
+        text = TextLine(words, font)
+        if point.real + width + text.width > max(high.real, start.real + 24 * em):
+            start = point = complex(start.real, scene.bounds(margin=0)[0].imag - em - width / 2)
+        scene.texts.append(PlacedLine(text, point + width + 0.4 * em))
+        centre, point = point + width / 2, point + width + text.width + 1.6 * em
+        return centre
+
+    for size in sizes:
+        words, half = f"{size:,.0f}" + " sample" * (size == 1), radius * math.sqrt(size)
+        add_pie(scene, entry(2 * half, words), half, ["#ffffff"], np.ones(1))
+    if dot:
+        add_dot(scene, entry(2 * dot, "inferred"), dot)
+    if tick:
+        span = entry(2 * tick, f"1 {step}") + np.array([[-tick, tick]])
+        scene.add_lines(span, Pen(Layer.EDGES, "#4d4d4d", 0.09 * em))
+        add_ticks(scene, span, np.ones(1, np.int64), tick)

@@ -1,0 +1,165 @@
+"""Places for the vertices of a haplotype network, whose edges have no directions of their own.
+
+A point is the complex number x + iy. The unit is the radius of a pie of one sequence.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+
+import numpy as np
+
+from nexusnet.methods.networks.graph import add_edge
+from nexusnet.methods.networks.untangling import Points, Tangle
+from nexusnet.model.arrays import Bools, Floats, Ints
+
+MOST_TICKS = 8
+"""An edge of more mutations is given a number instead of ticks, and so needs no more room."""
+
+_LARGEST_AT_FULL_SIZE = 64
+_DOT = 0.4
+_LEAST_ROOM = 0.6
+_MOST_ROUNDS = 120
+_PAIR_UPDATES = 1e8
+_MOST_STARTS = 8
+_EDGES_IN_ALL_STARTS = 400
+
+
+def pie_radii(counts: Floats | Ints) -> Floats:
+    """Radii that give areas in proportion to the counts, and a dot where the count is 0."""
+    unit = min(1, (_LARGEST_AT_FULL_SIZE / counts.max(initial=1)) ** (1 / 3))
+    return np.where(counts > 0, np.sqrt(counts), _DOT) * unit
+
+
+def edge_lengths(edges: Ints, weights: Floats, radii: Floats) -> Floats:
+    """From centre to centre: room for the pies and the ticks, and a little more for a long edge.
+
+    Around a hub, edges grow until all its neighbours fit on a ring.
+    """
+    unit = weights.min(initial=np.inf, where=weights > 0) if (weights % 1).any() else 1
+    steps, room = np.maximum(weights / unit, 1), radii.clip(_LEAST_ROOM)
+    gaps = 2.6 + 0.7 * steps.clip(max=MOST_TICKS) + 3 * np.log1p(steps / MOST_TICKS)
+    rims = np.bincount(edges.ravel(), (2 * room + 1.8)[edges[:, ::-1].ravel()], len(room))
+    rings = (rims / (1.6 * np.pi))[edges].max(axis=1, initial=0)
+    return np.asarray(np.maximum(room[edges].sum(axis=1) + gaps, rings))
+
+
+def arrange(edges: Ints, weights: Floats, radii: Floats) -> Points:
+    """Points at which no two pies overlap, and edges cross each other and pies as little as may be.
+
+    Distances in the plane are fitted to path lengths, and then whatever is in the way is moved.
+    A small network that stays tangled is tried from other starts. The result is always the same.
+    """
+    if len(radii) == 1:
+        return np.zeros(1, np.complex128)
+    room = radii.clip(_LEAST_ROOM)
+    edges, lengths, paths = _connected(edges, edge_lengths(edges, weights, radii), room)
+    order, parents = _shortest_path_tree(edges, lengths, paths)
+    branches = _branches(edges, order, parents)
+    fit, tangles = _StressFit(paths), []
+    starts = min(_MOST_STARTS, max(1, _EDGES_IN_ALL_STARTS // len(edges)))
+    for start in _starts(order, parents, paths, is_tree=len(edges) < len(radii)):
+        tangles.append(Tangle(fit.relaxed(start), edges, lengths, room))
+        tangles[-1].undo(order[::-1], parents, branches)
+        if not tangles[-1].trouble or len(tangles) == starts:
+            break
+    points = min(tangles, key=lambda tangle: tangle.trouble).points
+    points = (points - points.mean()) * max(1, scale_to_part(points, radii))
+    # Lay the long axis across the page.
+    return np.asarray(points * np.exp(-0.5j * np.angle((points**2).sum())))
+
+
+def scale_to_part(points: Points, radii: Floats) -> float:
+    """The least factor by which to scale the points so that there is a gap between all pies."""
+    apart = np.abs(points[:, None] - points).clip(1e-9)
+    np.fill_diagonal(apart, np.inf)
+    return float(((radii[:, None] + radii + 0.2) / apart).max())
+
+
+def _connected(edges: Ints, lengths: Floats, room: Floats) -> tuple[Ints, Floats, Floats]:
+    """The edges, their lengths and all path lengths. Unseen edges tie any loose parts on."""
+    paths = np.where(np.eye(len(room)), 0, np.inf)
+    for (first, second), length in zip(edges.tolist(), lengths.tolist(), strict=True):
+        add_edge(paths, first, second, length)
+    while np.isinf(paths[0]).any():
+        joined = np.isfinite(paths)
+        remoteness = paths.sum(axis=1, where=joined)
+        inside, loose = np.flatnonzero(joined[0]), np.flatnonzero(joined[joined[0].argmin()])
+        ends = [part[remoteness[part].argmax()] for part in (inside, loose)]
+        edges, lengths = np.vstack([edges, ends]), np.append(lengths, room[ends].sum() + 8)
+        add_edge(paths, ends[0], ends[1], lengths[-1])
+    return edges, lengths, paths
+
+
+def _shortest_path_tree(edges: Ints, lengths: Floats, paths: Floats) -> tuple[Ints, Ints]:
+    """The vertices from the centre outwards, and the parent of each. The centre is its own."""
+    depths = paths[paths.sum(axis=1).argmin()]
+    tails, heads = edges.ravel(), edges[:, ::-1].ravel()
+    shortest = np.isclose(depths[tails] + lengths.repeat(2), depths[heads])
+    parents = np.arange(len(paths))
+    parents[heads[shortest]] = tails[shortest]
+    return np.argsort(depths, kind="stable"), parents
+
+
+def _branches(edges: Ints, order: Ints, parents: Ints) -> Bools:
+    """For each vertex that hangs from its parent by a single edge, all that hangs with it."""
+    below = np.eye(len(order), dtype=np.bool_)
+    for vertex in order[:0:-1]:
+        below[parents[vertex]] |= below[vertex]
+    leaving = (below[:, edges[:, 0]] != below[:, edges[:, 1]]).sum(axis=1)
+    return np.asarray(below & (leaving == 1)[:, None])
+
+
+def _starts(order: Ints, parents: Ints, paths: Floats, *, is_tree: bool) -> Iterator[Points]:
+    """Radial drawings, which suit trees, mixed with the principal axes, which open loops."""
+    ranks = np.arange(len(order))
+    if not is_tree:
+        yield _principal_axes(paths) + 0.1 * _radial(order, parents, paths, ranks)
+    for seed in range(_MOST_STARTS):
+        yield _radial(order, parents, paths, ranks)
+        ranks = np.random.default_rng(seed).permutation(len(order))
+
+
+def _principal_axes(paths: Floats) -> Points:
+    """Classical scaling, from the distances to some fifty of the vertices."""
+    squares = paths[:, :: len(paths) // 50 + 1] ** 2
+    centred = squares - squares.mean(axis=0) - squares.mean(axis=1, keepdims=True) + squares.mean()
+    vectors, values, _ = np.linalg.svd(centred, full_matrices=False)
+    points = vectors[:, :2] * np.sqrt(values[:2]) @ [1, 1j]
+    return np.asarray(points * paths.max() / (2 * np.abs(points).max()))
+
+
+def _radial(order: Ints, parents: Ints, paths: Floats, ranks: Ints) -> Points:
+    """Each subtree gets a wedge in proportion to its leaves. Siblings go round by their ranks."""
+    leaves, offsets, taken = np.zeros((3, len(order)))
+    for vertex in order[:0:-1]:
+        leaves[vertex] = leaves[vertex] or 1
+        leaves[parents[vertex]] += leaves[vertex]
+    wedges = 2 * np.pi * leaves / leaves[order[0]]
+    for vertex in ranks[ranks != order[0]]:
+        offsets[vertex] = taken[parents[vertex]]
+        taken[parents[vertex]] += wedges[vertex]
+    points = np.zeros(len(order), np.complex128)
+    for vertex, parent in zip(order[1:], parents[order[1:]], strict=True):
+        offsets[vertex] += offsets[parent]
+        direction = np.exp(1j * (offsets[vertex] + wedges[vertex] / 2))
+        points[vertex] = points[parent] + paths[parent, vertex] * direction
+    return points
+
+
+class _StressFit:
+    """Lowers Σ (distance - path)² / path² by Guttman transforms, so near vertices count most."""
+
+    def __init__(self, paths: Floats) -> None:
+        self._pull = np.divide(1, paths, out=np.zeros_like(paths), where=paths > 0)
+        stiffness = self._pull**2
+        self._solver = np.linalg.inv(np.diag(stiffness.sum(axis=1)) - stiffness + 1)
+
+    def relaxed(self, points: Points) -> Points:
+        for _ in range(min(_MOST_ROUNDS, int(_PAIR_UPDATES / self._pull.size))):
+            apart = np.abs(points[:, None] - points)
+            push = np.divide(self._pull, apart, out=apart, where=apart > 0)
+            plane = points.view(np.float64).reshape(-1, 2)
+            moved = self._solver @ (push.sum(axis=1)[:, None] * plane - push @ plane)
+            points = moved.view(np.complex128).ravel()
+        return points

@@ -1,0 +1,35 @@
+"""SplitsTree4's median network."""
+
+from __future__ import annotations
+
+from dataclasses import replace
+
+import numpy as np
+
+from nexusnet.messages import note
+from nexusnet.methods.networks.median import constant_on_a_side
+from nexusnet.methods.splits import binary
+from nexusnet.model import Characters, Splits
+from nexusnet.model.alphabets import GAP, MISSING
+from nexusnet.splitstree4.character_splits import thinned
+
+
+def median_network(
+    characters: Characters,
+    *,
+    min_support: float = 1,
+    relaxed_support: bool = False,
+    all_trivial: bool = True,
+    ry: bool = False,
+) -> Splits:
+    """SplitsTree4 keeps every trivial split, and gives those that it adds the weight 1."""
+    plain = replace(characters, states=characters.states.clip(MISSING))
+    if ry and characters.datatype in ("dna", "rna"):
+        plain = binary.purines_and_pyrimidines(plain)
+    splits = binary.column_splits(characters, binary.two_states(plain)[1])
+    if relaxed_support and min_support > 1:
+        note("SplitsTree4 takes the relaxed support, constant characters included, for the weight")
+        cells = replace(plain, states=np.where(characters.states == GAP, GAP, plain.states))
+        splits = binary.with_trivial(splits, 1) if all_trivial else splits
+        splits = splits.reweighted(constant_on_a_side(splits, cells).sum(axis=1, dtype=np.float64))
+    return thinned(splits, min_support, all_trivial)
