@@ -22,9 +22,8 @@ class Picture:
     def __init__(self, subject: Subject, options: FigureOptions, ax: Axes | None = None) -> None:
         self._options = options
         content = content_of(subject, options)
-        as_pies = content.network.joins_haplotypes and not (content.rooted or content.splits)
         self._scene: HaplotypeScene | NetworkScene
-        self._scene = (HaplotypeScene if as_pies else NetworkScene)(content, options)
+        self._scene = (HaplotypeScene if content.as_pies else NetworkScene)(content, options)
         if ax is not None:
             self._scene = self._scene.fitted_to(room_in(ax))
             fill_axes(ax, self._scene)

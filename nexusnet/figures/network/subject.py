@@ -46,6 +46,11 @@ class Content:
     """The support in per cent, by split, for those splits whose support is shown."""
     highlighted: list[int]
 
+    @property
+    def as_pies(self) -> bool:
+        """Whether this is a haplotype network. Old files do not tie edges to their splits."""
+        return self.network.joins_haplotypes and not (self.rooted or self.document.has(Splits))
+
     def edges_by_group(self) -> Iterator[tuple[Group, Bools]]:
         """For each group, the edges that lead to it alone. An edge that two claim is in neither."""
         held = self.grouping.counts > 0
@@ -71,6 +76,7 @@ def content_of(subject: Subject, options: FigureOptions) -> Content:
     tree = _only_tree(document)
     outgroup = options.outgroup or stored_outgroup(document)
     has_root = tree is not None and (tree.rooted or _root_degree(tree) == 2)
+    unscaled = (tree or not document.has(Splits)) and _lacks_lengths(document.trees)
     if not (tree or document.has(Network)):
         document = stages.ensure(document, Splits if options.mode == "outline" else Network)
     mode = options.mode or _usual_mode(document, bool(outgroup), has_root)
@@ -80,7 +86,7 @@ def content_of(subject: Subject, options: FigureOptions) -> Content:
         network, splits = _tree_graph(document, tree)
     else:
         network, splits = _graph(document, mode == "outline", options.unit_edges and not in_rows)
-    if (tree or not document.has(Splits)) and _lacks_lengths(document.trees):
+    if unscaled:
         network = replace(network, view=network.view._replace(to_scale=False))
     grouping = find_groups(network.taxa, options.groups, options.group_by, document)
     labels = labels_in(_members(outgroup, network.taxa, grouping) or outgroup, network.taxa)
