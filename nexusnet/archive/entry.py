@@ -41,6 +41,8 @@ class Entry(NamedTuple):
     applied: tuple[str, ...] = ()
     """Those of the requested changes that fit this file, as flags."""
     taxon_names: tuple[str, ...] = ()
+    smallest_edit: float | None = None
+    """The smallest edit of one distance that the checks would have caught."""
 
     @classmethod
     def from_json(cls, fields: Mapping[str, Any]) -> Entry:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterable
+from pathlib import PurePosixPath
 
 from nexusnet.archive import comparison
 from nexusnet.archive.changes import Changed, as_flags
@@ -12,7 +13,7 @@ from nexusnet.archive.verify import Verdict, verify
 from nexusnet.errors import InputError
 from nexusnet.files import packed
 from nexusnet.formats.options import ReadOptions
-from nexusnet.messages import collected_notes
+from nexusnet.messages import collected_notes, note
 from nexusnet.nexus import Document
 from nexusnet.nexus.blocks import block_named
 from nexusnet.pipeline.sources import read_bytes
@@ -22,20 +23,27 @@ def rerun_file(path: str, data: bytes, settings: Settings) -> Outcome:
     """Check and regenerate the file whose path within the archive is `path`."""
     with collected_notes() as reading_notes:
         try:
-            stored = read_bytes(data, path, ReadOptions(settings.encoding)).validated()
-            verdict = verify(stored)
+            verdict = verify(read_bytes(data, path, ReadOptions(settings.encoding)))
         except InputError as error:
             return Outcome(Entry.failure(path, *_about(path, [str(error)])), {})
+    files, results = {path: data}, []
     with collected_notes() as changes:
-        try:
-            fresh, applied = _regenerated(verdict, settings)
-            output = fresh.to_bytes()
-        except InputError as error:
-            if verdict.status == "computed":
-                return Outcome(Entry.failure(path, *_about(path, [str(error)])), {})
-            changes[:] = [f"copied unchanged, as it cannot be computed again: {error.message}"]
-            fresh, applied, output = stored, [], stored.to_bytes()
-        files = {path: packed(path, output)}
+        for name, part in _outputs(path, verdict).items():
+            try:
+                with collected_notes() as done:
+                    fresh, applied = _regenerated(part, settings)
+                    files[name] = packed(name, fresh.to_bytes())
+            except InputError as error:
+                if verdict.status == "computed":
+                    return Outcome(Entry.failure(path, *_about(path, [str(error)])), {})
+                note(f"copied unchanged, as it cannot be computed again: {error.message}")
+                continue
+            results.append((part.document, fresh, applied))
+            changes += done
+            if part is not verdict:
+                note(f"the workflow is copied, and regenerated in {PurePosixPath(name).name}")
+                changes += part.notes
+        stored, fresh, applied = results[0] if results else (verdict.document, verdict.document, [])
         if settings.figures:
             from nexusnet.archive.side_by_side import figures
 
@@ -47,18 +55,29 @@ def rerun_file(path: str, data: bytes, settings: Settings) -> Outcome:
         path,
         verdict.status,
         verdict.block,
-        _about(path, [*verdict.notes, *changes, *differences, *reading_notes]),
+        _about(path, [*verdict.notes, *changes, *differences, *verdict.limits, *reading_notes]),
         taxa=len(stored.taxa),
         first_taxon=stored.taxa[0],
-        encoding=stored.encoding,
+        encoding=verdict.document.encoding,
         regenerated="new" if verdict.status == "computed" else regenerated,
         moved=moved,
         why=_why(verdict, fresh, applied, settings) if regenerated == "changed" else None,
         changes=tuple(_about(path, [*changes, *differences])),
         applied=tuple(applied),
         taxon_names=tuple(stored.taxa),
+        smallest_edit=verdict.smallest_edit and float(f"{verdict.smallest_edit:.2g}"),
     )
     return Outcome(entry, files)
+
+
+def _outputs(path: str, verdict: Verdict) -> dict[str, Verdict]:
+    """What to regenerate, by the name of its output: the file, or each branch of a workflow."""
+    if verdict.branches is None:
+        return {path: verdict}
+    return {
+        f"{path}.{number}.nex" if number > 1 else f"{path}.nex": branch
+        for number, branch in enumerate(verdict.branches, 1)
+    }
 
 
 def _regenerated(verdict: Verdict, settings: Settings) -> tuple[Document, list[str]]:

@@ -23,9 +23,9 @@ from nexusnet.pipeline.steps import Step
 
 def regenerate(verdict: Verdict, like: str | None, start: type | None) -> Document:
     """The document computed again from block `start`, or from its data."""
-    stored, steps = verdict.document, _steps(verdict, like, start)
+    stored, steps = verdict.basis, _steps(verdict, like, start)
     if not steps or _is_current(verdict, steps, like):
-        return stored
+        return verdict.document
     fresh = without_hidden_taxa(stored) if verdict.status == "computed" else stored
     analysis = [step for step in steps if step.method.output is not Network]
     fresh = after_steps(fresh, analysis, partial(_choose_cycle, verdict, like))
@@ -43,9 +43,9 @@ def _steps(verdict: Verdict, like: str | None, start: type | None) -> list[Step]
     present = list(filter(verdict.document.has, CHAIN))
     if not present:
         return []
-    goal = Network if verdict.status == "computed" or start else present[-1]
-    kept = [*verdict.unverified, *([start] if start and start in present else [])]
-    return Planner(verdict.document, like=like).route(goal, afresh=True, keeping=kept)
+    goal = Network if verdict.status == "computed" or verdict.is_drawn or start else present[-1]
+    kept = [*verdict.kept, *([start] if start and start in present else [])]
+    return Planner(verdict.basis, like=like).route(goal, afresh=True, keeping=kept)
 
 
 def _is_current(verdict: Verdict, steps: list[Step], like: str | None) -> bool:
@@ -53,8 +53,10 @@ def _is_current(verdict: Verdict, steps: list[Step], like: str | None) -> bool:
     recipe, plan = verdict.recipe, verdict.recipe.bootstrap
     if verdict.document.has(Bootstrap) and (not plan or plan.foreign or plan.like != like):
         return False
+    if verdict.differing or verdict.is_outdated:
+        return False
     # The check lets a filter pass in either of its forms, so it may not be in the wanted one.
-    if verdict.differing or any(step.ours and step.method.variant for step in recipe.all_filters):
+    if any(step.ours and step.method.variant for step in recipe.all_filters):
         return False
     current = {model for model, step in recipe.steps.items() if step.ours and step.like == like}
     saved = {step.method.output for step in steps} - {Cycle}  # SPLITS holds the cycle
@@ -88,9 +90,10 @@ def _with_support(stored: Document, fresh: Document, like: str | None) -> Docume
         fresh = fresh.replace(new)
     if old.intervals is not None:
         note("dropped the confidence intervals, which belonged to the old weights")
-    if stored.bootstrap and stored.characters:
-        replicates, seed = stored.bootstrap.replicates, stored.bootstrap.seed or 1
-        plan = Recipe.of(stored).bootstrap or BootstrapPlan(replicates, seed)
+    plan, support = Recipe.of(stored).bootstrap, stored.bootstrap
+    if support and not plan:
+        plan = BootstrapPlan(support.replicates, support.seed or 1)
+    if plan and stored.characters:
         note(f"measured the support again, with {plan.replicates} replicates and seed {plan.seed}")
         return resampled(fresh, plan.imitating(like), 1)
     if old.confidences is None or new.confidences is not None:

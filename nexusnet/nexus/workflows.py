@@ -9,13 +9,15 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import Any, NamedTuple
 
+import numpy as np
+
 from nexusnet.errors import InputError
-from nexusnet.model import Characters, Distances, Sets, Splits, Taxa, Traits, Trees
-from nexusnet.nexus.blocks import model_of
+from nexusnet.model import Characters, Distances, Network, Sets, Splits, Taxa, Traits, Trees
+from nexusnet.nexus.blocks import model_by_name, model_of
 from nexusnet.nexus.syntax.outline import Block
 from nexusnet.nexus.syntax.text import unquote
 
-ANALYSIS = (Characters, Distances, Trees, Splits)
+ANALYSIS = (Characters, Distances, Trees, Splits, Network)
 """The blocks of a workflow that nexusnet reads, in the order in which they follow each other."""
 
 # Views only draw the data, and traits and sets only describe the taxa.
@@ -39,7 +41,7 @@ class Node:
     @cached_property
     def model(self) -> type | None:
         """The class of its value, or None if nexusnet does not read such a block."""
-        model = model_of(self.block)
+        model = model_by_name(self.block.name)
         return model if model in (Taxa, *ANALYSIS) and not self.is_rooted_network else None
 
     @property
@@ -81,7 +83,8 @@ class Workflow(NamedTuple):
         on_branch = [node.block for chain in self.branches[:1] for node in chain]
         working = [block for block in blocks if block.start >= self.working_taxa.block.start]
         described = [block for block in working if model_of(block) in (Taxa, Traits, Sets)]
-        return list({model_of(block): block for block in (*described, *on_branch)}.values())
+        last = {model_of(block): block for block in (*described, *on_branch)}
+        return [block for model, block in last.items() if model]
 
 
 def read_workflow(blocks: Sequence[Block]) -> Workflow | None:
@@ -119,3 +122,29 @@ def _algorithm(block: Block) -> Algorithm:
             pairs = (option.children for option in command.children)
             options = {str(key): tuple(map(unquote, words)) for key, *words in pairs}
     return Algorithm(name, options)
+
+
+def read_graph(block: Block, taxa: Taxa) -> Network:
+    """The NETWORK block of a workflow. It has no coordinates, so every vertex is at the origin."""
+    entries: dict[str, list[dict[str, str]]] = {"vertices": [], "edges": []}
+    commands: list[Any] = block.parse("graph").children
+    for command in commands:
+        for entry in command.children if command.data in entries else ():
+            pairs = (attribute.children for attribute in entry.children)
+            entries[command.data].append({k: " ".join(map(unquote, v)) for k, *v in pairs})
+    vertices, edges = entries.values()
+    labelled = {vertex.get("label"): number for number, vertex in enumerate(vertices)}
+    try:
+        numbers = {vertex["id"]: number for number, vertex in enumerate(vertices)}
+        ends = [(numbers[edge["sid"]], numbers[edge["tid"]]) for edge in edges]
+        weights = [float(edge.get("weight", 1)) for edge in edges]
+    except (KeyError, ValueError):
+        raise block.error("an edge of this NETWORK lacks its vertices or its weight") from None
+    return Network(
+        taxa,
+        np.zeros((len(vertices), 2)),
+        np.reshape(ends, (-1, 2)),
+        np.array(weights),
+        np.full(len(edges), -1),
+        np.array([labelled.get(label, -1) for label in taxa]),
+    )

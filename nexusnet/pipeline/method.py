@@ -131,6 +131,8 @@ class Method:
     aliases: tuple[str, ...] = ()
     cites: tuple[str, ...] = ()
     """Its papers, such as "Kimura 1980", which `info --cite` lists."""
+    drawn_by: str = "equal-angle"
+    """For a method that gives splits, the layout that suits them."""
     if_too_large: str | None = None
     """The method to use when the function raises TooLargeError. With `whole=True` it must not."""
     splitstree6: Mapping[str, Mapping[str, Any]] = field(default_factory=dict)

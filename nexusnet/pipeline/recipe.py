@@ -23,10 +23,12 @@ from nexusnet.model import (
     Trees,
 )
 from nexusnet.nexus import Document
+from nexusnet.nexus.workflows import Node
 from nexusnet.pipeline.method import Method, Trait, rank
 from nexusnet.pipeline.method_options import whole
 from nexusnet.pipeline.registry import CHAIN, FILTERS, STAGES, emitting, find
 from nexusnet.pipeline.steps import Step
+from nexusnet.pipeline.workflows import steps_along
 
 _STATEMENT_READING: dict[type, str] = {
     Characters: "chartransform",
@@ -67,7 +69,7 @@ class Recipe:
 
     @classmethod
     def of(cls, document: Document) -> Recipe:
-        settings = document.assumptions or Assumptions()
+        settings = document.assumptions or _workflow_settings(document)
         steps = _named_steps(settings, document)
         try:
             filters, bootstrap = _filters(settings), _bootstrap_plan(settings)
@@ -127,16 +129,41 @@ def recorded(settings: Assumptions, key: str, /, **entries: Any) -> Assumptions:
     return replace(settings, record=in_order)
 
 
+def settings_for(steps: Sequence[Step], program: str) -> Assumptions:
+    """The settings that record steps and filters which another program took."""
+    recipe = Recipe(Assumptions(), {}, (), None)
+    for step in steps:
+        if not step.method.is_filter:
+            recipe = replace(recipe, settings=recipe.with_step(step, by=program))
+    filters = [step for step in steps if step.method.is_filter]
+    return recipe.with_filters(filters) if filters else recipe.settings
+
+
+def branch_settings(branch: Sequence[Node], program: str) -> Assumptions:
+    """The settings for the methods, filters and bootstrap along one branch of a workflow."""
+    steps, replicates, later = steps_along(branch)
+    settings = settings_for(steps, program)
+    plan = BootstrapPlan(replicates, 1, tuple(later), foreign=True)
+    return Recipe(settings, {}, (), None).with_bootstrap(plan) if replicates else settings
+
+
+def _workflow_settings(document: Document) -> Assumptions:
+    workflow = document.parsed.workflow
+    if not (workflow and workflow.branches):
+        return Assumptions()
+    return branch_settings(workflow.branches[0], workflow.program)
+
+
 def is_tree(document: Document) -> bool:
     """Whether the splits are those of a tree."""
     return document.splits is not None and document.splits.compatibility == "compatible"
 
 
-def stored_outgroup(document: Document) -> list[str]:
+def stored_outgroup(document: Document, layout: Step | None = None) -> list[str]:
     """The taxa at which a tree or a rooted layout has its root, of those still in the file."""
     recipe = Recipe.of(document)
     named = recipe.settings.record.get("outgroup", {}).get("taxa")
-    layout = recipe.steps.get(Network)
+    layout = layout or recipe.steps.get(Network)
     rooted = layout is not None and layout.has(Trait.ROOTED)
     if rooted and not named and (sets := document.sets):
         named = [sets.taxa[taxon] for taxon in sets.taxon_sets.get("Outgroup", ())]

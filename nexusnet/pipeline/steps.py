@@ -22,7 +22,9 @@ class Step:
     like: str | None = None
     """The program whose numbers the step gives in place of the correct ones."""
     ours: bool = False
-    """Whether a file records that nexusnet took this step, rather than another program."""
+    """Whether a file records that nexusnet took this step, and not `by` another program."""
+    by_first_release: bool = False
+    """Whether that was release 0.1.0, some of whose methods gave other numbers."""
     on_given_cycle: bool = False
     """Whether its cycle came with the file, and is not the one that the recipe's ordering gives."""
     whole: bool = False
@@ -36,7 +38,7 @@ class Step:
         chosen = {
             option.name: option.checked(given[option.name])
             for option in method.options
-            if given and option.name in given
+            if given and given.get(option.name) is not None
         }
         return cls(method, method.defaults | chosen)
 
@@ -51,7 +53,8 @@ class Step:
         return replace(
             cls.of(find(str(record.get("method")), methods), record),
             like=record.get("like"),
-            ours=True,
+            ours="by" not in record,
+            by_first_release=record.get("version") == "0.1.0",
             on_given_cycle=record.get("ordering") == "given",
             whole=bool(record.get("whole")),
             instead_of=find(str(planned), methods) if planned else None,
@@ -73,7 +76,7 @@ class Step:
             ]
             method = find(transform.name, named)
             given = {
-                option.name: written.pop(option.splitstree4)
+                option.name: option.read(written.pop(option.splitstree4))
                 for option in method.options
                 if option.splitstree4 in written
             }

@@ -7,9 +7,11 @@ from collections.abc import Mapping
 STOPPING_RULE = 1e-4
 """Its Neighbor-Net solver stops once the residual falls below this share of the right-hand side."""
 
-EARLY_STOP_SPREAD = 0.07
-"""How far a weight moved between two runs of that solver, as a share of the largest distance,
-in the worst of 144 saved files."""
+LIGHTEST_SPLIT = 1e-6
+"""It then drops the splits that weigh no more than this."""
+
+DEFAULT_DISTANCE = "Uncorrected_P"
+"""What it names on saving a file that holds characters and names no distance."""
 
 UNSTATED_OPTIONS = {"BaseFreq": "4 0.25 0.25 0.25 0.25"}
 """Its default for an option that a file leaves out, where that differs from our default."""

@@ -143,12 +143,12 @@ def test_input_only_is_computed():
 
 
 def test_a_method_that_we_lack_is_carried_over():
-    data = (REFERENCE / "chars_k2p.nex").read_bytes().replace(b"=K2P", b"=GTR")
+    data = (REFERENCE / "chars_k2p.nex").read_bytes().replace(b"=K2P", b"=Unheard")
     entry, fresh = rerun(data)
     assert entry.status == "unverified"
-    assert "GTR" in entry.notes[0]
+    assert "Unheard" in entry.notes[0]
     assert fresh.to_bytes().startswith(data.partition(b"BEGIN Splits")[0])
-    assert b"=GTR" in fresh.to_bytes()
+    assert b"=Unheard" in fresh.to_bytes()
 
 
 def test_moved_vertices_and_styles_are_no_difference_and_styles_carry_over():
@@ -197,8 +197,6 @@ def test_a_filtered_network_is_not_blamed_for_the_solvers_early_stop(name):
 
 
 def test_input_that_asks_for_a_method_we_lack_is_copied():
-    data = (
-        (REFERENCE / "chars_nei_li_fallback.in.nex").read_bytes().replace(b"Nei_Li_", b"Codominant")
-    )
+    data = (REFERENCE / "chars_nei_li_fallback.in.nex").read_bytes().replace(b"Nei_Li_", b"Unheard")
     entry, fresh = rerun(data)
     assert (entry.status, fresh.to_bytes()) == ("unverified", data)

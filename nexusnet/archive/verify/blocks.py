@@ -1,97 +1,119 @@
-"""The checks of distances, trees, cycles, support and networks."""
+"""Judging one block: finding the step and the input behind it, and applying the step's check."""
 
 from __future__ import annotations
 
-import numpy as np
+from dataclasses import replace
 
 from nexusnet.archive.diff import compare_values
-from nexusnet.archive.diff.matrices import compare_distances
-from nexusnet.archive.diff.result import Tolerance
-from nexusnet.archive.diff.splits import SUPPORT_DIGIT, compare_support
+from nexusnet.archive.verify import splits
+from nexusnet.archive.verify.distances import check_distances
+from nexusnet.archive.verify.support import check_support
 from nexusnet.archive.verify.verdict import (
-    EXACT,
-    FROM_ROUNDED,
     Fault,
+    UncheckableError,
     Verdict,
+    attempted,
     fault_from,
-    unless_one_passes,
 )
-from nexusnet.messages import collected_notes
-from nexusnet.methods.networks.consistency import disagreement, moved_vertices
-from nexusnet.model import Bootstrap, Distances, Network, Splits, Trees
-from nexusnet.pipeline.method import JoinsReplayed, Recomputed, ShowsSplits, load
-from nexusnet.pipeline.recipe import BootstrapPlan
-from nexusnet.pipeline.resampling import measure_support
+from nexusnet.methods.networks.consistency import disagreement, moved_vertices, network_splits
+from nexusnet.model import Bootstrap, Cycle, Distances, Network, Splits, Trees
+from nexusnet.nexus.blocks import name_of
+from nexusnet.pipeline.method import Holds, JoinsReplayed, ShowsSplits
 from nexusnet.pipeline.steps import Step
-from nexusnet.splitstree4 import SPLITSTREE4
-from nexusnet.splitstree4.trees import tree_disagreement
-
-# Two runs of a solver that stops early keep different light splits, so their support differs by
-# chance. It may differ by this many standard deviations.
-_CHANCE_DEVIATIONS = 4
 
 
-def check_distances(verdict: Verdict, step: Step) -> Fault:
-    assert isinstance(step.method.check, Recomputed)
-    stored = verdict.stored(Distances)
-    precision = EXACT.relative if step.ours else step.method.check.precision
-    # One huge placeholder must not loosen the test of every other pair.
-    typical = min(stored.matrix.max(), 10 * np.median(stored.matrix) or np.inf)
-
-    def check(form: Step) -> Fault:
-        again = verdict.again(form)
-        close = np.isclose(stored.matrix, again.matrix, precision, precision * typical)
-        if close.all():
-            verdict.unrounded = again
-            return None
-        levelled = Distances(stored.taxa, np.where(close, stored.matrix, again.matrix))
-        return fault_from(compare_distances(stored, levelled, Tolerance(0), 1))
-
-    return verdict.by_either_form(step, check)
-
-
-def check_recomputed(verdict: Verdict, step: Step) -> Fault:
-    """Compare a stored tree, cycle or network with the one that the step gives."""
-    stored, again = verdict.stored(step.method.output), verdict.again(step)
-    tolerance = EXACT if step.ours and step.method.output is Trees else FROM_ROUNDED
-    return fault_from(compare_values(stored, again, stored.taxa, tolerance, 1))
-
-
-def check_joins(verdict: Verdict, step: Step, check: JoinsReplayed) -> Fault:
-    distances, trees = verdict.stored(Distances), verdict.document.trees
-    if trees is None or len(trees.trees) != 1:
-        return "the method gives exactly one tree"
-    fault = tree_disagreement(distances, trees.trees[0], load(check.clustering))
-    if fault and check.splitstree4_clustering and step.method.variant:
-        fault = tree_disagreement(distances, trees.trees[0], load(check.splitstree4_clustering))
-        verdict.notes += [] if fault else [step.method.variant.defect]
-    return fault
+def judge(verdict: Verdict, model: type, step: Step, *, stated: bool = True) -> None:
+    """Check a block against `step`, which is only a guess unless the file `stated` it."""
+    steps = _steps_since_stored(verdict, step)
+    needed, recipe = list(steps), verdict.recipe
+    if any(each.method.output is Splits for each in steps):
+        needed += filter(None, [*recipe.filters, recipe.steps.get(Cycle)])
+    lacking = [each.method.name for each in needed if not each.is_known]
+    if lacking and not _is_drawing_of_splits(verdict, model, steps):
+        verdict.give_up(model, f"nexusnet lacks the method '{lacking[0]}'")
+        return
+    try:
+        fault = None if lacking else attempted(lambda: _check(verdict, model, steps))
+    except UncheckableError as error:
+        verdict.give_up(model, str(error))
+        return
+    variant = step.method.variant
+    is_imitated = not variant or variant.function or isinstance(step.method.check, Holds)
+    if fault and not stated:
+        verdict.give_up(model, f"the file names no method, and {step} does not give it")
+    elif fault and variant and not (step.ours or is_imitated):
+        verdict.give_up(model, f"{variant.defect}; {fault}")
+    else:
+        basis = "the characters" if model is Bootstrap else name_of(steps[0].method.main_input)
+        verdict.conclude(model, fault, basis, steps)
 
 
-def check_support(verdict: Verdict) -> Fault:
-    stored, splits = verdict.stored(Bootstrap), verdict.stored(Splits)
-    for found in compare_support(splits, stored.splits, SUPPORT_DIGIT, 1, Bootstrap):
-        return f"it disagrees with the support in SPLITS: {found}"
-
-    def repeat(plan: BootstrapPlan, slack: float) -> Fault:
-        with collected_notes():
-            again = measure_support(verdict.document, splits, plan, 1)
-        return fault_from(compare_support(stored.splits, again.splits, slack, 1, Bootstrap))
-
-    plan = verdict.recipe.bootstrap
-    if plan and not plan.foreign:
-        return repeat(plan, SUPPORT_DIGIT)
-    if not (stored.seed and stored.replicates and stored.length == stored.characters):
-        verdict.notes.append("the bootstrap cannot be repeated exactly: its seed was not saved")
-        return None
-    slack = _CHANCE_DEVIATIONS * (0.5 / stored.replicates) ** 0.5
-    plan = BootstrapPlan(stored.replicates, stored.seed)
-    return unless_one_passes(repeat(plan.imitating(like), slack) for like in (SPLITSTREE4, None))
+def _steps_since_stored(verdict: Verdict, step: Step) -> list[Step]:
+    """The steps from the nearest stored block up to `step`, across blocks that were not saved."""
+    needed = step.method.main_input
+    earlier = None if verdict.document.has(needed) else verdict.planner.producer(needed)
+    return [*(_steps_since_stored(verdict, earlier) if earlier else ()), step]
 
 
-def check_drawing(verdict: Verdict, check: ShowsSplits) -> Fault:
-    network, splits = verdict.stored(Network), verdict.stored(Splits)
-    fault = disagreement(network, splits)
-    if fault is None and check.notes_moved_vertices and moved_vertices(network, splits):
+def _is_drawing_of_splits(verdict: Verdict, model: type, steps: list[Step]) -> bool:
+    """A layout that nexusnet lacks only places the vertices, so its edges can still be checked."""
+    if model is not Network or len(steps) > 1 or steps[0].method.main_input is not Splits:
+        return False
+    if disagreement(verdict.stored(Network), verdict.stored(Splits)):
+        return False
+    verdict.kept.append(Network)
+    verdict.notes.append(
+        f"the NETWORK shows the SPLITS, and is carried over: nexusnet lacks '{steps[0]}'"
+    )
+    return True
+
+
+def _check(verdict: Verdict, model: type, steps: list[Step]) -> Fault:
+    *earlier, step = steps
+    if model is Bootstrap:
+        return check_support(verdict)
+    if earlier and step.method.main_input is Splits:
+        verdict.unsaved[Splits] = network_splits(verdict.stored(Network))
+        return _check(verdict, Splits, [replace(each, ours=False) for each in earlier])
+    if not earlier:
+        return _check_step(verdict, step)
+
+    def through(form: Step) -> Fault:
+        verdict.unsaved[form.method.output] = verdict.again(form)
+        return _check(verdict, model, steps[1:])
+
+    return verdict.by_any_form(earlier[0], through)
+
+
+def _check_step(verdict: Verdict, step: Step) -> Fault:
+    """Apply the check that the method's row names, or else compute the block again."""
+    model, check = step.method.output, step.method.check
+    if model is Distances:
+        return check_distances(verdict, step)
+    if model is Splits:
+        return splits.check_splits(verdict, step)
+    if isinstance(check, JoinsReplayed) and not step.ours:
+        return splits.check_joins(verdict, step, verdict.stored(Trees))
+    if isinstance(check, Holds) and not step.ours:
+        return splits.check_holds(verdict, step)
+    if isinstance(check, ShowsSplits):
+        return _check_drawing(verdict, check)
+    # Our networks are saved in single precision, like SplitsTree4's.
+    stored, tolerance = (
+        verdict.stored(model),
+        verdict.tolerance(replace(step, ours=step.ours and model is Trees)),
+    )
+    return verdict.by_any_form(
+        step,
+        lambda form: fault_from(
+            compare_values(stored, verdict.again(form), stored.taxa, tolerance, 1)
+        ),
+    )
+
+
+def _check_drawing(verdict: Verdict, check: ShowsSplits) -> Fault:
+    network, shown = verdict.stored(Network), verdict.stored(Splits)
+    fault = disagreement(network, shown)
+    if fault is None and check.notes_moved_vertices and moved_vertices(network, shown):
         verdict.notes.append("vertices of the NETWORK were moved after it was laid out")
     return fault

@@ -1,87 +1,190 @@
-"""The checks of SPLITS, which must allow for filters and for a solver that stops early."""
+"""The checks of trees and splits, which must allow for ties and for filters."""
 
 from __future__ import annotations
 
 from dataclasses import replace
+from functools import partial
 
 import numpy as np
 
 from nexusnet.archive.diff.result import Tolerance
-from nexusnet.archive.diff.splits import compare_splits, weights_by_key
+from nexusnet.archive.diff.splits import compare_splits, compare_support, on_taxa
+from nexusnet.archive.verify.circular import check_early_stop, find_ordering
 from nexusnet.archive.verify.verdict import (
     EXACT,
-    FROM_ROUNDED,
     Fault,
+    UncheckableError,
     Verdict,
+    attempted,
     fault_from,
     unless_one_passes,
 )
-from nexusnet.errors import listing
-from nexusnet.methods.neighbornet import best_fit_on
-from nexusnet.methods.splits.fit import induced_distances
-from nexusnet.model import Cycle, Distances, Splits
-from nexusnet.pipeline.method import OrderingSearched, StoppingRule, Trait
+from nexusnet.messages import collected_notes
+from nexusnet.methods.residuals import outlying_pairs
+from nexusnet.methods.splits.compatibility import classify
+from nexusnet.methods.splits.fit import fit
+from nexusnet.methods.trees.clades import held_taxa, prune
+from nexusnet.model import Bootstrap, Cycle, Distances, Splits, Taxa, Trees
+from nexusnet.pipeline.method import Holds, JoinsReplayed, StoppingRule, Trait, load
+from nexusnet.pipeline.registry import emitting
 from nexusnet.pipeline.resampling import supported
-from nexusnet.pipeline.runner import Workspace
 from nexusnet.pipeline.steps import Step
 from nexusnet.splitstree4 import SPLITSTREE4
-from nexusnet.splitstree4.defects import EARLY_STOP_SPREAD, STOPPING_RULE
-from nexusnet.splitstree4.orderings import fitting_ordering
-from nexusnet.splitstree4.solver import stopping_residual
+from nexusnet.splitstree4.trees import splits_disagreement, tree_disagreement
 
-_CLOSE = Tolerance(1e-3)
+
+def check_joins(verdict: Verdict, step: Step, stored: Trees | Splits) -> Fault:
+    """Replay a clustering against a tree, or against its splits."""
+    check, variant = step.method.check, step.method.variant
+    assert isinstance(check, JoinsReplayed)
+    distances, rounding = verdict.stored(Distances), 4 * verdict.writer.rounding
+    if isinstance(stored, Splits):
+        replay = partial(splits_disagreement, distances, stored, rounding=rounding)
+    elif len(stored.trees) == 1:
+        replay = partial(tree_disagreement, distances, stored.trees[0], rounding=rounding)
+    else:
+        return "the method gives exactly one tree"
+    fault = replay(load(check.clustering))
+    if not (fault and check.splitstree4_clustering and variant):
+        return fault
+    if fault := replay(load(check.splitstree4_clustering)):
+        return fault
+    verdict.notes.append(variant.defect.replace("SplitsTree4", verdict.writer.name))
+    return None
 
 
 def check_splits(verdict: Verdict, step: Step) -> Fault:
-    """Splits must fit the recorded ordering, if they have one, and have their method's weights."""
-    on_cycle = Cycle in step.method.inputs
-    wrong_ordering = _find_ordering(verdict) if on_cycle and not step.on_given_cycle else None
-    if isinstance(step.method.check, StoppingRule) and (step.like or not step.ours):
-        return _early_stopped(verdict, step, wrong_ordering)
+    check = step.method.check
+    if isinstance(check, StoppingRule) or Cycle in step.method.inputs:
+        return _check_on_cycle(verdict, step)
+    fault = _recomputed(verdict, step)
+    if fault is None or step.ours:
+        return fault
+    if isinstance(check, Holds):
+        filtered = partial(_filtered, verdict, like=SPLITSTREE4)
+        return check_holds(verdict, step, filtered=filtered)
+    if step.method.main_input is not Trees:
+        return fault
+    if Trees in verdict.unsaved:
+        return _check_unsaved_tree(verdict, fault)
+    if verdict.recipe.settings.hidden_taxa and verdict.stored(Trees).is_partial:
+        return _check_damaged_trees(verdict, step)
+    return fault
+
+
+def check_holds(verdict: Verdict, step: Step, **extra: object) -> Fault:
+    assert isinstance(step.method.check, Holds)
+    workspace, theirs = verdict.workspace(), step.imitating(SPLITSTREE4)
+    inputs = [workspace.get(model, theirs) for model in step.method.inputs]
+    holds, stored = load(step.method.check.function), verdict.stored(step.method.output)
+    with collected_notes() as remarks:
+        fault: Fault = holds(stored, *inputs, **extra, **step.options)
+    verdict.notes += [] if fault else remarks
+    return fault
+
+
+def _check_on_cycle(verdict: Verdict, step: Step) -> Fault:
+    """Splits must fit the recorded ordering, and have their method's weights."""
+    check = step.method.check
+    stops_early = isinstance(check, StoppingRule) and bool(step.like or not step.ours)
+    if isinstance(check, StoppingRule) and check.distances:
+        if not stops_early:
+            return _recomputed(verdict, step)
+        with collected_notes():
+            verdict.unsaved[Distances] = load(check.distances)(
+                verdict.stored(step.method.main_input)
+            )
+    ordering = verdict.recipe.steps.get(Cycle) or Step.of(emitting(Cycle)[0])
+    wrong_ordering = None if step.on_given_cycle else find_ordering(verdict, ordering)
     cycle = verdict.stored(Splits).cycle or verdict.ordering
-
-    def check(form: Step) -> Fault:
-        again = verdict.again(form, cycle) if cycle else verdict.again(form)
-        return _after_filters(verdict, again, form.like, EXACT if step.ours else FROM_ROUNDED)
-
-    return wrong_ordering or verdict.by_either_form(step, check)
-
-
-def _find_ordering(verdict: Verdict) -> Fault:
-    """Set `verdict.ordering` to one that the recorded method gives and the stored splits fit."""
-    step, stored = verdict.ordering_step, verdict.stored(Splits)
-    if isinstance(step.method.check, OrderingSearched):
-        verdict.ordering = fitting_ordering(verdict.best_distances, stored)
-        fault = "the splits fit no ordering that Neighbor-Net can reach"
-    else:
-        again = verdict.again(step)
-        verdict.ordering = again if replace(stored, cycle=again).is_circular else None
-        fault = f"the splits do not fit the ordering that {step} gives"
-    return None if verdict.ordering else fault
+    inputs = [cycle] if cycle else []
+    if not stops_early:
+        return wrong_ordering or _recomputed(verdict, step, *inputs)
+    # Our own filters can be chained in ways that the stopping rule does not allow for.
+    if step.ours and verdict.recipe.all_filters and not _recomputed(verdict, step, *inputs):
+        return wrong_ordering
+    return check_early_stop(verdict, step, wrong_ordering) or _escapes_filters(verdict, step)
 
 
-def _after_filters(
-    verdict: Verdict, again: Splits, like: str | None, tolerance: Tolerance
-) -> Fault:
-    """Compare the stored splits with what the file's filters leave of `again`.
+def _escapes_filters(verdict: Verdict, step: Step) -> Fault:
+    """Filters that were applied leave the stored splits as they are."""
+    stored, recipe = verdict.stored(Splits), verdict.recipe
+    filters = [each for each in recipe.all_filters if not each.has(Trait.REFITS)]
+    if stored.confidences is None:
+        filters = [each for each in filters if not each.has(Trait.NEEDS_SUPPORT)]
+    if all(each.has(Trait.SPARES_CIRCULAR) for each in filters):
+        return None
+    with collected_notes() as defects:
+        left = verdict.workspace(stored).run([each.imitating(SPLITSTREE4) for each in filters])
+    verdict.notes += defects
+    return _weights_differ(verdict, left, verdict.tolerance(replace(step, ours=False)))
+
+
+def _check_unsaved_tree(verdict: Verdict, fault: str) -> Fault:
+    """The tree that was computed again may have settled a tie unlike the stored splits."""
+    step, stored = verdict.recipe.steps[Trees], verdict.stored(Splits)
+    if classify(stored) != "compatible":
+        return f"the splits fit no tree, though {step} gives one"
+    replayable = isinstance(step.method.check, JoinsReplayed)
+    return fault if not replayable or check_joins(verdict, step, stored) else None
+
+
+def _check_damaged_trees(verdict: Verdict, step: Step) -> Fault:
+    """When SplitsTree4 hides a taxon, the tree that it saves can lose that taxon's sister too."""
+    trees, stored = verdict.stored(Trees), verdict.stored(Splits)
+    held = [set(held_taxa(tree)) for tree in trees.trees]
+    taxa = Taxa(label for label in trees.taxa if all(label in each for each in held))
+    pruned = Trees(taxa, tuple(prune(tree, taxa) for tree in trees.trees))
+    defect = "hiding taxa in SplitsTree4 has lost other taxa from the saved TREES"
+
+    def compare() -> Fault:
+        again = replace(verdict.again(step, pruned), confidences=None)
+        shown = replace(on_taxa(stored, taxa), confidences=None)
+        return fault_from(compare_splits(shown, again, verdict.tolerance(step), 1))
+
+    with collected_notes():
+        fault = attempted(compare)
+    if fault and len(trees.trees) > 1:
+        raise UncheckableError(defect)
+    verdict.kept.append(Splits)
+    verdict.notes.append(f"{defect}, so SPLITS is checked on the other taxa and carried over")
+    return fault
+
+
+def _recomputed(verdict: Verdict, step: Step, *inputs: Cycle) -> Fault:
+    """Compare the stored splits with what the step and the file's filters give.
 
     A filter whose record does not say `like` was mostly run as the splits were. But it may have
     been run on its own, correctly or by release 0.1.0, which did not record `filter --like`.
     """
-    recipe = verdict.recipe
-    forms = [like]
-    if any(step.ours and step.method.variant and not step.like for step in recipe.all_filters):
-        forms.append(None if like else SPLITSTREE4)
-    return unless_one_passes(
-        _weights_differ(verdict, _filtered(verdict, again, form), tolerance) for form in forms
-    )
+    filters, tolerance = verdict.recipe.all_filters, verdict.tolerance(step)
+    is_open = any(each.ours and each.method.variant and not each.like for each in filters)
+
+    def check(form: Step) -> Fault:
+        again, other = verdict.again(form, *inputs), None if form.like else SPLITSTREE4
+        return unless_one_passes(
+            _weights_differ(verdict, _filtered(verdict, again, like), tolerance)
+            for like in ([form.like, other] if is_open else [form.like])
+        )
+
+    return verdict.by_any_form(step, check)
+
+
+def check_filters(verdict: Verdict, unfiltered: Splits) -> Fault:
+    """For a workflow, which saves the splits both before and after a filter."""
+    tolerance = Tolerance(1e-6, 2 * verdict.writer.rounding)
+    with collected_notes():
+        return unless_one_passes(
+            _weights_differ(verdict, _filtered(verdict, unfiltered, like), tolerance)
+            for like in (None, SPLITSTREE4)
+        )
 
 
 def _filtered(verdict: Verdict, splits: Splits, like: str | None) -> Splits:
     document, recipe = verdict.document, verdict.recipe
     filters = [step.imitating(step.like or like) for step in recipe.all_filters]
     if early := len(recipe.filters):
-        splits = Workspace(splits, document=document).run(filters[:early])
+        splits = verdict.workspace(splits).run(filters[:early])
     if recipe.bootstrap and document.bootstrap:
         splits = supported(splits, document.bootstrap, filters[early:], document)
     if recipe.settings.hidden_splits:
@@ -95,84 +198,32 @@ def _weights_differ(verdict: Verdict, again: Splits, tolerance: Tolerance) -> Fa
     # from the threshold, where such a split weighs nothing and its absence is no difference.
     cuts = [each for each in verdict.recipe.filters if each.has(Trait.CUTS_BY_WEIGHT)]
     floor = 0 if tolerance is EXACT else max((cut.options["minimum"] for cut in cuts), default=0)
+    stored = verdict.stored(Splits)
     old, new = (
-        replace(splits, weights=np.maximum(splits.weights - floor, 0), confidences=None)
-        for splits in (verdict.stored(Splits), again)
+        replace(splits, weights=np.abs(splits.weights.clip(0) - floor), confidences=None)
+        for splits in (stored, again)
     )
-    return fault_from(compare_splits(old, new, tolerance, 1))
+    fault = fault_from(compare_splits(old, new, tolerance, 1))
+    if fault or again is stored or again.confidences is None or verdict.document.has(Bootstrap):
+        return fault
+    verdict.has_checked_support = True
+    return fault_from(compare_support(stored, again, 1e-4, 1, Splits))
 
 
-def _early_stopped(verdict: Verdict, step: Step, wrong_ordering: Fault) -> Fault:
-    """Weights from SplitsTree4's solver are right if they meet the rule by which it stops."""
-    recipe, distances = verdict.recipe, verdict.stored(Distances)
-    stored: Splits = verdict.stored(Splits)
-    if not stored.is_circular:
-        stored = replace(stored, cycle=verdict.ordering)
-    if stored.cycle is None or not stored.is_circular:
-        return wrong_ordering or "the splits do not fit their CYCLE"
-    cycle = verdict.ordering or stored.cycle
-    thinned = any(not each.has(Trait.SPARES_CIRCULAR) for each in recipe.all_filters)
-    if thinned or recipe.settings.hidden_splits:
-        return wrong_ordering or _early_stopped_and_filtered(verdict, step, cycle)
-    residual = stopping_residual(distances, stored, **step.options)
-    if residual <= STOPPING_RULE:
-        return wrong_ordering
-    return (
-        f"the weights leave a residual of {residual:.2g} where SplitsTree4 leaves at most "
-        f"{STOPPING_RULE:g}; {_worst_pair(distances, stored)}; "
-        + _worst_split(stored, verdict.again(step.imitating(SPLITSTREE4), cycle))
-    )
-
-
-def _early_stopped_and_filtered(verdict: Verdict, step: Step, cycle: Cycle) -> Fault:
-    """The stopping rule needs every split, so those that a filter took must be found again."""
-    distances, stored = verdict.best_distances, verdict.stored(Splits)
-    refitted = any(each.has(Trait.REFITS) for each in verdict.recipe.filters)
-    spread = Tolerance(0, EARLY_STOP_SPREAD * distances.matrix.max())
-
-    def on(order: Cycle) -> Fault:
-        verdict.ordering = order
-        theirs = verdict.again(step.imitating(SPLITSTREE4), distances, order)
-        if (fault := _after_filters(verdict, theirs, SPLITSTREE4, _CLOSE)) is None:
-            return None
-        exact = verdict.again(step.imitating(None), distances, order)
-        if _after_filters(verdict, exact, None, _CLOSE) is None:
-            return None
-        if _after_filters(verdict, theirs, SPLITSTREE4, spread):
-            return fault
-        if step.options["variance"] == "ols" and not refitted:
-            completed = _completed(distances, replace(stored, cycle=order))
-            if stopping_residual(distances, completed) > 2 * STOPPING_RULE:
-                return fault
-        verdict.notes.append("a filter removed splits, so the weights are checked only loosely")
-        return None
-
-    return unless_one_passes(map(on, (verdict.again(verdict.ordering_step, distances), cycle)))
-
-
-def _completed(distances: Distances, kept: Splits) -> Splits:
-    """The kept splits, and those of their cycle that best explain what is left of the distances."""
-    assert kept.cycle is not None
-    rest = best_fit_on(Distances(kept.taxa, distances.matrix - induced_distances(kept)), kept.cycle)
-    bits, which = np.unique(np.vstack([kept.bits, rest.bits]), axis=0, return_inverse=True)
-    weights = np.bincount(which.ravel(), np.concatenate([kept.weights, rest.weights]))
-    return Splits(kept.taxa, bits, weights.astype(np.float64), kept.cycle)
-
-
-def _worst_pair(distances: Distances, splits: Splits) -> str:
-    induced = induced_distances(splits)
-    i, j = np.unravel_index(np.abs(distances.matrix - induced).argmax(), induced.shape)
-    return (
-        f"the worst pair is '{distances.taxa[i]}' and '{distances.taxa[j]}', "
-        f"{distances.matrix[i, j]:.4g} apart in DISTANCES and {induced[i, j]:.4g} in SPLITS"
-    )
-
-
-def _worst_split(stored: Splits, again: Splits) -> str:
-    old, new = weights_by_key(stored), weights_by_key(again)
-    key = max(old | new, key=lambda key: abs(old.get(key, 0) - new.get(key, 0)))
-    holder = stored if key in old else again
-    return (
-        f"computed again, the split of {listing(holder.members(holder.keys.index(key)), 8)} "
-        f"moves most, from {old.get(key, 0):.4g} to {new.get(key, 0):.4g}"
-    )
+def note_misfits(verdict: Verdict) -> None:
+    """Name what is odd about how the splits fit the distances, whether or not they follow."""
+    distances, stored = verdict.stored(Distances), verdict.stored(Splits)
+    if stored.fit is not None:
+        fits = [fit(distances, replace(stored, least_squares=x)) for x in (True, False)]
+        digit = 0.051 if round(stored.fit, 1) == stored.fit else 0.011
+        if min(abs(each - stored.fit) for each in fits) > digit:
+            found = fits[0] if stored.least_squares or verdict.writer.lightest else fits[1]
+            is_filtered = not all(s.has(Trait.SPARES_CIRCULAR) for s in verdict.recipe.all_filters)
+            state = "may be from before the filter" if is_filtered else "is stale"
+            verdict.notes.append(
+                f"the stored fit, {stored.fit:g}%, {state}: these splits have {found:.2f}%"
+            )
+            verdict.is_outdated = True
+    if Distances not in verdict.followed:
+        for pair in outlying_pairs(distances, stored):
+            verdict.notes.append(f"{pair}, a residual far outside the rest; check that distance")

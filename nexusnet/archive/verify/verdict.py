@@ -3,7 +3,8 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable
-from typing import Any
+from dataclasses import replace
+from typing import Any, NamedTuple
 
 from nexusnet.archive.diff.result import Difference, Tolerance
 from nexusnet.archive.entry import Status
@@ -22,24 +23,67 @@ Fault = str | None
 """Where and by how much a check fails; None if it passes."""
 
 EXACT = Tolerance(1e-9)
-# Weights add up several rounded distances, and Newick lengths have eight decimals.
-FROM_ROUNDED = Tolerance(1e-5, 3e-8)
+
+
+class UncheckableError(Exception):
+    """The file lacks something that a check needs. The message says what."""
+
+
+class Writer(NamedTuple):
+    """What the checks must allow for in another program's numbers."""
+
+    name: str = "SplitsTree4"
+    rounding: float = 0.0
+    """The absolute error of a saved number, if it was saved with a fixed number of decimals."""
+    lightest: float = 0.0
+    """Its Neighbor-Net drops the splits below this weight, however many they are."""
+    saves_ordering: bool = False
+    """Whether its CYCLE is the ordering on which it computed the splits."""
+    spreads_codes: bool = False
+    """Whether its distances spread an ambiguity code over the bases, instead of skipping it."""
+
+
+def writer_named(program: str) -> Writer:
+    """SplitsTree 5 and 6, which name themselves, save eight decimals."""
+    return Writer(program, 0.501e-8, lightest=1e-4, saves_ordering=True, spreads_codes=True)
 
 
 class Verdict:
     """The stored blocks of a document, sorted by whether they follow. The checks fill it in."""
 
-    def __init__(self, document: Document) -> None:
-        self.document, self.planner = document, Planner(document)
+    def __init__(self, document: Document, writer: Writer | None = None) -> None:
+        self.document, self.writer = document, writer or Writer()
+        self.planner = Planner(document)
         self.recipe = self.planner.recipe
         self.followed: list[type] = []
         self.differing: list[type] = []
         self.unverified: list[type] = []
         self.notes: list[str] = []
-        self.ordering: Cycle | None = None
-        """The ordering on which the stored splits were computed."""
+        self.limits: list[str] = []
+        """Notes on what the checks could have missed."""
+        self.smallest_edit: float | None = None
+        """The smallest edit of a typical distance that the checks would have caught."""
+
+        self.unsaved: dict[type, Value] = {}
+        """Blocks that lie between two stored ones, and had to be found again."""
         self.unrounded: Distances | None = None
         """The stored distances as they were before saving, where characters give them."""
+        self.ordering: Cycle | None = None
+        """The ordering on which the stored splits were computed."""
+        self.earlier_step: Step | None = None
+        """A step as release 0.1.0 took it, if only that gives the stored result."""
+        self.has_checked_support = False
+
+        self.basis = document
+        """What to regenerate: the document, with its recipe mended where the checks found how."""
+        self.kept: list[type] = []
+        """The blocks that cannot be regenerated."""
+        self.is_outdated = False
+        """Whether today's result differs from the stored one, although that follows."""
+        self.is_drawn = False
+        """Whether the regenerated file is to have a NETWORK, although the stored one has none."""
+        self.branches: list[Verdict] | None = None
+        """For a workflow, each chain of blocks as a document of its own, the main one first."""
 
     @property
     def status(self) -> Status:
@@ -52,41 +96,55 @@ class Verdict:
         """The name of the first block that does not follow."""
         return name_of(self.differing[0]) if self.differing else None
 
-    def give_up(self, model: type, reason: str) -> None:
+    def give_up(self, model: type, reason: str, subject: str | None = None) -> None:
         self.unverified.append(model)
-        self.notes.append(f"{name_of(model)} cannot be checked: {reason}")
+        self.kept.append(model)
+        self.notes.append(f"{subject or name_of(model)} cannot be checked: {reason}")
+
+    def conclude(self, model: type, fault: Fault, basis: str, steps: Iterable[Step]) -> None:
+        (self.differing if fault else self.followed).append(model)
+        if fault:
+            names = " and ".join(map(str, steps))
+            self.notes.append(f"{name_of(model)} does not follow from {basis} by {names}: {fault}")
 
     def stored(self, model: type) -> Any:
-        return included(self.document, model)
+        return self.unsaved[model] if model in self.unsaved else included(self.document, model)
 
     @property
     def best_distances(self) -> Distances:
         return self.unrounded or self.stored(Distances)
 
-    @property
-    def ordering_step(self) -> Step:
-        """The step that orders the taxa. Every file that holds distances has one."""
-        step = self.planner.producer(Cycle)
-        assert step is not None
-        return step
+    def tolerance(self, step: Step) -> Tolerance:
+        """For weights and lengths, which add up several rounded distances."""
+        # SplitsTree4 saves the lengths in a tree with eight decimals.
+        return EXACT if step.ours else Tolerance(1e-5, 3e-8 + 8 * self.writer.rounding)
+
+    def workspace(self, *inputs: Value) -> Workspace:
+        """It holds these inputs, and the stored blocks for any others."""
+        return Workspace(*self.unsaved.values(), *inputs, document=self.document)
 
     def again(self, step: Step, *inputs: Value) -> Any:
-        """The result of a step on these inputs, and on the stored blocks for any others."""
-        return Workspace(*inputs, document=self.document).run([step])
+        return self.workspace(*inputs).run([step])
 
-    def by_either_form(self, step: Step, check: Callable[[Step], Fault]) -> Fault:
+    def by_any_form(self, step: Step, check: Callable[[Step], Fault]) -> Fault:
         """Check our own step in the form recorded, and another's in SplitsTree4's or the right one.
 
-        If SplitsTree4's form passes, the defects that shaped the result are added to the notes.
+        If a wrong form passes, the defects that shaped the result are added to the notes.
         """
 
         def attempt(form: Step) -> Fault:
             with collected_notes() as defects:
                 fault = attempted(lambda: check(form))
-            self.notes += defects if form.like and fault is None else []
+            if fault is None and form.like:
+                self.notes += [text.replace("SplitsTree4", self.writer.name) for text in defects]
+            if fault is None and form.method is not step.method:
+                self.notes.append(f"release 0.1.0 {form.method.summary}")
+                self.is_outdated, self.earlier_step = True, form
             return fault
 
         forms = [step] if step.ours else [step.imitating(SPLITSTREE4), step]
+        if step.by_first_release and step.method.earlier:
+            forms.append(replace(step, method=step.method.earlier))
         return unless_one_passes(map(attempt, forms))
 
 

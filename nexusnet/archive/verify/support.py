@@ -1,0 +1,122 @@
+"""The check of a bootstrap, and of where it stands among the filters."""
+
+from __future__ import annotations
+
+from dataclasses import replace
+
+import numpy as np
+
+from nexusnet.archive.diff.splits import SUPPORT_DIGIT, compare_support
+from nexusnet.archive.verify.verdict import (
+    Fault,
+    UncheckableError,
+    Verdict,
+    fault_from,
+    unless_one_passes,
+)
+from nexusnet.messages import collected_notes
+from nexusnet.model import Bootstrap, Characters, Distances, Splits
+from nexusnet.nexus import Document
+from nexusnet.pipeline.method import Trait
+from nexusnet.pipeline.recipe import BootstrapPlan, Recipe
+from nexusnet.pipeline.resampling import measure_support
+from nexusnet.splitstree4 import SPLITSTREE4
+
+# Support that cannot be repeated exactly may differ by this many standard deviations. Chance
+# exceeds that for about one split in a million.
+_DEVIATIONS = 5
+_MOST_UNSEEDED = 100
+
+
+def place_late_filters(verdict: Verdict) -> None:
+    """Mend the recipe if the filter in SplitsTree4's statement was set after the bootstrap.
+
+    SplitsTree4 may then save the splits without having applied it.
+    """
+    late, stored = _filtering_last(verdict), verdict.stored(Splits)
+    if late is None:
+        return
+    filters = verdict.recipe.filters
+    needs_support = any(step.has(Trait.NEEDS_SUPPORT) for step in filters)
+    if stored.confidences is None:
+        stored = replace(stored, confidences=stored.support_from(verdict.stored(Bootstrap).splits))
+    with collected_notes():
+        waiting = len(verdict.workspace(stored).run(filters)) < len(stored)
+    if waiting or needs_support:
+        verdict.basis, verdict.recipe = late, Recipe.of(late)
+    if waiting:
+        verdict.recipe = replace(verdict.recipe, bootstrap=None)
+        verdict.notes.append(
+            f"the filter {filters[-1]} was set after the bootstrap, and SplitsTree4 saved the "
+            "splits without applying it"
+        )
+
+
+def _filtering_last(verdict: Verdict) -> Document | None:
+    """The document as it would record a filter after the bootstrap, if it may mean that."""
+    recipe, support = verdict.recipe, verdict.document.bootstrap
+    unplaced = [step for step in recipe.filters if not step.has(Trait.SPARES_CIRCULAR)]
+    if not (support and unplaced) or any(step.ours or not step.is_known for step in unplaced):
+        return None
+    plan = BootstrapPlan(support.replicates, support.seed or 1, recipe.filters, foreign=True)
+    unfiltered = replace(recipe, settings=recipe.with_filters([]))
+    return verdict.basis.replace(unfiltered.with_bootstrap(plan))
+
+
+def check_support(verdict: Verdict) -> Fault:
+    stored, plan = verdict.stored(Bootstrap), verdict.recipe.bootstrap
+    for found in compare_support(
+        verdict.stored(Splits), stored.splits, SUPPORT_DIGIT, 1, Bootstrap
+    ):
+        return f"it disagrees with the support in SPLITS: {found}"
+    if not verdict.document.has(Characters):
+        raise UncheckableError("the file does not hold the characters")
+    if plan and not plan.foreign:
+        return _check_ours(verdict, plan)
+    if stored.length != stored.characters or not stored.replicates:
+        raise UncheckableError(f"its replicates have {stored.length} characters, unlike the data")
+    if stored.seed:
+        plans = [BootstrapPlan(stored.replicates, stored.seed, like=x) for x in (SPLITSTREE4, None)]
+    else:
+        plans = [BootstrapPlan(_MOST_UNSEEDED, 1, like=like) for like in (None, SPLITSTREE4)]
+        verdict.limits.append(
+            "the bootstrap saved no seed, so its support is checked within chance"
+        )
+    fault = unless_one_passes(_beyond_chance(verdict, verdict.basis, each) for each in plans)
+    late = _filtering_last(verdict) if fault else None
+    if late and not unless_one_passes(_beyond_chance(verdict, late, each) for each in plans):
+        verdict.basis = late
+        return None
+    return fault
+
+
+def _check_ours(verdict: Verdict, plan: BootstrapPlan) -> Fault:
+    stored, measured = verdict.stored(Bootstrap).splits, verdict.recipe.steps.get(Distances)
+    again = _repeated(verdict, verdict.document, plan)
+    fault = fault_from(compare_support(stored, again, SUPPORT_DIGIT, 1, Bootstrap))
+    is_inexact = measured and measured.has(Trait.INEXACT)
+    if fault and measured and is_inexact and (measured.by_first_release or plan.like):
+        # There the last bits of such distances settle the ties in each replicate.
+        verdict.is_outdated |= measured.by_first_release
+        return _beyond_chance(verdict, verdict.document, plan)
+    return fault
+
+
+def _repeated(verdict: Verdict, document: Document, plan: BootstrapPlan) -> Splits:
+    with collected_notes():
+        return measure_support(
+            document, verdict.stored(Splits), plan, 1, verdict.earlier_step
+        ).splits
+
+
+def _beyond_chance(verdict: Verdict, document: Document, plan: BootstrapPlan) -> Fault:
+    """Compare the stored support with a repeat, as two samples from the same chance."""
+    stored, again = verdict.stored(Bootstrap), _repeated(verdict, document, plan)
+    shown = verdict.stored(Splits)
+    counts = np.array([stored.replicates, plan.replicates])
+    old, new = shown.support_from(stored.splits), shown.support_from(again)
+    pooled = (old * counts[0] + new * counts[1] + 1) / (counts.sum() + 2)
+    deviation = np.sqrt(pooled * (1 - pooled) * (1 / counts).sum())
+    levelled = np.where(np.abs(old - new) > _DEVIATIONS * deviation, new, old)
+    before, after = (replace(shown, confidences=values) for values in (old, levelled))
+    return fault_from(compare_support(before, after, 0, 1, Bootstrap))

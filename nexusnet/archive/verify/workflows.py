@@ -1,0 +1,243 @@
+"""The verdict on a SplitsTree 5 or 6 workflow: every block against the one that it is linked to."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Mapping
+from dataclasses import replace
+from itertools import pairwise
+from typing import Any
+
+import numpy as np
+
+from nexusnet.archive.diff import compare_values
+from nexusnet.archive.diff.result import Tolerance
+from nexusnet.archive.verify.blocks import judge
+from nexusnet.archive.verify.splits import check_filters, note_misfits
+from nexusnet.archive.verify.verdict import Fault, Verdict, attempted, fault_from, writer_named
+from nexusnet.errors import listing
+from nexusnet.messages import collected_notes
+from nexusnet.methods.sites import included_sites
+from nexusnet.methods.trees import tree_splits
+from nexusnet.model import (
+    Characters,
+    Distances,
+    Network,
+    SiteExclusion,
+    Splits,
+    Taxa,
+    Traits,
+    Trees,
+)
+from nexusnet.nexus import Document
+from nexusnet.nexus.workflows import Node, Workflow, read_graph
+from nexusnet.pipeline.recipe import branch_settings, settings_for
+from nexusnet.pipeline.registry import folded
+from nexusnet.pipeline.workflows import are_known, as_share, steps_of
+
+_DECIMALS = range(4, 9)
+_DEFECTS: dict[tuple[str, ...], str] = {
+    ("InferenceAlgorithm", "BlockPivot"): "the block-pivot solver, which only the previews of "
+    "SplitsTree6 in 2022 had, misses the optimum",
+}
+
+Options = Mapping[str, tuple[str, ...]]
+
+
+def verify_workflow(document: Document, workflow: Workflow) -> Verdict:
+    return _WorkflowCheck(document, workflow).verdict
+
+
+class _WorkflowCheck:
+    def __init__(self, document: Document, workflow: Workflow) -> None:
+        with collected_notes():  # each branch says for itself which steps it leaves out
+            self.workflow, self.verdict = workflow, Verdict(document)
+        self.values = {node: self._read(node) for node in workflow.nodes if node.model}
+        self.parts: dict[Node, Verdict] = {}
+        """The verdict on each node that a method made."""
+        self._check_taxa()
+        for node in workflow.nodes:
+            self._check(node)
+        self.verdict.branches = list(filter(None, map(self._branch, workflow.branches)))
+
+    def _read(self, node: Node) -> Any:
+        flow = self.workflow
+        taxa = flow.input_taxa if node in (flow.input_taxa, flow.nodes[0]) else flow.working_taxa
+        if node.model is Network:
+            return read_graph(node.block, self._read(taxa))
+        blocks = list(dict.fromkeys([taxa.block, node.block]))
+        value: Any = self.verdict.document.parsed.only(blocks).value(node.model or Taxa)
+        if isinstance(value, Splits) and value.confidences is not None:
+            return replace(value, confidences=as_share(value.confidences))
+        return value
+
+    def _check_taxa(self) -> None:
+        node = self.workflow.working_taxa
+        given, working = self._read(self.workflow.input_taxa), self._read(node)
+        hidden = node.algorithm.options.get("DisabledTaxa") if node.algorithm else None
+        # SplitsTree5 does not always save which taxa it hides.
+        expected = set(given) - set(hidden) if hidden else set(given) & set(working)
+        if wrong := sorted(expected ^ set(working)):
+            self._differs(node, f"only one of them has {listing(wrong)}", "the input taxa")
+
+    def _check(self, node: Node) -> None:
+        parent, algorithm = node.parent, node.algorithm
+        if node.is_rooted_network:
+            self._give_up(node, "it holds a rooted network, and nexusnet reads only trees")
+        elif node in self.workflow.nodes[: 1 if node.model else 2]:  # the input is no result
+            return
+        elif not (parent and algorithm):
+            self._give_up(node, "the workflow links it to no input")
+        elif not (node.model and parent.model):
+            unread = (parent if node.model else node).block.name
+            self._give_up(node, f"nexusnet does not read the {unread} blocks of a workflow")
+        elif node.model is parent.model and folded(algorithm.name) in _SELECTIONS:
+            self._check_selection(node, parent, algorithm.options, folded(algorithm.name))
+        else:
+            self._check_method(node, parent, algorithm.options)
+
+    def _check_selection(self, node: Node, parent: Node, options: Options, name: str) -> None:
+        """Data that is only copied, in whole or in part, is no result."""
+        stored = self.values[node]
+
+        def compare() -> Fault:
+            expected, found = _SELECTIONS[name](self.values[parent], stored, options)
+            slack = Tolerance(1e-6, 8 * _rounding(expected, found))
+            taxa = Taxa(label for label in found.taxa if label in expected.taxa.indices)
+            return fault_from(compare_values(found, expected, taxa, slack, 1))
+
+        if fault := attempted(compare):
+            self._differs(node, fault, f"'{parent.block.title}'")
+
+    def _check_method(self, node: Node, parent: Node, options: Options) -> None:
+        steps, given, stored = steps_of(node), self.values[parent], self.values[node]
+        if not are_known(steps):
+            self._give_up(node, f"nexusnet lacks the method '{steps[0]}'")
+            return
+        if isinstance(stored, Trees) and steps[0].method.output is Splits:
+            stored = tree_splits(stored.trees[0])
+        if isinstance(stored, Network):
+            stored = _with_twins_placed(stored, given)
+        settings = settings_for(steps, self.workflow.program)
+        writer = writer_named(self.workflow.program)._replace(rounding=_rounding(given, stored))
+        part = self.parts[node] = Verdict(Document.of(given, stored, settings), writer)
+        if (above := self.parts.get(parent)) and Distances in above.followed:
+            part.unrounded, part.smallest_edit = above.unrounded, above.smallest_edit
+        if parent.model is Splits:
+            part.conclude(Splits, attempted(lambda: check_filters(part, given)), "SPLITS", steps)
+        else:
+            judge(part, type(stored), steps[0])
+        if isinstance(given, Distances) and isinstance(stored, Splits):
+            note_misfits(part)
+        if part.differing:
+            part.notes += filter(None, (_DEFECTS.get((k, *v)) for k, v in options.items()))
+        verdict = self.verdict
+        verdict.followed += part.followed
+        verdict.differing += [node.model or Taxa for _ in part.differing]
+        verdict.unverified += part.unverified
+        verdict.smallest_edit = max(verdict.smallest_edit or 0, part.smallest_edit or 0) or None
+        verdict.notes += [self._about(node, text) for text in part.notes]
+        verdict.limits += [self._about(node, text) for text in part.limits]
+
+    def _about(self, node: Node, text: str) -> str:
+        """A note, with the block's title if the workflow has several results of its kind."""
+        twins = sum(other.block.name == node.block.name for other in self.workflow.nodes[2:])
+        return f"'{node.block.title}': {text}" if twins > 1 else text
+
+    def _give_up(self, node: Node, reason: str) -> None:
+        self.verdict.give_up(node.model or Trees, reason, _called(node))
+
+    def _differs(self, node: Node, fault: str, basis: str) -> None:
+        self.verdict.differing.append(node.model or Taxa)
+        self.verdict.notes.append(f"{_called(node)} does not follow from {basis}: {fault}")
+
+    def _branch(self, chain: list[Node]) -> Verdict | None:
+        """A chain as a document, from the last block that cannot be computed again."""
+        lacking = [
+            place
+            for place, (parent, node) in enumerate(pairwise(chain), 1)
+            if node.model is not parent.model and not steps_of(node)[0].is_known
+        ]
+        chain = chain[max(lacking, default=0) :]
+        if chain[0].model is Network:
+            return None
+        with collected_notes() as left_out:
+            settings = branch_settings(chain, self.workflow.program)
+        values = {node.model: self.values[node] for node in chain if node.model is not Network}
+        source, traits = self.verdict.document, self.verdict.document.get(Traits)
+        document = Document.of(
+            *values.values(), *filter(None, [traits]), settings, source=source.source
+        )
+        branch = Verdict(document)
+        branch.is_outdated, branch.is_drawn, branch.notes = (
+            True,
+            chain[-1].model is not Distances,
+            left_out,
+        )
+        for part in filter(None, map(self.parts.get, chain)):
+            branch.followed += part.followed
+            branch.ordering = branch.ordering or part.ordering
+        return branch
+
+
+def _called(node: Node) -> str:
+    return f"{node.block.name.upper()} '{node.block.title}'"
+
+
+def _rounding(*values: object) -> float:
+    """The error of the numbers in these blocks: half a unit of the last decimal that they have."""
+    errors = [0.0]
+    for value in values:
+        match value:
+            case Distances():
+                numbers = value.matrix
+            case Splits():
+                numbers = value.weights
+            case Trees():
+                numbers = np.nan_to_num(np.concatenate([tree.lengths for tree in value.trees]))
+            case _:
+                continue
+        whole = (k for k in _DECIMALS if (np.round(numbers, k) == numbers).all())
+        errors.append(0.501 * 10.0 ** -next(whole, _DECIMALS[-1]))
+    return max(errors)
+
+
+def _with_twins_placed(network: Network, given: Characters | Distances) -> Network:
+    """A vertex names only one of several identical taxa."""
+    rows = given.states if isinstance(given, Characters) else given.matrix
+    kinds, vertices = np.unique(rows, axis=0, return_inverse=True)[1], network.taxon_vertices
+    of_kind = np.full(len(rows), -1)
+    np.maximum.at(of_kind, kinds, vertices)
+    return replace(network, taxon_vertices=np.where(vertices < 0, of_kind[kinds], vertices))
+
+
+def _same_data(given: Any, stored: Any, options: Options) -> tuple[Any, Any]:
+    if hidden := options.get("DisabledCharacters"):
+        shown = np.setdiff1d(np.arange(given.count), [int(word) - 1 for word in hidden])
+        return given.take_columns(shown), stored
+    if hidden := options.get("DisabledTrees"):
+        return replace(given, trees=tuple(t for t in given.trees if t.name not in hidden)), stored
+    return given, stored
+
+
+def _same_sites(given: Characters, stored: Characters, options: Options) -> tuple[Any, Any]:
+    """SplitsTree6 leaves in some of the sites that it is told to exclude, so both lose those."""
+    is_set = {name.removeprefix("Exclude") for name, words in options.items() if words == ("true",)}
+    places = enumerate(("First", "Second", "Third"), 1)
+    exclusion = SiteExclusion(
+        gaps="GapSites" in is_set,
+        constant="ConstantSites" in is_set,
+        uninformative="ParsimonyUninformativeSites" in is_set,
+        codons=tuple(place for place, word in places if f"{word}CodonPosition" in is_set),
+    )
+    return (
+        given.take_columns(included_sites(given, exclusion, (), None)),
+        stored.take_columns(included_sites(stored, exclusion._replace(codons=()), (), None)),
+    )
+
+
+_SELECTIONS: dict[str, Callable[[Any, Any, Options], tuple[Any, Any]]] = {
+    "charactersfilter": _same_sites,
+    **dict.fromkeys(["topfilter", "treesfilter", "rerootorreordertrees"], _same_data),
+    **{f"{kind}taxafilter": _same_data for kind in ("characters", "distances", "trees", "splits")},
+}
+"""The algorithms that select from their input. Each gives the two values that must agree."""
