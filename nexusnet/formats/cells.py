@@ -12,7 +12,9 @@ from typing import NamedTuple
 from nexusnet.errors import InputError, listing
 from nexusnet.model.columns import listed_answers, numeral
 
-MISSING_MARKS = frozenset(["", "?", "??", "NA", "N/A", "n/a", "#N/A", "NaN", "<NA>", "-"])
+MISSING_MARKS = frozenset(
+    ["", "?", "??", "NA", "N/A", "n/a", "#N/A", "NaN", "<NA>", "-", "#LACUNA#"]
+)
 
 _LOOK_ALIKES = {
     **dict.fromkeys(["--", *"‐‑‒–—―−－ーｰ"], "-"),

@@ -13,6 +13,7 @@ from nexusnet.formats.options import ReadOptions
 from nexusnet.messages import note
 from nexusnet.model import Distances, Taxa
 from nexusnet.model.arrays import Bools, Floats
+from nexusnet.nexus.syntax.numbers import format_rows
 
 _BLANKS = MISSING_MARKS | {"*", "x", "X", "\\", "/", "."}
 _LIKENESS = re.compile(r"similar|identi|share|cogna|agree|percent|%|一致|類似|共有|共通")
@@ -23,6 +24,11 @@ def value_of(cell: str, mark: str = ".") -> float:
     """The number in a cell of a matrix. A blank is NaN, and a word is infinite."""
     value = np.nan if plain_sign(narrow(cell)) in _BLANKS else number(cell, mark)
     return np.inf if value is None else value
+
+
+def row_texts(distances: Distances) -> list[str]:
+    """Each row as numbers with spaces between them. They keep every digit, and 12.0 is '12'."""
+    return [f"{row} ".replace(".0 ", " ")[:-1] for row in format_rows(distances.matrix)]
 
 
 def has_diagonal(matrix: Floats, top: float | None) -> bool:

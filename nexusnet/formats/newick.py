@@ -6,7 +6,7 @@ from nexusnet.formats.inputs import InputFile
 from nexusnet.formats.options import ReadOptions
 from nexusnet.model import Trees
 from nexusnet.nexus import Document
-from nexusnet.nexus.newick import format_newick, parse_newick
+from nexusnet.nexus.newick import format_trees, parse_newick
 
 
 def read(file: InputFile, options: ReadOptions) -> Document:
@@ -14,4 +14,4 @@ def read(file: InputFile, options: ReadOptions) -> Document:
 
 
 def write(trees: Trees) -> str:
-    return "".join(f"{format_newick(tree)}\n" for tree in trees.trees)
+    return "".join(f"{text};\n" for text in format_trees(trees.trees))

@@ -15,13 +15,12 @@ import numpy as np
 from nexusnet.errors import InputError, located
 from nexusnet.formats.cells import narrow, number, tidy
 from nexusnet.formats.inputs import InputFile
-from nexusnet.formats.matrices import is_symmetric, to_distances
+from nexusnet.formats.matrices import is_symmetric, row_texts, to_distances
 from nexusnet.formats.names import distinct_taxa, escaped, unescaped
 from nexusnet.formats.options import DISTANCE_OPTIONS, SEQUENCE_OPTIONS, ReadOptions
 from nexusnet.formats.sequences import Sequences, sequence_texts
 from nexusnet.model import Characters, Distances, Taxa
 from nexusnet.model.arrays import Floats
-from nexusnet.model.columns import numeral
 from nexusnet.model.taxa import check_taxon_count
 from nexusnet.model.triangles import SHAPES, nearest_shape
 from nexusnet.nexus import Document
@@ -231,8 +230,7 @@ def _numbers(name: str, text: str, line: int) -> Floats:
 def write(value: Characters | Distances) -> str:
     """Relaxed, sequential PHYLIP. If no name is over ten characters, it is strict PHYLIP too."""
     if isinstance(value, Distances):
-        rows = [" ".join(map(numeral, row.tolist())) for row in value.matrix]
-        return _named_rows(f"{len(rows)}", value.taxa, rows)
+        return _named_rows(f"{len(value.taxa)}", value.taxa, row_texts(value))
     return _named_rows(f"{len(value.taxa)} {value.count}", value.taxa, sequence_texts(value))
 
 

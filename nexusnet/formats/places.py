@@ -16,6 +16,8 @@ from nexusnet.formats.inputs import InputFile
 from nexusnet.formats.metadata import FactSource, own_facts, read_metadata
 from nexusnet.formats.names import distinct_taxa
 from nexusnet.formats.options import ReadOptions
+from nexusnet.formats.reading import read_file
+from nexusnet.formats.registry import NEXUS, format_of
 from nexusnet.formats.tables.layout import (
     GROUPING,
     LATITUDE,
@@ -54,7 +56,9 @@ def read_places(source: FactSource | Characters, taxa: Taxa | None = None) -> Pl
     """The coordinates in any table of facts. With `taxa`, they are joined to those by name."""
     if isinstance(source, Characters):
         source = _as_traits(source)
-    traits = read_metadata(source, taxa)
+    if isinstance(source, str | os.PathLike) and format_of(InputFile(source)) is NEXUS:
+        source = read_file(InputFile(source), ReadOptions()).traits or source
+    traits = read_metadata(_by_taxon(source) if isinstance(source, Traits) else source, taxa)
     with located(os.fspath(source) if isinstance(source, str | os.PathLike) else None):
         if places := _places(traits):
             return places
@@ -66,9 +70,21 @@ def read_places(source: FactSource | Characters, taxa: Taxa | None = None) -> Pl
 def places_in(document: Document) -> Places | None:
     """The coordinates that a file holds itself, as traits or as its characters."""
     with located(document.source):
-        places = _places(document.traits) if document.traits else None
+        places = _places(_by_taxon(document.traits)) if document.traits else None
         characters = None if places else document.characters
         return _places(_as_traits(characters)) if characters else places
+
+
+def _by_taxon(traits: Traits) -> Traits:
+    """PopART places populations. A taxon takes the place of the one that holds all its samples."""
+    if not traits.places or (counts := traits.counts) is None:
+        return traits
+    found = [[name for name, n in zip(traits.values, row, strict=True) if n] for row in counts]
+    if spread := [taxon for taxon, homes in zip(traits.taxa, found, strict=True) if homes[1:]]:
+        note(f"{listing(spread)} occur in several populations, so they have no one place")
+    places = [traits.places.get(homes[0]) if len(homes) == 1 else None for homes in found]
+    north, east = (tuple(place and str(place[axis]) for place in places) for axis in (0, 1))
+    return Traits(traits.taxa, {"latitude": north, "longitude": east})
 
 
 def _as_traits(characters: Characters) -> Traits:

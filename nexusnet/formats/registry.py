@@ -90,7 +90,11 @@ _NOT_IN_SEQUENCES = tuple(
 )
 
 NEXUS = Format(
-    "nexus", _is_nexus, "nexus:read", suffixes=(".nex", ".nexus", ".nxs", ".stree6", ".tre")
+    "nexus",
+    _is_nexus,
+    "nexus:read",
+    SEQUENCE_OPTIONS,
+    suffixes=(".nex", ".nexus", ".nxs", ".stree6", ".tre"),
 )
 """NEXUS needs no writer, as a Document is NEXUS already."""
 

@@ -37,13 +37,26 @@ def output_bytes(
     with located(document.source):
         if not row.writer:
             return (in_dialect(document, dialect) if dialect else document).to_bytes(encoding)
-        text = export(_value_to_write(document, _chosen_block(document, row, block)), row.name)
+        block = block_named(block) if isinstance(block, str) else block
+        if row.holds == ("Trees",) and _wants_tree_of_splits(document, block):
+            from nexusnet.methods.trees.clades import tree_of
+
+            value = tree_of(included(document, Splits))
+        else:
+            value = _value_to_write(document, _chosen_block(document, row, block))
+        text = export(value, row.name)
         # Excel needs a byte-order mark to know UTF-8, but an encoding that is named adds its own.
         return encode(text.removeprefix("\ufeff"), encoding) if encoding else text.encode()
 
 
-def _chosen_block(document: Document, row: Format, block: str | type | None) -> type:
-    block = block_named(block) if isinstance(block, str) else block
+def _wants_tree_of_splits(document: Document, block: type | None) -> bool:
+    """Whether the result is in SPLITS, as a consensus is, rather than in a single tree."""
+    if block not in (None, Splits) or not document.has(Splits):
+        return False
+    return block is Splits or document.trees is None or len(document.trees.trees) > 1
+
+
+def _chosen_block(document: Document, row: Format, block: type | None) -> type:
     wanted: list[type] = [block] if block else [getattr(model, name) for name in row.holds]
     present = list(filter(document.has, wanted))
     if not present:
@@ -54,7 +67,8 @@ def _chosen_block(document: Document, row: Format, block: str | type | None) -> 
     first, *others = map(name_of, present)
     if others:
         note(f"wrote {first}; `convert --block` chooses {' or '.join(others)} instead")
-    if facts := [name_of(kind) for kind in (Sets, Traits) if document.has(kind)]:
+    facts = [name_of(kind) for kind in (Sets, Traits) if document.has(kind)]
+    if facts and present[0] is Characters:
         note(f"{row.name} does not hold the {' or '.join(facts)} block; NEXUS does")
     return present[0]
 

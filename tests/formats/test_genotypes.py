@@ -207,6 +207,20 @@ def test_a_named_distance_makes_counts_genotypes():
     assert read(text, implied_datatype="genotypes").states.tolist() == [[0, 2], [1, -1]]
 
 
+@pytest.mark.parametrize(
+    "text,expected",
+    [
+        ("rs#,alleles,chrom,pos,a,b\nr1,A/G,1,5,GA,NN\nr2,C/T,1,9,CC,TT\n", ["A/G", "C/C"]),
+        ("CHR,SNP,(C)M,POS,COUNTED,ALT,a,b\n1,r,0,5,A,G,1,NA\n1,s,0,9,C,T,2,0\n", ["0/1", "1/1"]),
+        ("CHR,POS,REF,a,b\n1,5,A,A,G\n1,9,C,T,N\n", ["a", "t"]),
+    ],
+)
+def test_a_row_for_each_site(text, expected):
+    found = read(text)
+    assert (found.taxa, found.labels) == (("a", "b"), ("1:5", "1:9"))
+    assert [found.symbols[state] for state in found.states[0]] == expected
+
+
 def test_dates_and_fractions_are_no_genotypes():
     text = "village,seen,share,roof\nA,1/2/2020,1/2,tile\nB,2/1/2020,3/4,tin\n"
     assert cells(read(text))["seen"] == ("nominal", ["1/2/2020", "2/1/2020"])

@@ -76,3 +76,14 @@ def test_a_frame_of_groups():
 def test_every_real_dialect_has_its_place(data, places):
     taxa = nexusnet.read(CORPUS / "dialects" / data).taxa
     assert np.isfinite(read_places(CORPUS / "dialects" / places, taxa).latitudes).all()
+
+
+def test_popart_places_populations(tmp_path):
+    (tmp_path / "in.nex").write_text(
+        "#NEXUS\nbegin taxa; dimensions ntax=3; taxlabels a b c; end;\n"
+        "begin traits; dimensions ntraits=2; format labels=yes separator=comma;\n"
+        "traitlatitude 10 -20; traitlongitude 30 40; traitlabels N S;\n"
+        "matrix\na 2,0\nb 1,1\nc 0,5\n; end;"
+    )
+    for places in [read_places(tmp_path / "in.nex"), places_in(nexusnet.read(tmp_path / "in.nex"))]:
+        np.testing.assert_array_equal(places.latitudes, [10, np.nan, -20])

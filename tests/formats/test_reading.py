@@ -36,10 +36,9 @@ SAMPLES = [path.read_bytes() for path in sorted((FIXTURES / "formats").glob("*.*
         (gzip.compress(b"a,b\n" * 99)[:-9], "cut short"),
         (workbook(a=[["a", "b"]])[:-99], "not a readable workbook"),
         (b"It was a dark night.\nThe rain fell in torrents on the town.\nAnd so on\n", "no known"),
-        (b"begin data;\ndimensions ntax=2 nchar=1;\nmatrix\na 0\nb 1\n;\nend;", "#NEXUS"),
         (b'{"a": 1}', "not CLDF"),
     ],
-    ids=range(10),
+    ids=range(9),
 )
 def test_refusals(data, message):
     assert message in refusal(data)

@@ -18,7 +18,7 @@ def choices(message):
     """The keywords for each reading that a message offers."""
     offered = []
     for advice in re.split(r",? or (?=--)", message[message.index("--") :]):
-        pairs = re.findall(r"--([a-z-]+)(?: ('[^']*'|[\w.]+))?", advice)
+        pairs = re.findall(r"--([a-z-]+)(?: ('[^']*'|[\w.]+(?:,\w+)*))?", advice)
         keywords = {}
         for flag, word in pairs:
             value = shlex.split(word)[0] if word else True
@@ -190,6 +190,7 @@ def test_a_collation_keeps_its_first_witness():
     assert "--taxa-in columns" in refusal(text)
     found = [value.taxa for value in readings(text, taxa_in="columns")]
     assert found == [("A", "B", "C", "D"), ("B", "C", "D")]
+    assert read(f"{text}-,the,the,a\n", taxa_in="columns").taxa == ("A", "B", "C", "D")
 
 
 def test_each_measure_of_a_pair_list_can_be_chosen():
@@ -251,3 +252,31 @@ def test_a_flag_that_does_not_apply_is_an_error(name, options):
     (flag,) = options
     assert f"--{flag.replace('_', '-')} does not apply" in refusal(sample(name), **options)
     assert read(sample(name), **options, shared=True).taxa == read(sample(name)).taxa
+
+
+def test_pairs_may_follow_a_key():
+    assert read("pair,x,y,d\na-b,a,b,0.1\na-c,a,c,0.2\nb-c,b,c,0.3\n")["b", "c"] == 0.3
+
+
+def test_a_long_table_with_an_id_and_unknown_headings_is_a_question():
+    rows = (f"k{a}{q},{a},{q},ka\n" for a in "ABC" for q in ("q1", "q2"))
+    text = "key,Ort,Frage,Antwort\n" + "".join(rows)
+    assert [len(found.taxa) for found in readings(text)] == [3, 6]
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "id,pop,L1_1,L1_2,L2_1,L2_2\na,N,120,124,88,90\nb,S,124,120,0,0\n",
+        "id,s1,s2,s3\na,0,1,2\nb,2,-1,0\n",
+    ],
+)
+def test_numbers_laid_out_as_genotypes_are_a_question(text):
+    genotypes, amounts = readings(text)
+    assert (genotypes.datatype, amounts.kinds[-1]) == ("genotypes", "numeric")
+    assert (genotypes.states == -1).sum() == 1
+
+
+@pytest.mark.parametrize("text", ["id,a,b\nA,AG,CC\nB,GA,CC\n", "id,a,b\nA,Y,n\nB,y,N\n"])
+def test_spellings_that_mean_the_same(text):
+    assert differences(read(text)) == [0, 0]

@@ -9,9 +9,11 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+import nexusnet
 from nexusnet.errors import InputError
 from nexusnet.formats.frames import from_frame, to_frame
 from nexusnet.formats.graphs import to_networkx
+from nexusnet.formats.tables import writing
 from nexusnet.formats.tables.delimited import csv_text, split_table
 from nexusnet.formats.writing import export
 from nexusnet.messages import collected_notes
@@ -197,3 +199,24 @@ def test_the_types_of_a_frame_count():
     value = from_frame(frame.set_axis(list("ABC")))
     assert value.kinds == ("ordinal", "nominal", "nominal")
     assert value.states.tolist() == [[0, 1, 1], [2, 0, 0], [-1, 0, 1]]
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        ">伊江\nACGTRN-?\n>=b\nACGTACGT\n",
+        'taxon [standard],"a,b",c [nominal] [nominal]\nA,{0|1},?\nB,-,1\n',
+        "id,L1,L2\nA,120/124,8/8\nB,?,8/10\n",
+    ],
+)
+def test_a_large_table_takes_a_shorter_way_to_the_same_text(monkeypatch, text):
+    usual = export(read(text), "csv")
+    monkeypatch.setattr(writing, "_MOST_CELLS_READ_BACK", 0)
+    assert export(read(text), "csv") == usual
+
+
+def test_a_consensus_is_written_as_its_tree(tmp_path):
+    (tmp_path / "in.tre").write_text("((a,b),c,d);\n((a,b),c,d);\n((a,c),b,d);\n((a,b),d,c);\n")
+    nexusnet.write(nexusnet.splits(tmp_path / "in.tre", "consensus-tree"), tmp_path / "out.nwk")
+    (tree,) = nexusnet.read(tmp_path / "out.nwk").trees.trees
+    assert "75" in tree.node_labels

@@ -93,9 +93,13 @@ def _coded(
     if options.datatype == "cognates":
         options = options._replace(datatype=None)
         concepts = tuple(column.label.rpartition(":")[0] for column in columns)
+    words = {word for column in columns for word in column.words}
+    usual = {word: plain_sign(word) for word in words}
+    if words - MISSING_MARKS <= {*"YNyn"} and not options.declares_columns:  # case is no state here
+        usual |= {"y": "Y", "n": "N"}
     for column in columns:
-        if any(plain_sign(word) != word for word in column.words):
-            column.cells = list(map(plain_sign, column.cells))
+        if any(usual[word] != word for word in column.words):
+            column.cells = list(map(usual.__getitem__, column.cells))
             column.words = list(dict.fromkeys(column.cells))
     if not _holds_sequences(columns, options):
         vocabulary = Vocabulary(columns, taxa, lines, table.separator, options)
@@ -203,10 +207,13 @@ def _turned(grid: list[list[str]], table: Table) -> list[list[str]]:
     if wanted:
         naming = [] if wanted == ("0",) else layout.find_columns(grid[0], wanted)
     elif not layout.is_known_corner(corner) and any(row[0] in row[1:] for row in grid[1:]):
-        raise InputError(
-            f"the column '{corner}' may be a taxon, or may name the characters; "
-            f"choose --name-columns 0 if it is a taxon, or --name-columns {corner!r}"
-        )
+        # The first witness of a collation shares its words with the others, but so may a gloss.
+        if not any(plain_sign(row[0]) in MISSING_MARKS for row in grid[1:]):
+            raise InputError(
+                f"the column '{corner}' may be a taxon, or may name the characters; "
+                f"choose --name-columns 0 if it is a taxon, or --name-columns {corner!r}"
+            )
+        naming = []
     others = [place for place in range(len(grid[0])) if place not in naming]
     aside = [
         p for p in others if any(is_heading(h, grid[0][p]) for h in (layout.REMARK, layout.TOTAL))

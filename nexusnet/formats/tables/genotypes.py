@@ -21,10 +21,11 @@ _HOMOZYGOTE = re.compile(r"(\d++|[ACGT])( ?[/|] ?\1)+")
 _SIZE_OR_BASE = re.compile(r"\d\d|\b[ACGT]\b")
 # What tells the two columns of a locus apart: L1_1 and L1_2, L1a and L1b, or R's L1 and L1.1.
 _COPY = re.compile(r"([-_. ][12]|[-_. ]?[abAB]|\.\.\.\d+)$")
+_TWO_BASES = r"[ACGTN0-]{2}"
 # The other ways to write a call in one cell: as a count, as two bases, or as in Genepop.
 _SHORT_FORMS: dict[str, Callable[[str], str]] = {
     r"[012](\.0)?|-[19]": lambda cell: "" if cell[0] == "-" else DOSAGES[int(cell[0])],
-    r"[ACGTN0-]{2}": "/".join,
+    _TWO_BASES: "/".join,
     r"0|\d{4}|\d{6}": halves,
 }
 
@@ -52,7 +53,7 @@ def genotype_columns(
             "found no genotypes; write them as 120/124, as counts 0, 1 and 2, or in two columns "
             "headed alike, and leave other columns of numbers out with --skip-columns"
         )
-    if not found:
+    if not (found := found or _undeclared(columns, marks, options.distance_named)):
         return None
     loci, used = found
     words = {word for column in loci for word in column.words} - marks
@@ -62,6 +63,23 @@ def genotype_columns(
     states = calls.coded(column.cells for column in loci).T
     characters = calls.characters(taxa, states, [column.label for column in loci], table.source)
     return characters, {c.label or "column": c.cells for c in _without(columns, used)}
+
+
+def _undeclared(columns: list[Column], marks: set[str], distance_named: bool) -> _Found | None:
+    """Cells of two bases are genotypes. Numbers that are laid out as genotypes raise a question."""
+    words = {word for column in columns for word in column.words} - marks
+    if words & {"AA", "CC", "GG", "TT"} and all(re.fullmatch(_TWO_BASES, word) for word in words):
+        return _in_short(columns, marks)
+    used = columns if words - {"-1", "-9"} == {"0", "1", "2"} != words else []
+    if any(len(word) > 1 and word.isdigit() for word in words):
+        _, paired = _in_two_columns(columns, marks, loosely=True) or ([], [])
+        used = paired if paired[2:] and paired == columns[-len(paired) :] else []
+    if used and not distance_named:
+        raise InputError(
+            "these numbers may be genotypes or amounts; choose --datatype genotypes or "
+            f"--numeric {f'{used[0].label}:{used[-1].label}'!r}"
+        )
+    return None
 
 
 def _holding(pattern: str, columns: list[Column], marks: set[str]) -> list[Column]:

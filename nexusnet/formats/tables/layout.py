@@ -20,7 +20,7 @@ TAXON_HEADING = re.compile(
 )
 CHARACTER_HEADING = re.compile(
     r"(character|feature|trait|item|word|concept|meaning|gloss|question|variable|parameter"
-    r"|verse|lemma|passage|locus|loci|variant|variation unit)s?"
+    r"|verse|lemma|passage|locus|loci|gene|marker|snp|orthogroup|variant|variation unit)s?"
     r"( ?(name|id|no\.?|number))?|(調査)?項目(名|番号)?|特徴|形質|単語|語|意味|質問"
 )
 VALUE_HEADING = re.compile(r"value|state|answer|response|値|回答")

@@ -34,16 +34,15 @@ def read_pairs(table: Table) -> Distances | None:
         return None
     if genomes := _read_genome_pairs(table._replace(rows=rows)):
         return genomes
-    numbered = is_heading(layout.SERIAL, headings[0]) and len(headings) > 3
-    numbered = numbered and all(row.cells[0].isdigit() for row in rows[1:])
-    headed = all(number(cell) is None for cell in headings[numbered + 2 :])
+    start = int(len(headings) > 3 and _is_keyed(rows))
+    headed = all(number(cell) is None for cell in headings[start + 2 :])
     entries = rows[headed if options.header_line is None else options.header_line > 0 :]
-    left, right = ([row.cells[numbered + side] for row in entries] for side in (0, 1))
+    left, right = ([row.cells[start + side] for row in entries] for side in (0, 1))
     if options.name_columns or _long_columns(table) or not _are_pairs(left, right):
         return None
-    if len({*zip(left, right, strict=True)}) < len({(*r.cells[numbered:],) for r in entries}):
+    if len({*zip(left, right, strict=True)}) < len({(*r.cells[start:],) for r in entries}):
         return None  # the two columns hold states, since a pair of taxa has only one row
-    others = [*range(numbered + 2, len(headings))]
+    others = [*range(start + 2, len(headings))]
     measures = [p for p in others if any(number(row.cells[p]) is not None for row in entries)]
     if not measures:
         return None
@@ -57,8 +56,9 @@ def read_pairs(table: Table) -> Distances | None:
             f"one, with {' or '.join(f'--skip-columns {flag!r}' for flag in flags)}"
         )
     table.note_margins()
-    if unused := [headings[p] for p in [0] * numbered + others if p not in {*skipped, *kept}]:
-        table.note(f"left out the columns {listing(unused)}, which hold no distances")
+    if unused := [p for p in [0] * start + others if p not in {*skipped, *kept}]:
+        names = listing(headings[place] or place + 1 for place in unused)
+        table.note(f"left out the columns {names}, which hold no distances")
     cells = [row.cells[kept[0]] for row in entries]
     title = [cell for row in table.above for cell in row.cells] + [headings[kept[0]], cells[-1]]
     return _distances(table, entries, list(zip(left, right, strict=True)), cells, " ".join(title))
@@ -67,14 +67,15 @@ def read_pairs(table: Table) -> Distances | None:
 def _read_genome_pairs(table: Table) -> Distances | None:
     """Mash and fastANI write five columns with no headings, and the third is the measure."""
     rows, options = table.rows, table.options
-    if len(rows[0].cells) != 5 or not {row.cells[0] for row in rows} & {r.cells[1] for r in rows}:
+    if len(rows[0].cells) != 5:
         return None
     cells = [row.cells[2] for row in rows]
     pairs = [(row.cells[0], row.cells[1]) for row in rows]
     if all(_MASH.fullmatch("\t".join(row.cells)) for row in rows):
         table.note("read Mash's distances, and left out its p-values and counts of hashes")
         return _distances(table, rows, pairs, cells, "distance")
-    if not all(_FASTANI.fullmatch("\t".join(row.cells)) for row in rows):
+    is_each_new = len({a for a, _ in pairs}) == len(pairs)
+    if is_each_new or not all(_FASTANI.fullmatch("\t".join(row.cells)) for row in rows):
         return None
     table.note("read fastANI's identities as the mean of both directions, without its counts")
     one_way = dict(zip(pairs, map(float, cells), strict=True))
@@ -86,16 +87,27 @@ def _read_genome_pairs(table: Table) -> Distances | None:
     return _distances(table, rows, pairs, list(map(repr, means)), "")
 
 
+def _is_keyed(rows: list[Row]) -> bool:
+    """Whether the pairs follow a first column of something else, such as row numbers."""
+    header, *body = rows
+    if is_heading(layout.SERIAL, header.cells[0]) and all(row.cells[0].isdigit() for row in body):
+        return True
+    left, right = ([row.cells[side] for row in body] for side in (1, 2))
+    return number(left[0]) is None and _make_every_pair(left, right, 3)
+
+
 def _are_pairs(left: list[str], right: list[str]) -> bool:
-    shared = {*left} & {*right}
     if len({*left}) == len(left) or len({*right}) == len(right):
         return False
-    if any(number(name) is None for name in shared - MISSING_MARKS):
-        return True
-    # Numbers may be states. As names, they make each pair once and leave no pair out.
+    shared = {*left} & {*right} - MISSING_MARKS
+    # Numbers may be states, unless they pair up as only names do.
+    return any(number(name) is None for name in shared) or _make_every_pair(left, right, 4)
+
+
+def _make_every_pair(left: list[str], right: list[str], least: int) -> bool:
     pairs, size = set(zip(left, right, strict=True)), len({*left, *right})
     between = {frozenset(pair) for pair in pairs if pair[0] != pair[1]}
-    return len(pairs) == len(left) and size > 3 and len(between) == size * (size - 1) / 2
+    return len(pairs) == len(left) and size >= least and len(between) == size * (size - 1) / 2
 
 
 def _distances(
@@ -150,7 +162,10 @@ def widened(table: Table) -> list[Row] | None:
     places = _long_columns(table._replace(rows=rows))
     headed = options.header_line != 0
     if not options.long_columns:
-        if options.name_columns or options.taxa_in or not (places or len(rows[0].cells) == 3):
+        if options.name_columns or options.taxa_in:
+            return None
+        if not places and len(rows[0].cells) != 3:
+            _ask_if_long(rows)
             return None
         taxa, characters = (Counter(row.cells[p] for row in rows) for p in places[:2] or (0, 1))
         if len(taxa) == len(rows) or len(characters) == len(rows):
@@ -180,6 +195,19 @@ def widened(table: Table) -> list[Row] | None:
     coded = _coded_features(rows, places[1]) if not options.declares_columns else set()
     headings = [f"{name} [nominal]" if name in coded else name for name in across]
     return [Row(rows[0].line, ["taxon", *headings]), *wide]
+
+
+def _ask_if_long(rows: list[Row]) -> None:
+    """After a column of IDs, two columns of recurring words may be the taxon and the character."""
+    header, *body = rows
+    if len(header.cells) < 4 or len({(*row.cells[1:3],) for row in body}) < max(len(body), 6):
+        return
+    uses = Counter((place, row.cells[place]) for row in body for place in (1, 2))
+    if all(count > 1 and number(word) is None for (_, word), count in uses.items()):
+        raise InputError(
+            f"each row may be a taxon, or one value for {listing(header.cells[1:3])}; "
+            "choose --long-columns 2,3,4 or --name-columns 1"
+        )
 
 
 def _all_answers(

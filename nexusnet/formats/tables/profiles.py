@@ -40,6 +40,7 @@ def read_profiles(table: Table) -> Document | None:
     headings = rows[0].cells
     declared = options.datatype == "alleles"
     signed = _SAMPLE.fullmatch(headings[0]) or any(map(_TYPE.fullmatch, headings))
+    signed = signed or any("LNF" in row.cells or "INF-2" in row.cells for row in rows)
     if not (declared or (signed and not options.declares_columns)) or len(rows) < 2:
         return None
     width = len(headings)  # PubMLST leaves off an empty last cell

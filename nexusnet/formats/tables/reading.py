@@ -18,6 +18,7 @@ from nexusnet.formats.tables.layout import Table
 from nexusnet.formats.tables.lists import read_pairs
 from nexusnet.formats.tables.matrix import read_large_square, read_matrix
 from nexusnet.formats.tables.profiles import read_profiles
+from nexusnet.formats.tables.sites import read_sites
 from nexusnet.formats.tables.splits import read_splits
 from nexusnet.formats.tables.structure import read_structure
 from nexusnet.formats.tables.wordlist import WORDLIST_OPTIONS, read_wordlist
@@ -42,6 +43,7 @@ _READERS = (
     ("characters", read_raw_table, ("datatype",)),
     ("characters", read_genalex, ("datatype",)),
     ("characters", read_structure, ("datatype", "name_columns", "skip_columns")),
+    ("characters", read_sites, ("datatype", "taxa_in", "skip_columns", "missing_marks")),
     ("wordlist", read_wordlist, ("wordlist_columns", *WORDLIST_OPTIONS)),
     ("distances", read_pairs, _FOR_DISTANCES),
     ("distances", read_matrix, (*_FOR_DISTANCES, "name_columns")),
@@ -62,6 +64,8 @@ def read_text(text: str, source: str, options: ReadOptions) -> Document:
         raise InputError("this looks like NEXUS; start it with #NEXUS and save it as UTF-8")
     if re.match(r"(?i)\s*+<(\?xml|!doctype|html)", text):
         raise InputError("this is XML or HTML, which is not read; give NEXUS or a table")
+    if re.match(r"(?i)\s*+#mega\b", text):
+        raise InputError("this is MEGA's own format, which is not read; export FASTA or CSV")
     if not options.given and (distances := read_large_square(text, source, options)):
         return Document.of(distances, source=source)
     return read_table(*split_table(text), source, options)

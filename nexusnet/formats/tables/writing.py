@@ -4,17 +4,17 @@ from __future__ import annotations
 
 from collections.abc import Iterable
 from contextlib import suppress
-from itertools import chain
 from typing import TypeVar
 
 import numpy as np
 
 from nexusnet.errors import InputError
+from nexusnet.formats.matrices import row_texts
 from nexusnet.formats.options import ReadOptions
 from nexusnet.formats.tables.delimited import csv_text
 from nexusnet.formats.tables.reading import read_text
 from nexusnet.messages import collected_notes, note
-from nexusnet.model import Characters, Distances, Splits
+from nexusnet.model import Characters, Distances, Splits, Taxa
 from nexusnet.model.columns import Column
 
 V = TypeVar("V")
@@ -60,39 +60,37 @@ def _characters_text(characters: Characters, separator: str) -> str:
 
 def _symbols_text(characters: Characters, separator: str) -> str:
     """The same text as for any characters, but by one look-up for each row."""
-
-    def line(cells: Iterable[object]) -> str:
-        return csv_text([cells], separator).removeprefix("\ufeff")
-
     states = characters.states
-    # Negative states index from the end.
-    in_use = [*range(states.max(initial=0) + 1), *range(states.min(initial=0), 0)]
-    cells = [line(["", characters.cell(0, state)])[:-1].encode() for state in in_use]
-    table = np.array(cells)  # short cells are padded with zero bytes
-    labels = characters.labels or range(1, characters.count + 1)
-    headings = (
-        Column(label or str(n), ()).heading if isinstance(label, str) else label
-        for n, label in enumerate(labels, 1)
+    in_use = [*range(states.max() + 1), *range(states.min(), 0)]  # negatives index from the end
+    cells = (_line(["", characters.cell(0, state)], separator)[1:] for state in in_use)
+    table = np.array([f"{separator}{cell}".encode() for cell in cells])  # padded with zero bytes
+    rows = (table.take(row).tobytes().translate(None, b"\0").decode() for row in states)
+    headings: Iterable[object] = range(1, characters.count + 1)
+    if characters.labels:
+        headings = (Column(characters.label(c), ()).heading for c in range(characters.count))
+    return _named_rows(
+        [*characters.declared_headings([]), *headings], characters.taxa, rows, separator
     )
-    lines = [line([*characters.declared_headings([]), *headings])]
-    for name, row in zip(characters.taxa, states, strict=True):
-        lines += [
-            line([name])[:-1],
-            table.take(row).tobytes().translate(None, b"\0").decode(),
-            "\n",
-        ]
-    text = "".join(lines)
-    return text if text.isascii() else f"\ufeff{text}"
 
 
 def _distances_text(distances: Distances, separator: str) -> str:
     """A square table. Its corner says 'taxon [distances]' if it could be read as anything else."""
-    pairs = zip(distances.taxa, distances.matrix, strict=True)
-    rows = ([name, *row.tolist()] for name, row in pairs)
-    plain = csv_text(chain([["taxon", *distances.taxa]], rows), separator)
+    rows = (f" {row}".replace(" ", separator) for row in row_texts(distances))
+    plain = _named_rows(["taxon", *distances.taxa], distances.taxa, rows, separator)
     if (back := _read_back(plain, Distances)) and back.taxa == distances.taxa:
         return plain
     return plain.replace("taxon", "taxon [distances]", 1)
+
+
+def _named_rows(headings: list[object], taxa: Taxa, rows: Iterable[str], separator: str) -> str:
+    """What `csv_text` gives, from rows that are text already and start with a separator."""
+    lines = (_line([name], separator) + row for name, row in zip(taxa, rows, strict=True))
+    text = "\n".join([_line(headings, separator), *lines, ""])
+    return text if text.isascii() else f"\ufeff{text}"
+
+
+def _line(cells: list[object], separator: str) -> str:
+    return csv_text([cells], separator).removeprefix("\ufeff").removesuffix("\n")
 
 
 def _read_back(text: str, model: type[V]) -> V | None:

@@ -1,0 +1,47 @@
+"""Tables with a row for each site of a genome: HapMap, PLINK's .traw, Snippy's core.tab, ..."""
+
+from __future__ import annotations
+
+import re
+
+from nexusnet.errors import listing
+from nexusnet.formats.cells import Row, folded
+from nexusnet.formats.tables.characters import read_characters
+from nexusnet.formats.tables.layout import Table, find_columns, rectangular
+from nexusnet.nexus import Document
+
+_CHROMOSOME = re.compile(r"#?(chr|chrom|chromosome|contig|scaffold)")
+_POSITION = re.compile(r"pos|position|bp")
+_ABOUT_SITE = re.compile(
+    r"|#?(rs#?|snp|marker|locus)( ?(id|name))?|id|alleles?|a[12]|ref|alt|counted|\(c\)m|cm"
+    r"|qual|filter|info|format|type|strand|assembly#?|center|(prot|assay|panel)lsid|qccode"
+)
+
+
+def read_sites(table: Table) -> Document | None:
+    """Headings for the chromosome and the position show that the samples are the other columns."""
+    options, first = table.options, list(map(folded, table.rows[0].cells[:12]))
+    if options.taxa_in == "rows" or not all(
+        any(map(known.fullmatch, first)) for known in (_CHROMOSOME, _POSITION)
+    ):
+        return None
+    header, *body = rectangular(table.rows)
+    headings = list(map(folded, header.cells))
+    where = [
+        next(place for place, heading in enumerate(headings) if known.fullmatch(heading))
+        for known in (_CHROMOSOME, _POSITION)
+    ]
+    about = [place for place, heading in enumerate(headings) if _ABOUT_SITE.fullmatch(heading)]
+    unused = {*where, *about, *find_columns(header.cells, options.skip_columns)}
+    table.note(
+        f"the taxa are the columns, but for {listing(header.cells[p] for p in sorted(unused))}"
+    )
+    rows = [Row(0, ["taxon", *(":".join(row.cells[place] for place in where) for row in body)])]
+    columns = enumerate(zip(header.cells, *(row.cells for row in body), strict=True))
+    rows += [Row(0, list(cells)) for place, cells in columns if place not in unused]
+    are_bases = all(
+        re.fullmatch(r"[A-Za-z?-]?", cell) for row in rows[1:] for cell in set(row.cells[1:])
+    )
+    datatype = options.datatype or ("dna" if are_bases else "genotypes")
+    turned = options._replace(datatype=datatype, taxa_in="rows", skip_columns=(), header_line=1)
+    return read_characters(table._replace(rows=rows, options=turned))
