@@ -1,0 +1,1 @@
+"""The Phi test for recombination (Bruen, Philippe and Bryant 2006)."""
