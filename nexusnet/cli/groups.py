@@ -1,5 +1,6 @@
 """nexusnet groups"""
 
+from functools import reduce
 from typing import Any
 
 import click
@@ -20,23 +21,32 @@ from nexusnet.formats.options import ReadOptions
 from nexusnet.messages import note
 
 
+def class_options(command: options.F) -> options.F:
+    """The flags that choose classes, which `groups` and `map` share."""
+    flags = [
+        click.option("--classes", type=int, metavar="K", help="Make K classes, by Ward's method."),
+        click.option(
+            "--split",
+            "splits",
+            multiple=True,
+            metavar="SPLIT",
+            help="A split to use: its number, or one side's taxa with commas between. Repeatable.",
+        ),
+        click.option("--heaviest", help="Use the N heaviest splits.", **COUNT),
+        click.option("--min-weight", type=float, metavar="W", help="Use splits at least so heavy."),
+        click.option(
+            "--min-support",
+            type=click.FloatRange(1, 100),
+            metavar="PERCENT",
+            help="Use splits with at least this support.",
+        ),
+    ]
+    return reduce(lambda inner, flag: flag(inner), reversed(flags), command)
+
+
 @click.command(cls=Command)
 @options.input_argument
-@click.option(
-    "--split",
-    "splits",
-    multiple=True,
-    metavar="SPLIT",
-    help="A split to use: its number, or one side's taxa with commas between. May be repeated.",
-)
-@click.option("--heaviest", help="Use the N heaviest splits.  [default: 3]", **COUNT)
-@click.option("--min-weight", type=float, metavar="W", help="Use splits at least this heavy.")
-@click.option(
-    "--min-support",
-    type=click.FloatRange(1, 100),
-    metavar="PERCENT",
-    help="Use splits with at least this support.",
-)
+@class_options
 @click.option("--ranking", is_flag=True, help="Write how well each character tells classes apart.")
 @click.option("--neighbours", "--neighbors", metavar="TAXON", help="List those nearest to TAXON.")
 @click.option("--count", default=5, help="How many neighbours.", **COUNT)
@@ -55,13 +65,15 @@ def groups(
     reading: ReadOptions,
     **choice: Any,
 ) -> None:
-    """Turn chosen splits into classes of taxa, as CSV for a classifier.
+    """Put the taxa into classes, and write them as CSV for a classifier.
 
-    Taxa share a class when no chosen split separates them. The columns are taxon, class, and
-    the characters from the one that separates the classes best to the one that does so worst.
+    --classes clusters the distances. Otherwise taxa share a class when no chosen split separates
+    them; by default the 3 heaviest are used. The columns are taxon, class, and the characters
+    from the one that separates the classes best to the one that does so worst.
 
     \b
     Examples:
+      nexusnet groups dialects.txt --classes 5 -o areas.csv
       nexusnet groups villages.nex --min-support 95 --plot classes.pdf -o classes.csv
       nexusnet groups villages.nex --heaviest 4 --ranking
       nexusnet groups villages.nex --neighbours Ieura --metadata census.csv

@@ -42,6 +42,7 @@ _NUMBERS: dict[str, Any] = {"metavar": "NUMBERS", "callback": _numbers}
 @click.option("--moments", help="In place of IN: m1,m2,m3,s12,s13,s23,s123, or 15.", **_NUMBERS)
 @options.json_option
 @click.option("--csv", "as_csv", is_flag=True, help="Print a row for each subset.")
+@click.option("--per-taxon", is_flag=True, help="Print CSV with a row for each taxon.")
 @table_option("json")
 @plot_option
 @reading_options
@@ -49,6 +50,7 @@ def treetest(
     source: str,
     as_json: bool,
     as_csv: bool,
+    per_taxon: bool,
     output: str,
     plot: str | None,
     reading: ReadOptions,
@@ -65,13 +67,15 @@ def treetest(
       nexusnet treetest cognates.nex --taxa French,Italian,Spanish --json
       nexusnet treetest cognates.nex --size 3 --plot failures.pdf -o triples.csv
     """
-    if as_json and as_csv:
-        raise click.UsageError("Give --json or --csv, not both.")
+    if as_json and (as_csv or per_taxon):
+        raise click.UsageError("Give --json or a CSV table, not both.")
     has_numbers = settings["counts"] is not None or settings["moments"] is not None
     needs_input = source != options.STANDARD_STREAM or not has_numbers
     document = options.load(source, reading) if needs_input else None
     result = nexusnet.treetest(document, **settings)
-    if as_json or suffix_of(output) == ".json":
+    if per_taxon:
+        report = csv_bytes(result.per_taxon())
+    elif as_json or suffix_of(output) == ".json":
         report = json_bytes(result.to_json())
     elif as_csv or suffix_of(output) == ".csv":
         report = csv_bytes(result.rows())

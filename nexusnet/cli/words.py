@@ -28,6 +28,7 @@ def word_options(top: int, stop_words: str) -> Callable[[options.F], options.F]:
             metavar="LIST",
             help=f"Words to leave out: a file, english, japanese or none.  [default: {stop_words}]",
         ),
+        click.option("--own-words", metavar="FILE", help="Japanese: keep these words whole."),
         click.option("--lemmas", metavar="LANGUAGE", help="Merge the forms of a word: en, ja, ..."),
         click.option(
             "--tokenizer",

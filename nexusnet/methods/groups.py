@@ -1,12 +1,12 @@
-"""Classes of taxa from chosen splits, and the characters that tell the classes apart."""
+"""Classes of taxa from splits or distances, and the characters that tell the classes apart."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Hashable, Iterable, Sequence
 from typing import NamedTuple
 
 import numpy as np
 
 from nexusnet.errors import InputError, listing
-from nexusnet.model import Characters, Splits
+from nexusnet.model import Characters, Distances, Splits
 from nexusnet.model.arrays import Floats, Ints
 
 NamedSplit = int | Iterable[str]
@@ -70,8 +70,32 @@ def find_split(splits: Splits, name: NamedSplit) -> int:
 
 def class_codes(splits: Splits) -> Ints:
     """Taxa share a class when no split separates them. Classes count from 1 by first taxon."""
-    codes: dict[bytes, int] = {}
-    return np.array([codes.setdefault(row.tobytes(), len(codes) + 1) for row in splits.sides.T])
+    return _numbered(row.tobytes() for row in splits.sides.T)
+
+
+def ward_classes(distances: Distances, count: int) -> Ints:
+    """So many classes by Ward's (1963) method, as R's `hclust` gives with "ward.D2".
+
+    It joins the two classes whose union adds least to the sum of squared distances from the class
+    centres. Unlike the heaviest splits, which often cut off a close pair, it favours large areas.
+    """
+    from scipy.cluster.hierarchy import fcluster, linkage
+
+    matrix = distances.non_negative().matrix
+    pairs = matrix[~np.tri(len(matrix), dtype=np.bool_)]
+    joins = linkage(pairs, "ward") if len(pairs) else np.empty((0, 4))
+    if not 2 <= count <= (different := np.count_nonzero(joins[:, 2]) + 1):
+        raise InputError(
+            f"cannot make {count} classes; ask for at least 2, and at most {different}, "
+            "the number of taxa that differ"
+        )
+    joins[:, 2] = 1 + np.arange(len(joins))  # or joins at one height would be cut together
+    return _numbered(fcluster(joins, len(matrix) - count, "distance"))
+
+
+def _numbered(keys: Iterable[Hashable]) -> Ints:
+    codes: dict[Hashable, int] = {}
+    return np.array([codes.setdefault(key, len(codes) + 1) for key in keys])
 
 
 class Ranking(NamedTuple):

@@ -6,18 +6,34 @@ arbitrary up to rotation.
 
 from __future__ import annotations
 
-from dataclasses import dataclass, replace
+from collections.abc import Callable
+from dataclasses import dataclass, field, replace
+from typing import Any
 
 import numpy as np
 
 from nexusnet.errors import InputError, listing
 from nexusnet.messages import note
-from nexusnet.model import Characters, Distances, Taxa
-from nexusnet.model.arrays import Floats, freeze
+from nexusnet.methods.table import Table
+from nexusnet.model import Characters, Distances, Taxa, Traits
+from nexusnet.model.arrays import Floats, Ints, freeze
 
 # As shares of the largest eigenvalue or score.
 _ZERO, _TIE = 1e-10, 1e-9
 _DOSES = {"0": 0, "1": 1, "2": 2}
+
+
+@dataclass(frozen=True, eq=False)
+class Variables:
+    """The columns that were ordinated. Their loadings are worked out only if they are wanted."""
+
+    profiles: Floats
+    """Taxa by columns. A column's loading is its sum of products with the scores of an axis,
+    divided by that axis's entry in `divisors`."""
+    divisors: Floats
+    name: Callable[[int], str]
+    masses: Floats | None = None
+    """In correspondence analysis, each column's share of all the counts."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -28,6 +44,9 @@ class Ordination:
     eigenvalues: Floats
     """All of them, descending."""
     axis_prefix: str
+    variables: Variables | None = field(default=None, repr=False)
+    traits: Traits | None = field(default=None, repr=False)
+    """Metadata to write beside the scores."""
 
     def __post_init__(self) -> None:
         freeze(self, scores=np.float64, eigenvalues=np.float64)
@@ -52,10 +71,51 @@ class Ordination:
             note(f"{axes} axes were asked for, but the data has {self.scores.shape[1]}")
         return replace(self, scores=self.scores[:, :axes])
 
-    def rows(self) -> list[list[object]]:
-        """The scores as a table with headings."""
-        body = zip(self.taxa, self.scores.tolist(), strict=True)
-        return [["taxon", *self.axis_names], *([taxon, *scores] for taxon, scores in body)]
+    def rows(self) -> Table:
+        """The scores as a table with headings, followed by any metadata."""
+        body = ([taxon, *row] for taxon, row in zip(self.taxa, self.scores.tolist(), strict=True))
+        return Table([["taxon", *self.axis_names], *body]).with_traits(self.traits)
+
+    def to_frame(self) -> Any:
+        """`rows` as a pandas DataFrame, indexed by taxon."""
+        return self.rows().to_frame()
+
+    def loadings(self) -> Table:
+        """A row for each character or state: PCA's unit eigenvectors, or CA's column scores."""
+        values = self._loadings(np.arange(self.scores.shape[1])).tolist()
+        body = ([self._variables.name(column), *row] for column, row in enumerate(values))
+        return Table([["character", *self.axis_names], *body])
+
+    def biplot(self, axes: Ints, top: int) -> tuple[Floats, list[str]]:
+        """The positions and names of the `top` characters by their part in the spread on `axes`.
+
+        CA's columns are on the scale of the taxa. PCA's loadings are stretched to their reach.
+        """
+        if top < 1:
+            raise InputError(f"a biplot cannot show {top} characters; ask for 1 or more")
+        loadings, masses = self._loadings(axes), self._variables.masses
+        weights = self.eigenvalues[axes] if masses is None else masses[:, None]
+        parts = (weights * loadings**2).sum(axis=1)
+        best = np.argsort(-(parts / parts.max()).round(9), kind="stable")[:top]
+        tips = loadings[best]
+        if masses is None:
+            reach = np.linalg.norm(self.scores[:, axes], axis=1).max()
+            tips *= 0.8 * reach / np.linalg.norm(tips, axis=1).max()
+        return tips, list(map(self._variables.name, best))
+
+    @property
+    def places_characters(self) -> bool:
+        """Whether the characters have scores on the scale of the taxa, as in CA."""
+        return self._variables.masses is not None
+
+    @property
+    def _variables(self) -> Variables:
+        if self.variables is None:
+            raise InputError("only --method pca and ca have loadings and biplots")
+        return self.variables
+
+    def _loadings(self, axes: Ints) -> Floats:
+        return self._variables.profiles.T @ self.scores[:, axes] / self._variables.divisors[axes]
 
 
 def principal_components(
@@ -63,33 +123,61 @@ def principal_components(
 ) -> Ordination:
     """PCA of taxa by characters, in O(n K min(n, K)) for n taxa and K varying characters.
 
-    Numbers are used as they are. Any other character is 1 for its commonest state, else 0, or
-    with `genotypes` its allele count 0, 1 or 2. Columns are centred and missing cells become 0,
-    giving Z; the eigenvalues are those of Z Z'/K. `scale` divides a column by its standard
-    deviation, for genotypes by sqrt(p(1 - p)) with p half the mean (Patterson et al. 2006).
+    Numbers are used as they are, and genotypes as counts of alleles. Any other character is 1 for
+    its commonest state, else 0, or with `genotypes` its allele count 0, 1 or 2. Columns are centred
+    and missing cells become 0, giving Z; the eigenvalues are those of Z Z'/K. `scale` divides a
+    column by its standard deviation, for genotypes by sqrt(p(1 - p)) with p half the mean
+    (Patterson et al. 2006).
     """
-    table = _allele_counts(characters) if genotypes else _coded(characters)
-    weights = characters.effective_weights
-    varies = (np.fmax.reduce(table) > np.fmin.reduce(table)) & (weights > 0)
-    table, weights = table[:, varies], weights[varies]
-    means = np.nanmean(table, axis=0)
-    centred = np.nan_to_num(table - means)
+    if characters.datatype == "genotypes":
+        genotypes, (table, sources, name) = True, _allele_doses(characters)
+    else:
+        table, sources, name = (_stated_doses if genotypes else _coded)(characters)
+    weights = characters.effective_weights[sources]
+    kept = np.flatnonzero((np.fmax.reduce(table) > np.fmin.reduce(table)) & (weights > 0))
+    table, weights = table.take(kept, axis=1), weights[kept]
+    unknown = np.isnan(table)
+    known = len(table) - unknown.sum(axis=0)
+    np.putmask(table, unknown, 0)
+    means = table.sum(axis=0) / known
+    table -= means
+    np.putmask(table, unknown, 0)
     if scale:
-        centred /= np.sqrt(means / 2 * (1 - means / 2)) if genotypes else np.nanstd(table, axis=0)
-    vectors, lengths, _ = np.linalg.svd(centred * np.sqrt(weights), full_matrices=False)
-    return _ordination(characters.taxa, vectors * lengths, lengths**2 / weights.sum(), "PC")
+        table /= np.sqrt(means / 2 * (1 - means / 2) if genotypes else (table**2).sum(0) / known)
+    table *= np.sqrt(weights)
+    scores, squares = _principal_axes(table)
+    result = _ordination(characters.taxa, scores, squares / weights.sum(), "PC")
+    return replace(result, variables=Variables(table, squares, lambda column: name(kept[column])))
 
 
-def _coded(characters: Characters) -> Floats:
-    states = characters.states
+_Columns = tuple[Floats, Ints, Callable[[int], str]]
+"""Numbers by taxon and column, the character behind each column, and a way to name a column."""
+
+
+def _coded(characters: Characters) -> _Columns:
+    states, values = characters.states, characters.values
     uses = [np.count_nonzero(states == state, axis=0) for state in range(max(states.max(), 0) + 1)]
-    coded = np.where(states >= 0, states == np.argmax(uses, axis=0), np.nan)
-    values = characters.values
-    return coded if values is None else np.where(np.isnan(values), coded, values)
+    commonest = np.argmax(uses, axis=0)
+    table = np.where(states >= 0, states == commonest, np.nan)
+
+    def name(column: int) -> str:
+        if values is not None and not np.isnan(values[:, column]).all():
+            return characters.label(column)
+        return _state_name(characters, column, commonest[column])
+
+    table = table if values is None else np.where(np.isnan(values), table, values)
+    return table, np.arange(characters.count), name
 
 
-def _allele_counts(characters: Characters) -> Floats:
-    table = _coded(characters)
+def _state_name(characters: Characters, column: int, state: int) -> str:
+    names = characters.state_labels[column] if characters.state_labels else ()
+    text = (state < len(names) and names[state]) or characters.symbols[state]
+    return f"{characters.label(column)} = {text}"
+
+
+def _stated_doses(characters: Characters) -> _Columns:
+    """For a table in which the user has written 0, 1 and 2."""
+    table, sources, _ = _coded(characters)
     for column in range(characters.count):
         if not (characters.kinds and characters.kinds[column] == "numeric"):
             names = characters.state_labels and characters.state_labels[column]
@@ -98,7 +186,33 @@ def _allele_counts(characters: Characters) -> Floats:
             table[known, column] = counts[characters.states[known, column]]
     for column in np.flatnonzero(((table < 0) | (table > 2)).any(axis=0))[:1]:
         raise InputError(f"character '{characters.label(column)}' is no genotype; use 0, 1 and 2")
-    return table
+    return table, sources, characters.label
+
+
+def _allele_doses(characters: Characters) -> _Columns:
+    """A column for each allele of each locus, on a scale of 0 to 2 whatever the ploidy.
+
+    Of just two alleles the first adds nothing, so it has no column.
+    """
+    calls, states = characters.genotypes, characters.states
+    alleles = sorted({allele for call in calls for allele in call})
+    doses = np.array([[2 * call.count(allele) / len(call) for allele in alleles] for call in calls])
+    occurs = np.array([(states == state).any(axis=0) for state in range(len(calls))]).T @ doses > 0
+    pairs = np.flatnonzero(occurs.sum(axis=1) == 2)
+    occurs[pairs, occurs[pairs].argmax(axis=1)] = False
+    loci, which = np.nonzero(occurs)
+    doses = np.pad(doses, ((0, 1), (0, 0)), constant_values=np.nan)  # a missing call is state -1
+    table = doses[states.take(loci, axis=1), which]
+    return table, loci, lambda at: f"{characters.label(loci[at])} = {alleles[which[at]]}"
+
+
+def _principal_axes(table: Floats) -> tuple[Floats, Floats]:
+    """The scores of the rows on the principal axes, and each axis's sum of squares."""
+    if table.shape[1] > 2 * len(table):  # many times quicker than the singular values
+        squares, vectors = _descending_eigenpairs(table @ table.T)
+        return vectors * np.sqrt(squares.clip(0)), squares.clip(0)
+    vectors, lengths, _ = np.linalg.svd(table, full_matrices=False)
+    return vectors * lengths, lengths**2
 
 
 def correspondence_analysis(characters: Characters) -> Ordination:
@@ -107,31 +221,36 @@ def correspondence_analysis(characters: Characters) -> Ordination:
     Numbers and 0/1 data are the table of counts. Any other character gives one 0/1 column for
     each state, as in multiple correspondence analysis. The eigenvalues are the principal inertias.
     """
-    table = _contingency_table(characters)
-    table = table[:, table.any(axis=0)]
+    table, name = _contingency_table(characters)
     if empty := [characters.taxa[row] for row in np.flatnonzero(~table.any(axis=1))]:
         raise InputError(f"{listing(empty)} has nothing but zeros; leave it out")
-    shares = table / table.sum()
-    row_masses = shares.sum(axis=1, keepdims=True)
-    expected = row_masses * shares.sum(axis=0)
-    vectors, lengths, _ = np.linalg.svd(
-        (shares - expected) / np.sqrt(expected), full_matrices=False
-    )
-    lengths[lengths < _ZERO] = 0
-    return _ordination(characters.taxa, vectors * lengths / np.sqrt(row_masses), lengths**2, "CA")
+    kept = np.flatnonzero(table.any(axis=0))
+    shares = table[:, kept] / table.sum()
+    row_masses, column_masses = shares.sum(axis=1, keepdims=True), shares.sum(axis=0)
+    expected = row_masses * column_masses
+    scores, inertias = _principal_axes((shares - expected) / np.sqrt(expected))
+    inertias[inertias < _ZERO**2] = 0
+    result = _ordination(characters.taxa, scores / np.sqrt(row_masses), inertias, "CA")
+    profiles = shares / column_masses
+    variables = Variables(profiles, np.sqrt(inertias), lambda at: name(kept[at]), column_masses)
+    return replace(result, variables=variables)
 
 
-def _contingency_table(characters: Characters) -> Floats:
+def _contingency_table(characters: Characters) -> tuple[Floats, Callable[[int], str]]:
     states, values, weights = characters.states, characters.values, characters.effective_weights
     if values is None:
-        first = int(states.max() == 1 and characters.symbols[:2] == ("0", "1"))
-        return np.hstack([(states == s) * weights for s in range(first, max(states.max(), 1) + 1)])
+        if states.max() == 1 and characters.symbols[:2] == ("0", "1"):
+            return (states == 1) * weights, characters.label
+        occurs = [(states == state).any(axis=0) for state in range(max(states.max(), 0) + 1)]
+        columns, which = np.nonzero(np.transpose(occurs))
+        table = (states[:, columns] == which) * weights[columns]
+        return table, lambda at: _state_name(characters, columns[at], which[at])
     for row, column in np.argwhere(~(values >= 0))[:1]:
         raise InputError(
             f"'{characters.taxa[row]}' has no count of 0 or more for '{characters.label(column)}'; "
             "correspondence analysis needs a full table of counts, or categories alone"
         )
-    return characters.as_counts(values) * weights
+    return characters.as_counts(values) * weights, characters.label
 
 
 def classical_mds(distances: Distances) -> Ordination:

@@ -1,14 +1,33 @@
-"""How studies and figures read the splits that a user names, and the support that a file holds."""
+"""What studies and figures take from their input: distances, metadata, support and splits."""
 
 from collections.abc import Iterable
 from dataclasses import replace
 
 import numpy as np
 
+from nexusnet.formats.metadata import FactSource, read_metadata
 from nexusnet.methods.groups import NamedSplit
-from nexusnet.model import Splits, Taxa
+from nexusnet.methods.splits.fit import induced_distances
+from nexusnet.model import Characters, Distances, Splits, Taxa, Traits
 from nexusnet.nexus import Document
 from nexusnet.pipeline.selection import labels_in
+from nexusnet.pipeline.stages import stored_or_computed
+
+
+def distances_of(document: Document) -> Distances:
+    """The stored or default distances. A file with no data gives those along its network."""
+    if document.has(Distances) or document.has(Characters):
+        return stored_or_computed(document, Distances)
+    return fitted_distances(document)
+
+
+def fitted_distances(document: Document) -> Distances:
+    splits = stored_or_computed(document, Splits)
+    return Distances(splits.taxa, induced_distances(splits))
+
+
+def traits_of(metadata: FactSource | None, taxa: Taxa) -> Traits | None:
+    return None if metadata is None else read_metadata(metadata, taxa)
 
 
 def with_support(splits: Splits, document: Document) -> Splits:

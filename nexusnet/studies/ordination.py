@@ -1,47 +1,65 @@
 """Ordination of any input."""
 
+from dataclasses import replace
+
 import numpy as np
 
 from nexusnet.errors import InputError, check_choice
+from nexusnet.formats.metadata import FactSource
 from nexusnet.methods import ordination
 from nexusnet.methods.ordination import Ordination
-from nexusnet.methods.splits.fit import induced_distances
-from nexusnet.model import Characters, Distances, Splits, Taxa
+from nexusnet.model import Distances, Taxa
+from nexusnet.nexus import Document
 from nexusnet.pipeline.selection import included_characters, opened
 from nexusnet.pipeline.sources import DocumentLike
-from nexusnet.pipeline.stages import stored_or_computed
+from nexusnet.studies.inputs import distances_of, fitted_distances, traits_of
 
-_DEFAULTS = {Characters: "pca", Distances: "mds"}
+# PCA asks only whether a taxon has the commonest state, which says little about such data.
+_BY_DISTANCES = ("alleles", "transcriptions", "segments")
 
 
 def ordinate(
-    source: DocumentLike, method: str | None = None, *, scale: bool = False, genotypes: bool = False
+    source: DocumentLike,
+    method: str | None = None,
+    *,
+    scale: bool = False,
+    genotypes: bool = False,
+    metadata: FactSource | None = None,
 ) -> Ordination:
     """Place the taxa on axes. Missing distances or splits are computed by the default methods.
 
     `method` is "pca" or "ca" (correspondence analysis) of the characters, "mds" of the distances,
     "fitted-mds" of the distances through the network, or "similarity": the eigenvectors of one
     minus the distances, or of an array or DataFrame with a positive diagonal. By default it is
-    "pca" for characters and otherwise "mds". `scale` and `genotypes` are options of "pca".
+    "pca" for characters other than transcriptions and allele profiles, and otherwise "mds".
+    `scale` and `genotypes` are options of "pca". The columns of `metadata` join the scores.
     """
     if method == "similarity" and hasattr(source, "shape") and np.trace(np.asarray(source)) > 0:
-        return _of_similarities(source)
-    with opened(source) as document:
-        held = [name for model, name in _DEFAULTS.items() if document.has(model)]
-        method = method or next(iter(held), "fitted-mds")
-        check_choice("ordination", method, ("pca", "ca", "mds", "fitted-mds", "similarity"))
-        if method == "pca":
-            characters = included_characters(document)
-            return ordination.principal_components(characters, scale=scale, genotypes=genotypes)
-        if scale or genotypes:
-            raise InputError(f"--scale and --genotypes are options of pca, not of {method}")
-        if method == "ca":
-            return ordination.correspondence_analysis(included_characters(document))
-        if method == "fitted-mds":
-            splits = stored_or_computed(document, Splits)
-            return ordination.classical_mds(Distances(splits.taxa, induced_distances(splits)))
-        distances = stored_or_computed(document, Distances)
-        return ordination.classical_mds(distances) if method == "mds" else _of_complement(distances)
+        result = _of_similarities(source)
+    else:
+        with opened(source) as document:
+            result = _of_document(document, method or _default(document), scale, genotypes)
+    return replace(result, traits=traits_of(metadata, result.taxa))
+
+
+def _default(document: Document) -> str:
+    characters = document.characters
+    return "pca" if characters and characters.datatype not in _BY_DISTANCES else "mds"
+
+
+def _of_document(document: Document, method: str, scale: bool, genotypes: bool) -> Ordination:
+    check_choice("ordination", method, ("pca", "ca", "mds", "fitted-mds", "similarity"))
+    if method == "pca":
+        characters = included_characters(document)
+        return ordination.principal_components(characters, scale=scale, genotypes=genotypes)
+    if scale or genotypes:
+        raise InputError(f"--scale and --genotypes are options of pca, not of {method}")
+    if method == "ca":
+        return ordination.correspondence_analysis(included_characters(document))
+    distances = fitted_distances(document) if method == "fitted-mds" else distances_of(document)
+    return (
+        _of_complement(distances) if method == "similarity" else ordination.classical_mds(distances)
+    )
 
 
 def _of_complement(distances: Distances) -> Ordination:

@@ -5,12 +5,13 @@ from __future__ import annotations
 from dataclasses import dataclass, replace
 from functools import cached_property
 from math import comb
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
 from nexusnet.errors import InputError, check_choice, chosen
 from nexusnet.messages import note
+from nexusnet.methods.table import Table
 from nexusnet.model import Distances, Label, Network, Splits, Taxa
 from nexusnet.model.arrays import Floats, Ints
 from nexusnet.text import cooccurrence
@@ -23,6 +24,7 @@ from nexusnet.text.word_distances import NORMALIZATIONS, raw_distances
 if TYPE_CHECKING:
     import networkx
 
+KINDS = ("tree", "network", "observed", "histogram", "dispersion")
 MAX_WORDS = 2000
 MAX_WINDOW = 10**9
 
@@ -116,23 +118,30 @@ class Cloud:
             raise InputError(f"no word has {min_degree} neighbours; lower --min-degree")
         return graph
 
-    def rows(self, kind: str = "tree", *, gap: int = 2, min_degree: int = 0) -> list[list[object]]:
+    def rows(self, kind: str = "tree", *, gap: int = 2, min_degree: int = 0) -> Table:
         """The numbers behind one kind of chart, with headings. Those of a cloud are distances."""
+        check_choice("kind of chart", kind, KINDS)
         places, length = self.positions.items(), len(self.tokens.ids)
         if kind == "histogram":
             counts = ([word, len(at), len(at) / length, at.mean()] for word, at in places)
-            return [["word", "count", "frequency", "mean_position"], *counts]
+            return Table([["word", "count", "frequency", "mean_position"], *counts])
         if kind == "dispersion":
-            return [["word", "position"], *([w, one] for w, at in places for one in at.tolist())]
+            ticks = ([word, one] for word, at in places for one in at.tolist())
+            return Table([["word", "position"], *ticks])
         if kind == "observed":
             return _links(self.graph(gap=gap, min_degree=min_degree))
         distances = zip(self.words, self.distances.matrix.tolist(), strict=True)
-        return [["taxon", *self.words], *([word, *row] for word, row in distances)]
+        return Table([["taxon", *self.words], *([word, *row] for word, row in distances)])
+
+    def to_frame(self, kind: str = "histogram", **options: int) -> Any:
+        """`rows` as a pandas DataFrame, by default with each word's count and mean position."""
+        return self.rows(kind, **options).to_frame()
 
 
-def _links(graph: networkx.Graph) -> list[list[object]]:
+def _links(graph: networkx.Graph) -> Table:
     """Each word's centralities, then the weight of its link to every other word."""
-    rows = [["word", *next(iter(graph.nodes.values())), *(f"with {word}" for word in graph)]]
+    facts = next(iter(graph.nodes.values()))
+    rows = Table([["word", *facts, *(f"with {word}" for word in graph)]])
     for word, node in graph.nodes.items():
         weights = (graph[word].get(other, {}).get("weight", 0) for other in graph)
         rows.append([word, *node.values(), *weights])
@@ -167,6 +176,7 @@ def cloud(
     distance: str = "jaccard",
     normalization: str = "auto",
     stop_words: WordList | None = None,
+    own_words: WordList | None = None,
     lemmas: str | None = None,
     tokenizer: str = "auto",
     encoding: str | None = None,
@@ -176,7 +186,8 @@ def cloud(
     `text` is a file, a folder or `{name: text}`; several texts are read as one. `only` imposes
     the words. Windows of `window` tokens slide by `step`, or else the word `separator` cuts the
     text into disjoint ones. By default English and Japanese function words are stop words; they
-    still fill places in a window. Time is linear in the length of the text.
+    still fill places in a window. In Japanese, `own_words` stay whole. Time is linear in the
+    length of the text.
     """
     if not (1 <= window <= MAX_WINDOW and 1 <= step <= MAX_WINDOW):
         raise InputError(f"the window and the step must be from 1 to {MAX_WINDOW:,} tokens")
@@ -185,8 +196,9 @@ def cloud(
     wanted, separator = word_list(only or ()), separator and separator.lower()
     stopped = set(word_list("default" if stop_words is None else stop_words))
     stopped -= {separator, *wanted}
+    own = word_list(own_words or ())
     whole = "\n\n".join(read_corpus(text, encoding=encoding).values())
-    tokens = tokenize(whole, tokenizer=tokenizer, lemmas=lemmas, stop_words=stopped)
+    tokens = tokenize(whole, tokenizer=tokenizer, lemmas=lemmas, stop_words=stopped, own_words=own)
     counts = {word: count for word, count in tokens.counts.items() if word != separator}
     if stop_words is None and not only and sum(counts.values()) > 0.75 * len(tokens.ids):
         note("the built-in stop words, English and Japanese, hardly occur; see --stop-words")

@@ -25,6 +25,7 @@ def words(
     chapters: bool = False,
     heading: str | None = None,
     stop_words: WordList | None = None,
+    own_words: WordList | None = None,
     lemmas: str | None = None,
     tokenizer: str = "auto",
     encoding: str | None = None,
@@ -35,18 +36,21 @@ def words(
     the `heading`, each chapter is a taxon. The `top` words are chosen `by` their total
     "frequency", or by the sample standard deviation across texts of their relative frequency
     ("sd") or count ("sd-counts"); `only` imposes them. `counts` gives whole numbers instead.
+    In Japanese, `own_words` stay whole.
     """
     check_choice("way to choose words", by, ("frequency", "sd", "sd-counts"))
     corpus = read_corpus(texts, encoding=encoding)
     if chapters or heading:
         corpus = cut_into_chapters(corpus, heading or HEADING)
-    wanted = word_list(only or ())
+    wanted, own = word_list(only or ()), word_list(own_words or ())
     stopped = set(word_list(stop_words or ())).difference(wanted)
     counted, lengths, totals = [], [], Counter[str]()
     with progress("texts", len(corpus)) as advance:
         for name, text in corpus.items():
             with located(name):
-                tokens = tokenize(text, tokenizer=tokenizer, lemmas=lemmas, stop_words=stopped)
+                tokens = tokenize(
+                    text, tokenizer=tokenizer, lemmas=lemmas, stop_words=stopped, own_words=own
+                )
             counted.append(tokens.counts)
             lengths.append(len(tokens.ids))
             totals.update(tokens.counts)

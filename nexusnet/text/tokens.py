@@ -48,18 +48,22 @@ def tokenize(
     tokenizer: str = "auto",
     lemmas: str | None = None,
     stop_words: Collection[str] = (),
+    own_words: Collection[str] = (),
 ) -> Tokens:
     """Cut a text into lower-case words, in time linear in its length.
 
     "words" parts them at spaces, punctuation other than `_`, and symbols. "spaces" takes tokens
     that are ready made. "japanese" analyses the text and treats all but nouns as stop words.
-    "auto" goes by the script. `lemmas` is a language code, such as "en" or "ja".
+    "auto" goes by the script. `lemmas` is a language code, such as "en" or "ja". Japanese
+    `own_words` stay whole.
     """
     check_choice("tokenizer", tokenizer, TOKENIZERS)
     tokenizer = _tokenizer_for(text) if tokenizer == "auto" else tokenizer
     lemma: Callable[[str], str] = str
     if tokenizer == "japanese":
-        forms, ids = _numbered(nouns(text, normalized=lemmas is not None))
+        forms, ids = _numbered(nouns(text, normalized=lemmas is not None, own_words=own_words))
+    elif own_words:
+        raise InputError("--own-words is for Japanese text; give --tokenizer japanese, or drop it")
     else:
         forms, ids = _numbered(_split(text if tokenizer == "spaces" else _unpunctuated(text)))
         lemma = _lemmatizer(lemmas) if lemmas else str

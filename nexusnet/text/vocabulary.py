@@ -46,7 +46,7 @@ def word_list(words: WordList) -> list[str]:
             raise InputError(f"'{words}' is neither a file nor one of {', '.join(BUILT_IN)}")
         lines = (line.partition("#")[0] for line in read_text(words).splitlines())
         words = " ".join(lines).replace(",", " ").replace("、", " ").split()
-    return list(dict.fromkeys(word.lower() for word in words))
+    return list(dict.fromkeys(word.lower() for word in words if word))
 
 
 def chosen_words(

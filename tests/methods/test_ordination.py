@@ -98,3 +98,48 @@ def test_multiple_correspondence_analysis_has_the_known_total_inertia():
 def test_data_without_differences_is_refused(method, states):
     with pytest.raises(InputError):
         method(Characters(Taxa.numbered(len(states)), states))
+
+
+COUNTS = Characters.from_values(
+    Taxa("abc"), [(10, 5, 5, 0), (8, 8, 2, 2), (12, 4, 8, 16)], tuple("wxyz")
+)
+
+
+def test_loadings_are_those_of_prcomp_and_turn_with_their_axes():
+    result = principal_components(COUNTS)
+    assert result.scores[0] == near([-5.4804, -2.5317])
+    expected = [(0.1847, -0.3998), (-0.1531, 0.5948), (0.2770, -0.5997), (0.9304, 0.3559)]
+    assert [row[1:] for row in result.loadings()[1:]] == list(map(near, expected))
+
+
+def test_column_scores_are_those_of_vegan():
+    result = correspondence_analysis(COUNTS)
+    assert result.scores[0] == near([0.4709, -0.2690])
+    expected = [(0.2016, -0.0909), (0.5251, 0.2585), (-0.0619, -0.2839), (-0.7803, 0.1439)]
+    assert [row[1:] for row in result.loadings()[1:]] == list(map(near, expected))
+    tips, names = result.biplot(np.arange(2), 2)
+    assert (names, tips[0]) == (["z", "x"], near(expected[3]))
+
+
+def test_a_loading_is_named_by_its_state_and_constant_characters_have_none():
+    words = Characters(M.taxa, [[0, 1], [0, 1], [0, 0], [0, 1]], (), state_labels=("ab", "cd"))
+    assert [row[0] for row in principal_components(words).loadings()] == ["character", "2 = d"]
+    with pytest.raises(InputError, match="only --method pca and ca"):
+        classical_mds(ROMANCE).loadings()
+
+
+@pytest.mark.parametrize("columns", [5, 40])
+def test_scores_times_loadings_give_back_a_narrow_or_a_wide_table(columns):
+    table = np.random.default_rng(0).random((8, columns))
+    result = principal_components(Characters.from_values(Taxa.numbered(8), table))
+    loadings = np.array([row[1:] for row in result.loadings()[1:]])
+    assert result.scores @ loadings.T == pytest.approx(table - table.mean(axis=0))
+
+
+def test_genotypes_count_each_allele_unasked():
+    calls = ("0/0", "0/1", "1/1", "1/2")
+    data = Characters(M.taxa, [[0, 0], [1, 3], [2, 2], [-1, 1]], calls, "genotypes")
+    result = principal_components(data)
+    assert [row[0] for row in result.loadings()[1:]] == ["1 = 1", "2 = 0", "2 = 1", "2 = 2"]
+    counts = [(0, 2, 0, 0), (1, 0, 1, 1), (2, 0, 2, 0), (1, 1, 1, 0)]
+    assert pdist(result.scores) == pytest.approx(pdist(counts))

@@ -132,3 +132,47 @@ def test_counts_below_one_are_refused():
 def test_a_star_has_no_groups():
     with pytest.raises(InputError, match="just one taxon apart"):
         groups(1 - np.eye(3))
+
+
+LINE = np.abs(np.subtract.outer(*[[0, 1, 3, 7, 12, 13, 20, 31]] * 2))
+
+
+@pytest.mark.parametrize(
+    ("count", "codes"),
+    [(2, "11111122"), (3, "11122233"), (4, "11122234"), (5, "11123345"), (8, "12345678")],
+)
+def test_classes_are_those_of_ward_d2_in_r(count, codes):
+    assert "".join(map(str, groups(LINE, classes=count).classes.values())) == codes
+
+
+def test_equal_distances_still_give_as_many_classes_as_asked():
+    assert len(set(groups(1 - np.eye(6), classes=4).classes.values())) == 4
+
+
+def test_classes_that_cannot_be_made():
+    with pytest.raises(InputError, match="at most 3, the number of taxa that differ"):
+        groups(ROMANCE, classes=4)
+    with pytest.raises(InputError, match="no choice of splits"):
+        groups(ROMANCE, classes=2, heaviest=2)
+
+
+@needs_shared
+def test_four_classes_are_the_textbook_areas_of_german():
+    classes = groups(CORPUS / "dialects" / "germany-differences.txt", classes=4).classes
+    west_central, low = "Aachen Bonn Allna", "Diekhusen Altwarp Engter Albersloh"
+    east_central, upper = "Borstendorf Bockelwitz Gerbstedt", "Burgrieden Bempflingen Eichenhofen"
+    areas = west_central, low, east_central, upper
+    assert [{classes[place] for place in area.split()} for area in areas] == [{1}, {2}, {3}, {4}]
+
+
+def test_every_result_gives_a_frame():
+    facts = Traits(Taxa(["It"]), {"region": ("Italy",)})
+    scores = ordinate(M, metadata=facts)
+    assert scores.to_frame().loc["It", ["PC1", "region"]].tolist() == [scores.scores[2, 0], "Italy"]
+    assert scores.loadings().to_frame().shape == (4, 3)
+    assert groups(ROMANCE).to_frame()["class"].tolist() == [1, 1, 2, 2, 2, 2]
+    assert groups(M, classes=2).ranking().to_frame().index.name == "character"
+    assert neighbours(ROMANCE, "Pt").to_frame().loc["It", "distance"] == 0.1
+    test = treetest(M, replicates=0)
+    assert test.to_frame()["verdict"].size == 5
+    assert test.per_taxon().to_frame()["triples"].tolist() == [3] * 4

@@ -64,6 +64,17 @@ def test_japanese_keeps_nouns_and_counts_every_word():
     assert tokenize("猫が学校へ行く。" * 2500).counts == {"猫": 2500, "学校": 2500}
 
 
+def test_own_words_stay_whole_and_the_longest_wins(tmp_path):
+    pytest.importorskip("sudachipy")
+    (tmp_path / "own.txt").write_text("赤シャツ、野だ\n野だいこ\n", encoding="utf-8")
+    text = {"a": "赤シャツと野だいこが来た。野だは赤シャツを見た。"}
+    table = words(text, own_words=tmp_path / "own.txt", counts=True)
+    assert (table.labels, table.values.tolist()) == (("赤シャツ", "野だ", "野だいこ"), [[2, 1, 1]])
+    assert "赤シャツ" not in words(text).labels
+    with pytest.raises(InputError, match="is for Japanese text"):
+        words({"a": "red shirt"}, own_words=["red"])
+
+
 def test_japanese_without_the_analyser_says_what_to_install(monkeypatch):
     monkeypatch.setitem(sys.modules, "sudachipy", None)
     japanese._dictionary.cache_clear()

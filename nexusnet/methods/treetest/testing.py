@@ -11,6 +11,7 @@ from numpy.typing import ArrayLike
 
 from nexusnet.errors import InputError, listing
 from nexusnet.messages import note, progress
+from nexusnet.methods.table import Table
 from nexusnet.methods.treetest import patterns, report
 from nexusnet.methods.treetest.inequalities import TOLERANCE, Outcome, judge
 from nexusnet.methods.treetest.moments import Moments, central_moments, pattern_probabilities
@@ -76,9 +77,21 @@ class TreeTest:
         """Failures by constraint and by taxon, and each subset's moments, slacks and shares."""
         return report.as_json(self)
 
-    def rows(self) -> list[list[object]]:
+    def rows(self) -> Table:
         """A table with headings, and a row for each subset."""
-        return list(report.rows(self))
+        return Table(report.rows(self))
+
+    def per_taxon(self) -> Table:
+        """For each taxon, how many triples and quartets hold it, and how many of those fail."""
+        columns: list[list[object]] = [["taxon", *self.taxa]]
+        for name, tests in self.tests.items():
+            tested, failed = tests.by_taxon(len(self.taxa))
+            columns += [name, *tested.tolist()], [f"incompatible {name}", *failed.tolist()]
+        return Table(map(list, zip(*columns, strict=True)))
+
+    def to_frame(self) -> Any:
+        """`rows` as a pandas DataFrame."""
+        return self.rows().to_frame()
 
     def __str__(self) -> str:
         return report.text(self)
