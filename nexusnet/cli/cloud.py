@@ -47,6 +47,11 @@ from nexusnet.text.association import FORMULAS
 )
 @click.option("--min-degree", default=0, metavar="N", help="Observed: hide words with fewer links.")
 @click.option(
+    "--min-weight",
+    help="Observed: draw the links that occur N times or more.  [default: a readable number]",
+    **COUNT,
+)
+@click.option(
     "--size-by",
     type=click.Choice(["degree", "betweenness"]),
     default="degree",
@@ -58,6 +63,7 @@ def cloud(
     plot: str | None,
     output: str,
     true_lengths: bool,
+    min_weight: int | None,
     size_by: str,
     **settings: Any,
 ) -> None:
@@ -73,7 +79,7 @@ def cloud(
       nexusnet cloud novel.txt --kind observed --size-by betweenness --plot links.png
     """
     if kind != "observed":
-        note_unused("without --kind observed", "gap", "min_degree", "size_by")
+        note_unused("without --kind observed", "gap", "min_degree", "min_weight", "size_by")
     if kind not in ("tree", "network"):
         window_flags = "window", "step", "distance", "normalization", "true_lengths"
         note_unused(f"for --kind {kind}", *window_flags)
@@ -81,5 +87,6 @@ def cloud(
     links = {name: settings.pop(name) for name in ("gap", "min_degree")}
     result = nexusnet.cloud(corpus, **settings)
     figure = {"kind": kind, "unit_edges": not true_lengths, "size_by": size_by, **links}
+    figure["min_weight"] = min_weight
     rows = result.rows(kind, **links)
     emit_table(rows, output, plot, lambda path: nexusnet.plot_cloud(result, path, **figure))

@@ -5,9 +5,14 @@ import pytest
 
 import nexusnet
 from nexusnet.errors import InputError
-from nexusnet.model import Sets, Taxa
+from nexusnet.figures.charts.significance import plot_mantel, plot_phi
+from nexusnet.model import Characters, Sets, Taxa, Traits
 from nexusnet.nexus import Document
-from tests.figures.measure import assert_legible, words
+from nexusnet.studies.mantel import mantel
+from nexusnet.studies.recombination import phi
+from tests.figures.measure import assert_legible, outlines, words
+from tests.methods.test_mantel import A, B, C
+from tests.methods.test_phi import mosaic
 from tests.studies.examples import ROMANCE, M
 
 pytestmark = pytest.mark.filterwarnings("error")
@@ -68,7 +73,7 @@ def test_classes_colour_their_network():
 def test_the_words_of_a_large_cloud_are_horizontal():
     text = " ".join(f"w{number}" for number in np.random.default_rng(1).integers(80, size=800))
     figure = nexusnet.plot_cloud(nexusnet.cloud({"a": text}, top=80, window=5))
-    assert [text.get_rotation() for text in figure.axes[0].texts] == [0] * 80
+    assert [text.get_rotation() for text in figure.axes[0].texts] == [0] * 82  # with the key
     assert_legible(figure)
 
 
@@ -76,3 +81,56 @@ def test_too_large_an_observed_network_is_refused():
     cloud = nexusnet.cloud({"a": " the ".join(f"w{number}" for number in range(501))}, top=501)
     with pytest.raises(InputError, match="up to 500 words"):
         nexusnet.plot_cloud(cloud, kind="observed", gap=1)
+
+
+def test_a_biplot_names_the_strongest_characters_even_without_the_taxa():
+    figure = nexusnet.plot_ordination(nexusnet.ordinate(M), biplot=True, top=2, labels=False)
+    assert len(words(figure)) == 2 and all(" = " in word for word in words(figure))
+    assert_legible(figure)
+
+
+def test_an_ordination_may_be_coloured_by_its_metadata():
+    scores = nexusnet.ordinate(M, "ca", metadata=Traits(M.taxa, {"side": tuple("WEEW")}))
+    assert words(nexusnet.plot_ordination(scores, group_by="side", biplot=True))[-2:] == ["E", "W"]
+
+
+@pytest.mark.parametrize("min_weight", [None, 1, 8])
+def test_the_observed_network_shows_only_its_strong_links(min_weight):
+    text = " ".join(f"w{number}" for number in np.random.default_rng(1).integers(20, size=900))
+    cloud = nexusnet.cloud({"a": text}, stop_words="none")
+    figure = nexusnet.plot_cloud(cloud, kind="observed", min_weight=min_weight)
+    links = figure.axes[0].collections[0].get_segments()
+    weights = [weight for *_, weight in cloud.graph().edges(data="weight")]
+    if min_weight:
+        assert len(links) == sum(weight >= min_weight for weight in weights)
+    else:
+        assert len(links) <= 50 and len(np.unique(np.vstack(links), axis=0)) == 20
+    assert "late" in words(figure)
+
+
+def test_a_crowd_of_names_stays_legible_and_inside_the_axes():
+    points = np.random.default_rng(0).normal(size=(210, 2)) ** 3
+    points[:30] = 0
+    figure = nexusnet.plot_ordination(
+        nexusnet.ordinate(Characters.from_values(Taxa.numbered(210), points))
+    )
+    ax = figure.axes[0]
+    assert sorted(words(figure)) == sorted(Taxa.numbered(210))
+    assert_legible(figure)
+    assert all(ax.bbox.contains(*corner) for _, box in outlines(figure) for corner in box.vertices)
+    across, up = np.diff(ax.transData.transform([(0, 0), (1, 1)]), axis=0)[0]
+    assert across == pytest.approx(up)
+
+
+def test_the_scatter_of_a_partial_mantel_test_has_its_correlation():
+    result = mantel(A, B, control=C)
+    x, y = plot_mantel(result).axes[0].lines[0].get_data()
+    assert (len(x), np.corrcoef(x, y)[0, 1]) == (15, pytest.approx(result.r))
+
+
+def test_the_phi_plot_shows_the_profile():
+    result = phi(mosaic(), permutations=0)
+    profile = result.profile().to_frame()
+    x, y = plot_phi(result).axes[0].lines[0].get_data()
+    assert x.tolist() == profile["middle"].tolist()
+    assert y == pytest.approx(-np.log10(profile["p"]))

@@ -3,14 +3,19 @@
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
+from typing import Any, cast
 
 import numpy as np
 from matplotlib.axes import Axes
+from matplotlib.colors import to_hex, to_rgb
 from matplotlib.figure import Figure
-from matplotlib.transforms import Affine2D, BboxTransformTo, ScaledTranslation
+from matplotlib.patches import Rectangle
+from matplotlib.transforms import Affine2D, BboxTransformTo, ScaledTranslation, Transform
+from numpy.typing import ArrayLike
 
+from nexusnet.figures.charts.crowd import crowd_labels
 from nexusnet.figures.fonts import Font, TextLine, font_properties, printable
-from nexusnet.figures.geometry import as_points, unit
+from nexusnet.figures.geometry import as_points, as_rows, bounds, unit
 from nexusnet.figures.groups import Group
 from nexusnet.figures.labels.callouts import Callout
 from nexusnet.figures.labels.ink import marker_strokes
@@ -20,31 +25,46 @@ from nexusnet.figures.options import format_of
 from nexusnet.figures.rendering.artists import add_artists, room_in
 from nexusnet.figures.rendering.export import NotebookFigure, to_bytes
 from nexusnet.figures.rendering.glyphs import missing_glyphs_ignored
-from nexusnet.figures.scene import Scene
+from nexusnet.figures.scene import Layer, Pen, PlacedLine, Scene
 from nexusnet.figures.style import figure_style
 from nexusnet.files import StrPath, write_atomically
 from nexusnet.model.arrays import Floats
 
 ROW_HEIGHT = 0.17  # inches, in a chart with a row for each word or taxon
 _MARGIN = 0.08
+_MOST_PLACED_WITH_CARE = 200
 _FONT = Font(9)
 
 
 @contextmanager
 def chart(width: float, height: float, path: StrPath | None) -> Iterator[tuple[Figure, Axes]]:
     """Yield Axes of this size in inches. Afterwards the page grows to fit, and is saved."""
-    format = path and format_of(path)
+    if path:
+        format_of(path)  # refuse a wrong name before the work
     with figure_style():
         figure = NotebookFigure(figsize=(width, height))
         ax = figure.add_axes((0, 0, 1, 1))
         ax.spines[["top", "right"]].set_visible(False)
         yield figure, ax
-        with missing_glyphs_ignored(figure):
-            left, bottom, across, up = figure.get_tightbbox().padded(_MARGIN).bounds
-        figure.set_size_inches(across, up)
-        ax.set_position((-left / across, -bottom / up, width / across, height / up))
-    if path and format:
-        write_atomically(path, to_bytes(figure, format))
+    finish(figure, path)
+
+
+@figure_style()
+def finish(figure: Figure, path: StrPath | None) -> None:
+    """Grow the page to hold what stands round the Axes that fill it, and save it."""
+    width, height = figure.get_size_inches()
+    with missing_glyphs_ignored(figure):
+        left, bottom, across, up = figure.get_tightbbox().padded(_MARGIN).bounds
+    figure.set_size_inches(across, up)
+    figure.axes[0].set_position((-left / across, -bottom / up, width / across, height / up))
+    if path:
+        write_atomically(path, to_bytes(figure, format_of(path)))
+
+
+def title_axes(ax: Axes, across: str, up: str) -> None:
+    """Title the axes with words that may be the user's, in any script."""
+    for set_title, title in ((ax.set_xlabel, printable(across)), (ax.set_ylabel, printable(up))):
+        set_title(title, fontproperties=font_properties(title, _FONT))
 
 
 def name_rows(ax: Axes, names: Sequence[str]) -> None:
@@ -57,37 +77,97 @@ def name_rows(ax: Axes, names: Sequence[str]) -> None:
         ax.text(0, row, name, transform=beside, ha="right", va="center", fontproperties=font)
 
 
-def label_points(ax: Axes, points: Floats, texts: Sequence[TextLine], radius: float = 3) -> None:
-    """Label data points, clear of each other and of markers `radius` points in size.
-
-    The limits of `ax` must be final.
-    """
+def on_page(ax: Axes) -> Transform:
+    """From data to points from the lower left corner of `ax`, whose limits must be final."""
     ax.autoscale_view()
     room = room_in(ax)
-    anchors = as_points(ax.transLimits.transform(points) * (room.real, room.imag))
-    sharing: dict[complex, list[TextLine]] = defaultdict(list)
-    for anchor, text in zip(np.round(anchors, 1).tolist(), texts, strict=True):
-        sharing[anchor].append(text)
-    placer = Placer(marker_strokes(anchors, radius), (0, room))
-    outwards = unit(np.array(list(sharing)) - anchors.mean())
-    rows = zip(sharing.items(), outwards, strict=True)
-    placer.place_level([Callout(lines, at, way, radius + 2) for (at, lines), way in rows])
-    scene = Scene()
-    placer.add_to(scene)
-    _overlay(ax, scene)
+    return Affine2D(ax.transLimits.get_matrix().copy()).scale(room.real, room.imag)
+
+
+def label_points(
+    ax: Axes,
+    points: Floats,
+    texts: Sequence[TextLine],
+    radius: float = 3,
+    lines: ArrayLike = (),
+    *,
+    grow: bool = False,
+) -> None:
+    """Label data points, clear of each other, of markers `radius` points in size, and of `lines`.
+
+    Each line is a pair of data points. The labels keep within the Axes if they can, unless those
+    may `grow` to hold them.
+    """
+    if not texts:
+        return
+    page, room = on_page(ax), room_in(ax)
+    anchors = as_points(page.transform(points))
+    if len(texts) > _MOST_PLACED_WITH_CARE:
+        scene = crowd_labels(anchors, texts, radius)
+    else:
+        segments = as_points(page.transform(np.reshape(lines, (-1, 2)))).reshape(-1, 2)
+        frame = (-9 * room, 9 * room) if grow else (0, room)
+        placer = Placer(np.vstack([marker_strokes(anchors, radius), segments]), frame)
+        sharing: dict[complex, list[TextLine]] = defaultdict(list)
+        for anchor, text in zip(np.round(anchors, 1).tolist(), texts, strict=True):
+            sharing[anchor].append(text)
+        rows = zip(sharing.items(), unit(np.array(list(sharing)) - anchors.mean()), strict=True)
+        placer.place_level([Callout(names, at, way, radius + 2) for (at, names), way in rows])
+        placer.add_to(scene := Scene())
+    low = 0j
+    if grow:
+        low, high = bounds(np.array([0, room, *scene.bounds()]))
+        xlim, ylim = page.inverted().transform(as_rows(np.array([low, high]))).T
+        ax.set(xlim=xlim, ylim=ylim)
+        cast(Figure, ax.figure).set_size_inches((high - low).real / 72, (high - low).imag / 72)
+    overlay(ax, scene, -low)
 
 
 def add_key_below(ax: Axes, groups: Sequence[Group]) -> None:
     """Add a key under everything drawn so far."""
+    if any(group.name for group in groups):
+        scene = Scene()
+        add_key(scene, _FONT, groups, _first_free_line(ax), room_in(ax).real)
+        overlay(ax, scene)
+
+
+def add_ramps_below(ax: Axes, ramps: Sequence[tuple[str, str, str, str]]) -> None:
+    """Add a row of keys to gradients, each as a word, its colour, the other colour and its word."""
+    scene, at, em = Scene(), _first_free_line(ax), _FONT.size
+    for low, first, last, high in ramps:
+        words = [TextLine(word, Font(8)) for word in (low, high)]
+        scene.texts.append(PlacedLine(words[0], at))
+        at += words[0].width + em / 2
+        for rgb in np.linspace(to_rgb(first), to_rgb(last), 16):
+            pen = Pen(Layer.MARKERS, to_hex(rgb), 0.2, to_hex(rgb))
+            scene.add_marker("s", at + em / 8, em * (0.25 + 0.8j), pen)
+            at += em / 4
+        scene.texts.append(PlacedLine(words[1], at + em / 2))
+        at += words[1].width + 2 * em
+    overlay(ax, scene)
+
+
+@figure_style()
+def _first_free_line(ax: Axes) -> complex:
+    """Its start, in points from the lower left corner of `ax`."""
     with missing_glyphs_ignored(ax):
-        drawn = groups and ax.get_tightbbox()
-    if drawn:
-        scene, depth = Scene(), drawn.y0 * 72 / ax.figure.dpi - 1.5 * _FONT.size
-        add_key(scene, _FONT, groups, 1j * depth, room_in(ax).real)
-        _overlay(ax, scene)
+        drawn = ax.get_tightbbox() or ax.bbox
+    return complex(0, (drawn.y0 - ax.bbox.y0) * 72 / ax.figure.dpi - 1.5 * _FONT.size)
 
 
-def _overlay(ax: Axes, scene: Scene) -> None:
-    """Draw a scene whose origin is the lower left corner of `ax`, wherever that moves."""
-    inches = Affine2D().scale(1 / 72) + ax.figure.dpi_scale_trans
-    add_artists(ax, scene, inches + ScaledTranslation(0, 0, BboxTransformTo(ax.bbox)))
+@figure_style()
+def overlay(ax: Axes, scene: Scene, origin: complex = 0) -> None:
+    """Draw a scene that keeps its place from the lower left corner of `ax`, wherever that moves."""
+    inches = (
+        Affine2D().translate(origin.real, origin.imag).scale(1 / 72) + ax.figure.dpi_scale_trans
+    )
+    place = inches + ScaledTranslation(0, 0, BboxTransformTo(ax.bbox))
+    known = set(ax.get_children())
+    add_artists(ax, scene, place)
+    # Measuring thousands of names is slow, so one blank box stands for them when the page is cut.
+    for artist in set(ax.get_children()) - known:
+        artist.set_in_layout(False)
+    low, high = scene.bounds(margin=0)
+    size = high - low
+    blank: dict[str, Any] = {"fill": False, "linewidth": 0, "clip_on": False, "transform": place}
+    ax.add_artist(Rectangle((low.real, low.imag), size.real, size.imag, **blank))

@@ -7,11 +7,18 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
+from matplotlib.patches import FancyArrowPatch
 from matplotlib.ticker import PercentFormatter
 
 from nexusnet.errors import InputError
 from nexusnet.figures import plot
-from nexusnet.figures.charts.frame import ROW_HEIGHT, add_key_below, chart, label_points, name_rows
+from nexusnet.figures.charts.frame import (
+    ROW_HEIGHT,
+    add_key_below,
+    chart,
+    label_points,
+    name_rows,
+)
 from nexusnet.figures.fonts import NEAR_BLACK, Font, TextLine
 from nexusnet.figures.groups import PALETTE, Group, GroupsArgument, find_groups
 from nexusnet.files import StrPath
@@ -24,6 +31,16 @@ if TYPE_CHECKING:
     from nexusnet.studies.classes import Groups
 
 _MOST_BARS = 100
+_ARROW_COLOUR = "#a3271c"
+_ARROW: dict[str, Any] = {
+    "arrowstyle": "-|>",
+    "mutation_scale": 7,
+    "linewidth": 0.6,
+    "color": _ARROW_COLOUR,
+    "shrinkA": 0,
+    "shrinkB": 0,
+    "zorder": 0,
+}
 
 
 def plot_ordination(
@@ -35,19 +52,27 @@ def plot_ordination(
     group_by: str | None = None,
     document: Document | None = None,
     labels: bool = True,
+    biplot: bool = False,
+    top: int = 12,
 ) -> Figure:
-    """Draw two axes, numbered from 1, on one scale. `groups` may name the TRAITS or SETS
-    of `document`.
+    """Draw two axes, numbered from 1, on one scale.
+
+    `groups` may name the TRAITS or SETS of `document`. Without it, `group_by` may name a column of
+    the ordination's metadata. A `biplot` adds the `top` characters in this plane.
     """
     taxa = ordination.taxa
     points, titles = _plane(ordination, axes)
+    if groups is None and group_by:
+        groups = ordination.traits
     grouping = find_groups(taxa, groups, group_by, document)
     group_of = [grouping.of(taxon) for taxon in range(len(taxa))]
-    spans = np.ptp(points, axis=0)
-    spans = 1.3 * np.maximum(spans, spans.max() / 2.5 or 1)
-    side = 2.5 + 0.62 * np.sqrt(len(taxa)) if labels else 5
+    tips, names = _arrows(ordination, axes, top) if biplot else (points[:0], [])
+    drawn = np.vstack([points, tips])
+    spans = np.ptp(drawn, axis=0)
+    spans = 1.15 * np.maximum(spans, spans.max() / 2.5 or 1)
+    side = 2.5 + 0.62 * np.sqrt(len(drawn)) if labels else 5
     width, height = side * spans / np.sqrt(spans.prod())
-    middle = (points.min(axis=0) + points.max(axis=0)) / 2
+    middle = (drawn.min(axis=0) + drawn.max(axis=0)) / 2
     xlim, ylim = np.transpose([middle - spans / 2, middle + spans / 2])
     with chart(width, height, path) as (figure, ax):
         ax.set(xlim=xlim, ylim=ylim, xlabel=titles[0], ylabel=titles[1])
@@ -59,12 +84,29 @@ def plot_ordination(
         for group in grouping.groups:
             x, y = points[[own is group for own in group_of]].T
             ax.scatter(x, y, s=24, color=group.colour, marker=group.marker)
-        if labels:
-            colours = [group.text_colour if group else NEAR_BLACK for group in group_of]
-            texts = [TextLine(t, Font(8), colour) for t, colour in zip(taxa, colours, strict=True)]
-            label_points(ax, points, texts)
+        # CA's characters are points on the scale of the taxa, and PCA's are directions.
+        arrows = [((0, 0), (x, y)) for x, y in tips if not ordination.places_characters]
+        for start, tip in arrows:
+            ax.add_patch(FancyArrowPatch(start, tip, **_ARROW))
+        if biplot and not arrows:
+            ax.scatter(
+                tips[:, 0], tips[:, 1], s=22, marker="+", color=_ARROW_COLOUR, linewidths=0.9
+            )
+        colours = (group.text_colour if group else NEAR_BLACK for group in group_of)
+        texts = [TextLine(t, Font(8), c) for t, c in zip(taxa, colours, strict=True) if labels]
+        texts += [TextLine(name, Font(8, italic=True), _ARROW_COLOUR) for name in names]
+        label_points(ax, drawn[len(drawn) - len(texts) :], texts, lines=arrows, grow=True)
         add_key_below(ax, grouping.groups)
     return figure
+
+
+def _arrows(ordination: Ordination, axes: tuple[int, int], top: int) -> tuple[Floats, list[str]]:
+    """The tips and names of a biplot's arrows. They are flat along an axis that the data lacks."""
+    exists = np.less_equal(axes, ordination.scores.shape[1])
+    found, names = ordination.biplot(np.subtract(axes, 1)[exists], top)
+    tips = np.zeros((len(names), 2))
+    tips[:, exists] = found
+    return tips, names
 
 
 def _plane(ordination: Ordination, axes: tuple[int, int]) -> tuple[Floats, list[str]]:
@@ -81,8 +123,7 @@ def _plane(ordination: Ordination, axes: tuple[int, int]) -> tuple[Floats, list[
 
 def plot_groups(groups: Groups, path: StrPath | None = None, **options: Any) -> Figure | Axes:
     """The network with the classes in colour. `options` are those of `plot`."""
-    classes = {taxon: f"class {code}" for taxon, code in groups.classes.items()}
-    return plot(groups.document, path, groups=classes, **options)
+    return plot(groups.document, path, groups=groups.names, **options)
 
 
 def plot_treetest(result: TreeTest, path: StrPath | None = None) -> Figure:
