@@ -1,0 +1,1 @@
+"""Maps of the places of the taxa. Nothing is fetched from the network."""

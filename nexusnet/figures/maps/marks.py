@@ -1,0 +1,90 @@
+"""What stands on the map: a marker for a taxon, a pie where several share a spot, or areas."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import numpy as np
+from matplotlib.axes import Axes
+from matplotlib.collections import PolyCollection
+from matplotlib.patches import PathPatch
+from matplotlib.path import Path
+
+from nexusnet.errors import InputError
+from nexusnet.figures.charts.frame import on_page, overlay
+from nexusnet.figures.fonts import NEAR_BLACK
+from nexusnet.figures.geometry import as_points
+from nexusnet.figures.groups import Group
+from nexusnet.figures.legend import add_group_marker
+from nexusnet.figures.maps.view import View
+from nexusnet.figures.scene import Layer, Pen, Scene
+from nexusnet.model.arrays import Floats
+
+NO_GROUP = Group("", NEAR_BLACK, "o")
+_LARGEST_PIE = 11.0  # points of radius
+
+
+class Spots(NamedTuple):
+    """The different places on a map."""
+
+    points: Floats
+    """Rows of longitude and latitude."""
+    counts: Floats
+    """Spots by groups: the number of samples."""
+    groups: Sequence[Group]
+
+    @property
+    def totals(self) -> Floats:
+        return np.asarray(self.counts.sum(axis=1))
+
+    @property
+    def radii(self) -> Floats:
+        """In points. Areas are in proportion to the counts, and shrink as the map fills."""
+        single = np.clip(48 / np.sqrt(len(self.points)), 1.3, 3.2)
+        single = min(single, _LARGEST_PIE / np.sqrt(self.totals.max()))
+        return np.sqrt(self.totals) * float(single)
+
+
+def draw_markers(ax: Axes, spots: Spots) -> None:
+    """Markers of different sizes are all round, so that their areas can be compared.
+
+    Those of single samples lie on top.
+    """
+    scene, radii = Scene(), spots.radii
+    centres, equal = as_points(on_page(ax).transform(spots.points)), spots.totals.max() < 1.5
+    for counts, centre, radius in zip(spots.counts, centres.tolist(), radii.tolist(), strict=True):
+        held = np.flatnonzero(counts).tolist()
+        if len(held) == 1 and counts.sum() == 1:
+            group = spots.groups[held[0]]
+            add_group_marker(scene, group if equal else group._replace(marker="o"), centre, radius)
+            continue
+        angles = 90 + 360 * np.append(0, counts[held].cumsum()) / counts.sum()
+        for column, start, stop in zip(held, angles, angles[1:], strict=False):
+            shape = Path.wedge(start, stop) if len(held) > 1 else Path.unit_circle()
+            pen = Pen(Layer.HIGHLIGHTS, "#ffffff", 0.3, spots.groups[column].colour)
+            scene.add_marker(shape, centre, radius * (1 + 1j), pen)
+    overlay(ax, scene)
+
+
+def fill_areas(ax: Axes, spots: Spots, view: View, land: PathPatch | None) -> None:
+    """Colour the land that is nearest to each spot: its Voronoi cell. A mixed spot gets its pie."""
+    from scipy.spatial import Voronoi
+
+    if land is None or not len(land.get_path()):
+        raise InputError("--areas needs a polygon to fill; give one with --border")
+    scale = np.array([view.squeeze, 1])
+    points = spots.points * scale
+    # Four far points close the cells of the outermost places.
+    far = points[0] + 9 * view.degrees * np.array([(1, 1), (1, -1), (-1, 1), (-1, -1)])
+    diagram = Voronoi(np.vstack([points, far]))
+    cells = [diagram.vertices[diagram.regions[at]] / scale for at in diagram.point_region[:-4]]
+    mixed = np.count_nonzero(spots.counts, axis=1) > 1
+    groups = (spots.groups[column] for column in spots.counts.argmax(axis=1))
+    colours = [
+        "none" if g is NO_GROUP or m else g.colour for g, m in zip(groups, mixed, strict=True)
+    ]
+    filled = PolyCollection(cells, facecolors=colours, edgecolors="white", linewidths=0.3, zorder=0)
+    ax.add_collection(filled, autolim=False).set_clip_path(land)
+    x, y = spots.points[~mixed].T
+    ax.scatter(x, y, s=2, color=NEAR_BLACK, linewidths=0, zorder=2)
+    if mixed.any():
+        draw_markers(ax, spots._replace(points=spots.points[mixed], counts=spots.counts[mixed]))
