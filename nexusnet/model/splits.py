@@ -57,6 +57,11 @@ class Cycle:
     def labels(self) -> list[str]:
         return [self.taxa[index] for index in self.order]
 
+    def to_frame(self) -> Any:
+        """A pandas DataFrame of the taxon at each position, counted from 1."""
+        index = pandas().RangeIndex(1, len(self.taxa) + 1, name="position")
+        return pandas().DataFrame({"taxon": self.labels}, index)
+
 
 @dataclass(frozen=True, eq=False)
 class Splits(Drawable):
@@ -240,3 +245,7 @@ class Bootstrap:
     @property
     def taxa(self) -> Taxa:
         return self.splits.taxa
+
+    def to_frame(self) -> Any:
+        """The frame of the splits, without their weights."""
+        return self.splits.to_frame().drop(columns="weight")

@@ -13,6 +13,7 @@ import numpy as np
 
 from nexusnet.errors import InputError
 from nexusnet.model.arrays import Floats, Ints, freeze
+from nexusnet.model.columns import pandas
 from nexusnet.model.taxa import Taxa
 from nexusnet.notebook import Drawable
 
@@ -84,6 +85,19 @@ class Tree(Drawable):
         vars(twin).update(vars(self) | vars(twin))  # copies the cached property
         return twin
 
+    def to_frame(self) -> Any:
+        """A pandas DataFrame with a row for each node. The parent of the root is -1."""
+        return pandas().DataFrame(
+            {
+                "tree": self.name,
+                "node": range(len(self.parents)),
+                "parent": self.parents,
+                "length": self.lengths,
+                "taxon": np.array([*self.taxa, ""], object)[self.node_taxa],
+                "label": self.node_labels or "",
+            }
+        )
+
     def to_networkx(self) -> Graph:
         """A graph whose nodes have `taxa` and `label`, and whose edges have `weight`."""
         from networkx import Graph
@@ -110,6 +124,10 @@ class Trees(Drawable):
     def is_partial(self) -> bool:
         """Whether any tree lacks some of the taxa."""
         return any(np.count_nonzero(t.node_taxa >= 0) < len(self.taxa) for t in self.trees)
+
+    def to_frame(self) -> Any:
+        """The frames of all the trees, one after another."""
+        return pandas().concat([tree.to_frame() for tree in self.trees], ignore_index=True)
 
     def to_networkx(self) -> Graph:
         """The graph of the only tree."""

@@ -3,6 +3,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from nexusnet import nexus
 from nexusnet.errors import InputError
 from nexusnet.model import Taxa, Tree
 from nexusnet.nexus.newick import format_newick, format_trees, parse_newick
@@ -87,3 +88,16 @@ def test_a_fault_in_a_later_batch_has_its_line():
 def test_a_weight_must_be_a_number():
     with pytest.raises(InputError, match="column 1: found '\\[&W 1/0\\]'"):
         parse_newick("[&W 1/0] (a,b);", "t.nwk")
+
+
+def test_whole_numbers_on_nodes_are_hidden_from_splitstree4_after_a_translate():
+    trees = parse_newick("((1,2)10,3,4);", "t.nwk")
+    written = nexus.Document.of(trees).to_bytes()
+    assert b"((1,2),3,4);" in written
+    assert nexus.parse(written, "t.nex").trees.trees[0].node_labels == trees.trees[0].node_labels
+
+
+def test_trees_as_a_frame():
+    frame = parse_newick("((a:1,b)95:2,c);(a,c);", "t.nwk").to_frame()
+    assert frame.iloc[2].tolist() == ["tree1", 2, 4, 2.0, "", "95"]
+    assert frame["taxon"].tolist() == ["a", "b", "", "c", "", "a", "c", ""]

@@ -125,7 +125,7 @@ class Forest:
             labels = self._annotated_support(nodes)
             labelled = np.flatnonzero((nodes.labels > 0) & (taxa < 0))
             labels[labelled] = [text(nodes.tokens[label]) for label in nodes.labels[labelled].data]
-            has_labels = np.count_nonzero(labels)
+            has_labels = len(labelled) or (nodes.has_blanks and np.count_nonzero(labels))
             for part in map(slice, starts.data, stops.data):
                 own = tuple(labels[part]) if has_labels and any(labels[part]) else None
                 shape = parents[part], nodes.lengths[part], taxa[part], own
@@ -134,9 +134,9 @@ class Forest:
     def _annotated_support(self, nodes: Nodes) -> NDArray[np.object_]:
         """For each node, the support that its comments give, or ''."""
         labels, start = np.full(len(nodes.labels), "", object), nodes.starts[0]
-        text = self.file.text[start : nodes.stops[-1]]
-        if "[" not in text:
+        if not nodes.has_blanks:
             return labels
+        text = self.file.text[start : nodes.stops[-1]]
         patterns = [pattern for key, pattern in SUPPORT_ANNOTATIONS.items() if f"{key}=" in text]
         takes_support = (nodes.children > 1) & (nodes.labels == 0) & (nodes.parents >= 0)
         for pattern in reversed([*patterns, _BARE_SUPPORT]):
@@ -149,7 +149,9 @@ class Forest:
 
 def _without_exponent(support: str) -> str:
     """MrBayes writes 9.5e-01, which SplitsTree4 would take for a taxon."""
-    return np.format_float_positional(float(support), trim="-") if is_number(support) else support
+    if "e" in support.lower() and is_number(support):
+        return np.format_float_positional(float(support), trim="0")
+    return support
 
 
 def _node_taxa(

@@ -48,6 +48,8 @@ class Nodes(NamedTuple):
     """Where each node's label begins in the file, and where the node ends."""
     support_after_colon: bool
     """Whether a label follows a second colon, which is how SplitsTree6 writes support."""
+    has_blanks: bool
+    """Whether there are spaces within the trees, as there are where comments were masked."""
 
 
 def parse_nodes(file: FileText, spans: Sequence[Span]) -> Nodes:
@@ -79,9 +81,8 @@ def parse_nodes(file: FileText, spans: Sequence[Span]) -> Nodes:
     labels[has_support] = np.where(labels[has_support], labels[has_support], supports)
     shifts = marks.shifts.repeat(np.diff(roots, prepend=-1))
     starts, stops = marks.starts[heads] + shifts, marks.stops[ends] + shifts
-    return Nodes(
-        roots, parents, children, lengths, labels, tokens, starts, stops, bool(len(supports))
-    )
+    forms = bool(len(supports)), " " in marks.text
+    return Nodes(roots, parents, children, lengths, labels, tokens, starts, stops, *forms)
 
 
 def _parents(depths: Ints, is_last_child: Bools) -> Ints:

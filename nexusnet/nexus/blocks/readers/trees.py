@@ -8,7 +8,7 @@ from lark import Token
 
 from nexusnet.model import Tree, Trees
 from nexusnet.nexus.blocks.readers.base import BlockReader, Placed
-from nexusnet.nexus.blocks.writers.trees import BREAKS_NEWICK, RUNS, has_words
+from nexusnet.nexus.blocks.writers.trees import BREAKS_NEWICK, RUNS, mistaken_for_taxa
 from nexusnet.nexus.newick.reading import Forest, marks_before, postorder_tree
 from nexusnet.nexus.notes import NODE_LABELS, expect_all
 from nexusnet.nexus.syntax.parser import at
@@ -24,8 +24,11 @@ class TreesReader(BlockReader):
         return dict(entries)
 
     def tree(self, tokens: list[Token]) -> tuple[str, Span]:
-        name, newick = tokens
-        return str(name), (at(newick), at(newick) + len(newick))
+        if tokens[0].type == "PLAIN_TREE":
+            head, _, newick = tokens[0].partition("=")
+            end = at(tokens[0]) + len(tokens[0]) - len(";")
+            return head.split()[1], (end - len(newick.lstrip()) + len(";"), end)
+        return str(tokens[0]), (at(tokens[1]), at(tokens[1]) + len(tokens[1]))
 
     def value(self) -> Trees | None:
         commands = [command for command in self.commands if command.name in ("tree", "utree")]
@@ -53,8 +56,8 @@ class TreesReader(BlockReader):
             self.quirk("a taxon that is named although there is a TRANSLATE")
         if any(nodes.support_after_colon for nodes in forest.batches):
             self.quirk("support written after a length")
-        if any(map(has_words, trees)):
-            self.quirk("a label on the root, or a word on an inner node")
+        if any(mistaken_for_taxa(tree, bool(translation)) for tree in trees):
+            self.quirk("a label on an inner node that looks like a taxon")
         return Trees(self.index.taxa, tuple(self._with_notes(trees)))
 
     def _with_notes(self, trees: list[Tree]) -> list[Tree]:

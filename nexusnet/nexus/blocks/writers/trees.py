@@ -23,7 +23,7 @@ def write_trees(trees: Trees, spelling: Spelling) -> Iterator[Node | str]:
         yield settings("properties", partialtrees="yes")
     names = [newick_label(label) for label in spelling.written]
     needs_key = re.compile(BREAKS_NEWICK + r"|[{}`\"]|^\d+$|^ | $")
-    if any(map(needs_key.search, spelling.written)):
+    if translated := any(map(needs_key.search, spelling.written)):
         names = [str(number) for number in range(1, len(names) + 1)]
         entries = zip(names, spelling.quoted_taxa, strict=True)
         yield Node("translate", (Node("translation", entry) for entry in entries))
@@ -33,7 +33,7 @@ def write_trees(trees: Trees, spelling: Spelling) -> Iterator[Node | str]:
 
     shown, hidden = list(trees.trees), {}
     for index, tree in enumerate(shown):
-        if spelling.for_splitstree4 and has_words(tree):
+        if spelling.for_splitstree4 and mistaken_for_taxa(tree, translated):
             hidden[str(index + 1)] = tree.node_labels
             shown[index] = tree.relabelled(node_labels=None)
     for number, (tree, newick) in enumerate(
@@ -47,7 +47,13 @@ def write_trees(trees: Trees, spelling: Spelling) -> Iterator[Node | str]:
         yield format_note(RUNS, {"trees": list(runs.values())})
 
 
-def has_words(tree: Tree) -> bool:
-    """SplitsTree4 takes any label on a node for a taxon, unless it is a number below the root."""
-    labels = tree.node_labels or ("",)
-    return bool(labels[-1] or re.search(r"[^\d.]", "".join(labels)))
+def mistaken_for_taxa(tree: Tree, translated: bool) -> bool:
+    """SplitsTree4 takes any label on a node for a taxon, unless it is a number below the root.
+
+    After a TRANSLATE, it takes whole numbers for taxa too.
+    """
+    labels = tree.node_labels
+    if labels is None:
+        return False
+    has_words = labels[-1] or re.search(r"[^\d.]", "".join(labels))
+    return bool(has_words) or (translated and any(map(str.isdecimal, labels)))
