@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from dataclasses import replace
-from functools import partial, wraps
+from functools import partial
 
 from nexusnet.model import Characters, Distances, Splits, Trees
 from nexusnet.pipeline.method import Holds, JoinsReplayed, Method, StoppingRule, Trait, Variant
@@ -52,10 +52,6 @@ SPECTRUM = (
     Option("at_vs_gc", amount, "How much the spectrum of AT against GC counts.", "Weight_ATvsGC"),
     Option("ag_vs_ct", amount, "How much the spectrum of AG against CT counts.", "Weight_AGvsCT"),
     Option("ac_vs_gt", amount, "How much the spectrum of AC against GT counts.", "Weight_ACvsGT"),
-)
-SAMPLING = tuple(  # type: ignore[assignment]
-    each._replace(accepts=wraps(each.accepts)(lambda v, f=each.accepts: v if v is None else f(v)))
-    for each in SAMPLING
 )
 MINIMUM = Option("minimum", amount, "The least value to keep.")
 MAXIMUM = Option("maximum", whole, "The highest dimension to keep.")
