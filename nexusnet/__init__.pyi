@@ -3,10 +3,13 @@ from .archive.rerun import rerun as rerun
 from .errors import InputError as InputError
 from .figures import plot as plot
 from .figures import render as render
+from .figures.charts.significance import plot_mantel as plot_mantel
+from .figures.charts.significance import plot_phi as plot_phi
 from .figures.charts.taxa import plot_groups as plot_groups
 from .figures.charts.taxa import plot_ordination as plot_ordination
 from .figures.charts.taxa import plot_treetest as plot_treetest
 from .figures.charts.words import plot_cloud as plot_cloud
+from .figures.maps.places import plot_map as plot_map
 from .formats.frames import to_frame as to_frame
 from .formats.graphs import to_networkx as to_networkx
 from .methods.neighbornet import neighbor_net as neighbor_net
@@ -40,7 +43,9 @@ from .pipeline.stages import tree as tree
 from .pipeline.summary import info as info
 from .studies.classes import groups as groups
 from .studies.classes import neighbours as neighbours
+from .studies.mantel import mantel as mantel
 from .studies.ordination import ordinate as ordinate
+from .studies.recombination import phi as phi
 from .studies.tree_test import treetest as treetest
 from .text.cloud import cloud as cloud
 from .text.frequencies import words as words

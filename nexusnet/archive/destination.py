@@ -17,7 +17,7 @@ from nexusnet.messages import note
 # damaged journal may have lost their line.
 _REPORT_SHAPES = {
     "report.json": rb'\{\n  "version": "[^"]+",\n  "totals": \{\n    "failed": .*\n\}\n',
-    "report.csv": rb"(\xef\xbb\xbf)?path,status,block,regenerated,moved,why,keep,taxa,notes\n.*",
+    "report.csv": rb"(\xef\xbb\xbf)?path,status,block,regenerated,.*",
     "report.html": rb"<!doctype html>.{,400}<title>nexusnet rerun: .*</html>\s*",
 }
 _BRANCHES = (".nex", *(f".{number}.nex" for number in range(2, 10)))

@@ -19,7 +19,18 @@ if TYPE_CHECKING:
     from pandas import DataFrame
 
 STATUSES: tuple[Status, ...] = get_args(Status)
-_COLUMNS = ("path", "status", "block", "regenerated", "moved", "why", "keep", "taxa", "notes")
+_COLUMNS = (
+    "path",
+    "status",
+    "block",
+    "regenerated",
+    "moved",
+    "why",
+    "keep",
+    "taxa",
+    "smallest_edit",
+    "notes",
+)
 # The share of a picture that has to move before the eye sees it, and before it tells another tale.
 _VISIBLE, _LARGE = 0.02, 0.1
 

@@ -18,6 +18,7 @@ SECTIONS = (
     "trees",
     "figures",
     "texts",
+    "studies",
 )
 
 
