@@ -28,7 +28,7 @@ def archive(tmp_path):
     (folder / "2010").mkdir(parents=True)
     shutil.copyfile(REFERENCE / "nnet_05.nex", folder / "2010" / "村 one.NEX")
     shutil.copyfile(REFERENCE / "form_both_diag_labels.in.nex", folder / "input.dist")
-    (folder / "cut.nex").write_bytes((REFERENCE / "nnet_04.nex").read_bytes()[:400])
+    (folder / "cut.nex").write_bytes((REFERENCE / "nnet_04.nex").read_bytes()[:430])
     (folder / "readme.txt").write_text("field notes")
     return folder
 

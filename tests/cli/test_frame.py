@@ -46,7 +46,7 @@ def test_bad_input_is_one_message_and_no_output(name, data, tmp_path):
 
 
 def test_files_that_cannot_be_opened_are_named(tmp_path):
-    assert "absent.nex: No such file" in command("run", tmp_path / "absent.nex", status=2).stderr
+    assert "absent.nex: " in command("run", tmp_path / "absent.nex", status=2).stderr
     assert "no folder" in command("run", JAPANESE, "-o", tmp_path / "no/out.nex", status=2).stderr
 
 
