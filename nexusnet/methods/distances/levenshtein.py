@@ -3,8 +3,9 @@
 from __future__ import annotations
 
 import unicodedata
+from collections import defaultdict
 from dataclasses import dataclass
-from itertools import chain
+from itertools import chain, count
 from typing import Literal, get_args
 
 import numpy as np
@@ -56,7 +57,9 @@ class _Edits:
 
     def __call__(self, characters: Characters, item: int, states: Ints) -> Floats:
         listed = characters.answers(item)
-        cells = [dict.fromkeys(listed[state]) for state in states.tolist()]
+        cells = list(map(listed.__getitem__, states.tolist()))
+        if max(map(len, cells)) > 1:
+            cells = [list(dict.fromkeys(cell)) for cell in cells]
         forms = list(chain.from_iterable(cells))
         table = self._between(*_spelled(forms, characters.datatype == "segments"))
         if len(forms) > len(cells):
@@ -75,7 +78,7 @@ class _Edits:
         else:
             edits = cdist(forms, forms, scorer=Levenshtein.distance, dtype=np.int16)
         longer = np.maximum(lengths, 1).astype(np.int16)
-        return np.divide(edits, np.maximum.outer(longer, longer), dtype=np.float64)
+        return np.divide(edits, np.maximum(longer[:, None], longer), dtype=np.float64)
 
     def _matched(self, table: Floats, counts: Ints) -> Floats:
         starts = np.cumsum(counts) - counts
@@ -93,10 +96,9 @@ def _spelled(forms: list[str], already_cut: bool) -> tuple[list[str], list[str]]
         cut = (unicodedata.normalize("NFD", form).split() for form in forms)
         found = [sound for form in cut for sound in (*form, "\n")][:-1]
     else:
-        found = segments("\n".join(form.replace("\n", " ") for form in forms))
-    sounds = list(dict.fromkeys(["\n", *found]))
-    codes = {sound: chr(code) for code, sound in enumerate(sounds)}
-    return "".join(map(codes.__getitem__, found)).split("\0"), sounds
+        found = segments("\n".join([form.replace("\n", " ") for form in forms]))
+    codes = defaultdict(map(chr, count(1)).__next__, {"\n": "\0"})
+    return "".join(map(codes.__getitem__, found)).split("\0"), list(codes)
 
 
 def _edits_apart(forms: list[str], sounds: list[str], lengths: Ints) -> Shorts:
@@ -115,11 +117,16 @@ def _align(codes: Shorts, kinds: Shorts, lengths: Ints, costs: Shorts, edits: Sh
         for b in range(len(codes) + 1):
             costs[0, b] = b
         for a in range(lengths[i]):
-            above, row, code, kind = costs[a % 2], costs[1 - a % 2], codes[a, i], kinds[a, i]
+            above, row, code = costs[a % 2], costs[1 - a % 2], codes[a, i]
+            opposite = np.int16(-kinds[a, i] if kinds[a, i] else 2)
             row[0] = a + 1
             for b in range(len(codes)):
+                diagonal, up, left, out = above[b], above[b + 1], row[b], row[b + 1]
+                other_codes, other_kinds = codes[b], kinds[b]
                 for j in lanes(0, i):
-                    replaced = above[b, j] + (codes[b, j] != code) + (kinds[b, j] * kind < 0)
-                    row[b + 1, j] = np.minimum(replaced, np.minimum(above[b + 1, j], row[b, j]) + 1)
+                    # The casts keep the numbers short, so that many fit in one instruction.
+                    cost = np.int16(other_codes[j] != code) + np.int16(other_kinds[j] == opposite)
+                    gap = np.int16(np.minimum(up[j], left[j]) + 1)
+                    out[j] = np.minimum(np.int16(diagonal[j] + cost), gap)
         for earlier in range(i):
             edits[i, earlier] = costs[lengths[i] % 2, lengths[earlier], earlier]
