@@ -15,18 +15,7 @@ from nexusnet.pipeline.recipe import Recipe
 from tests.paths import FIXTURES, REFERENCE
 
 FILES = FIXTURES / "distances"
-CALLS = "001200", "000100", "110200", "212110", "121021", "222120", "221210", "122121"
-POPULATIONS = "AAABBCCC"
-
-
-@pytest.fixture
-def vcf(tmp_path):
-    heading = "#CHROM POS ID REF ALT QUAL FILTER INFO FORMAT s0 s1 s2 s3 s4 s5 s6 s7"
-    calls = [" ".join(["0/0", "0/1", "1/1"][int(row[k])] for row in CALLS) for k in range(6)]
-    rows = [heading, *(f"1 {k + 1} . A G . . . GT {row}" for k, row in enumerate(calls))]
-    path = tmp_path / "calls.vcf"
-    path.write_text("##fileformat=VCFv4.2\n" + "\n".join(rows).replace(" ", "\t") + "\n")
-    return path
+VCF = FILES / "genotypes.vcf"
 
 
 def table(tmp_path, heading, rows):
@@ -41,10 +30,9 @@ def reread(document, tmp_path):
 
 
 @pytest.mark.parametrize("distance", [None, "fst"])
-def test_populations_are_the_taxa_of_a_reproducible_file(vcf, tmp_path, distance):
-    rows = [f"s{k},{name},{name}-land,{k}" for k, name in enumerate(POPULATIONS)]
-    populations = table(tmp_path, "sample,population,region,age", rows)
-    result = nexusnet.run(vcf, distance=distance, populations=populations, bootstrap=10)
+def test_populations_are_the_taxa_of_a_reproducible_file(tmp_path, distance):
+    populations = FILES / "populations.csv"
+    result = nexusnet.run(VCF, distance=distance, populations=populations, bootstrap=10)
     saved = reread(result, tmp_path)
     assert saved.taxa == ("A", "B", "C")
     assert list(saved.traits.values) == ["population", "region"]
@@ -52,16 +40,16 @@ def test_populations_are_the_taxa_of_a_reproducible_file(vcf, tmp_path, distance
     assert verify(saved).status == "reproduced"
 
 
-def test_a_table_with_several_columns_needs_one_named(vcf, tmp_path):
-    rows = [f"s{k},{name},{k % 2}" for k, name in enumerate(POPULATIONS[:-1])]
+def test_a_table_with_several_columns_needs_one_named(tmp_path):
+    rows = [f"s{k},{name},{k % 2}" for k, name in enumerate("AAABBCC")]
     populations = table(tmp_path, "sample,island,batch", rows)
     with pytest.raises(InputError, match="'island', 'batch'; name one with --population-column"):
-        nexusnet.distances(vcf, populations=populations)
+        nexusnet.distances(VCF, populations=populations)
     assert (
-        len(nexusnet.distances(vcf, populations=populations, population_column="batch").taxa) == 2
+        len(nexusnet.distances(VCF, populations=populations, population_column="batch").taxa) == 2
     )
     with pytest.raises(InputError, match="neither a file nor a trait"):
-        nexusnet.distances(vcf, populations="island")
+        nexusnet.distances(VCF, populations="island")
 
 
 def test_popart_counts_and_places(tmp_path):
@@ -90,10 +78,7 @@ def test_places_without_coordinates_are_left_out(tmp_path):
 
 
 def test_transcriptions_are_resampled_and_reproduced(tmp_path):
-    rows = "a,hant,tʰɔxtɐ / dɔxtɐ,vasɐ", "b,hænd,dɔːtə,wɔːtə", "c,hɑnt,dɔxtər,", "d,hɔn,datər,van"
-    result = nexusnet.run(
-        table(tmp_path, "place,hand,daughter,water", rows), distance="levenshtein", bootstrap=5
-    )
+    result = nexusnet.run(FILES / "transcriptions.csv", distance="levenshtein", bootstrap=5)
     assert result.distances["b", "c"] == pytest.approx((2 / 4 + 3 / 6) / 2)
     assert verify(reread(result, tmp_path)).status == "reproduced"
 
