@@ -17,7 +17,7 @@ from nexusnet.model import Distances, Splits, Tree, Trees, Value
 from nexusnet.nexus import Document
 from nexusnet.nexus.blocks import name_of
 from nexusnet.pipeline.method import Trait, load
-from nexusnet.pipeline.recipe import Recipe
+from nexusnet.pipeline.recipe import Recipe, stored_outgroup
 from nexusnet.pipeline.registry import emitting, find
 from nexusnet.pipeline.selection import input_for
 from nexusnet.pipeline.steps import Step
@@ -57,6 +57,8 @@ class Workspace:
 
     def options(self, step: Step) -> Mapping[str, Any]:
         """A step's options as its function takes them."""
+        if step.has(Trait.ROOTED) and self.document:
+            return {**step.options, "outgroup": stored_outgroup(self.document, step)}
         return with_estimates(step, self._distance_step, self.get)
 
     def _distance_step(self) -> Step | None:
