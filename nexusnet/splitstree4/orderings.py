@@ -134,7 +134,3 @@ def fitting_orderings(
         if cycle.order.tobytes() not in seen and fits(cycle):
             seen.add(cycle.order.tobytes())
             yield cycle
-
-
-def fitting_ordering(distances: Distances, splits: Splits) -> Cycle | None:
-    return next(fitting_orderings(distances, splits), None)

@@ -14,10 +14,10 @@ from nexusnet.methods.neighbornet.variances import Variance, variances_on
 from nexusnet.model import Cycle, Distances, DistancesLike, Splits
 from nexusnet.model.arrays import Floats, Ints
 from nexusnet.runtime.jit import kernel, lanes
-from nexusnet.splitstree4.defects import STOPPING_RULE
+from nexusnet.splitstree4.defects import LIGHTEST_SPLIT, STOPPING_RULE
 
 # SplitsTree4's cut-offs are absolute numbers, so its result depends on the scale of the distances.
-_LIGHTEST_SPLIT, _FLAT_GRADIENT, _PRECISION_OF_ZERO = 1e-6, 1e-4, 1e11
+_FLAT_GRADIENT, _PRECISION_OF_ZERO = 1e-4, 1e11
 _SHARE_ZEROED = 0.6
 
 
@@ -136,7 +136,7 @@ def circular_splits(
     weights = circle.unconstrained().take(arcs)
     if (weights < 0).any():
         arcs, weights = _active_set(equations, arcs, weights)
-    kept = weights * circle.unit > _LIGHTEST_SPLIT
+    kept = weights * circle.unit > LIGHTEST_SPLIT
     return circle.splits(arcs[kept], weights[kept])
 
 
@@ -144,19 +144,3 @@ def neighbor_net(distances: DistancesLike, *, variance: Variance = "ols") -> Spl
     """Neighbor-Net with SplitsTree4's weights."""
     distances = Distances.of(distances)
     return circular_splits(distances, ordering(distances), variance=variance)
-
-
-def stopping_residual(
-    distances: DistancesLike, splits: Splits, *, variance: Variance = "ols"
-) -> float:
-    """The norm of AᵀV⁻¹(d - d̂) over the given splits, as a share of that of AᵀV⁻¹d over all arcs.
-
-    A is the pair-by-arc incidence matrix of the splits' cycle. SplitsTree4 leaves at most
-    STOPPING_RULE. Splits that are not circular give inf.
-    """
-    if splits.cycle is None or not splits.is_circular:
-        return math.inf
-    circle = Circle(Distances.of(distances), splits.cycle)
-    equations, (arcs, weights) = Equations(circle, variance), circle.arcs_of(splits)
-    squared = float(np.square(equations.descent(arcs, weights).take(arcs)).sum())
-    return math.sqrt(squared / (equations.squared_norm or 1.0))

@@ -8,7 +8,7 @@ from nexusnet.methods.neighbornet import circular_splits, neighbor_net, ordering
 from nexusnet.methods.splits.compatibility import with_cycle
 from nexusnet.model import Cycle, Distances, Splits
 from nexusnet.splitstree4 import orderings
-from nexusnet.splitstree4.orderings import fitting_ordering
+from nexusnet.splitstree4.orderings import fitting_orderings
 from tests.methods.neighbornet.cases import (
     KINDS,
     archive_runs,
@@ -18,6 +18,10 @@ from tests.methods.neighbornet.cases import (
     reference_runs,
 )
 from tests.paths import needs_shared
+
+
+def fitting_ordering(distances, splits):
+    return next(fitting_orderings(distances, splits), None)
 
 
 def assert_recovered(distances, splits, name=None):

@@ -26,7 +26,7 @@ def neighbor_net(
     """
     check_choice("ordering", ordering, _ORDERINGS)
     distances = Distances.of(distances).non_negative()
-    return best_fit_on(distances, _ORDERINGS[ordering](distances), variance)
+    return _fitted(distances, _ORDERINGS[ordering](distances), variance)
 
 
 def ordering(distances: DistancesLike) -> Cycle:
@@ -64,12 +64,11 @@ def circular_splits(
     Margoliash 1967) or given as a matrix. Splits of zero weight are left out. Each of a few dozen
     rounds costs O(n²) and one factorisation for the splits in play.
     """
-    return best_fit_on(Distances.of(distances).non_negative(), cycle, variance)
+    return _fitted(Distances.of(distances).non_negative(), cycle, variance)
 
 
-def best_fit_on(values: Distances, cycle: Cycle, variance: Variance = "ols") -> Splits:
-    """As `circular_splits`, for values that may be negative, such as the residuals of a fit."""
-    circle = Circle(values, cycle)
+def _fitted(distances: Distances, cycle: Cycle, variance: Variance) -> Splits:
+    circle = Circle(distances, cycle)
     return circle.splits(*optimum(problem_for(circle, variance)))
 
 

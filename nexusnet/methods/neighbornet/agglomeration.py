@@ -55,7 +55,7 @@ def order(matrix: Floats) -> Ints:
     """The circle that the whole agglomeration gives."""
     if (size := len(matrix)) <= 3:
         return np.arange(size)
-    state, make_joins = start(matrix), agglomerate.sized(60 * size * size)
+    state, make_joins = start(matrix), agglomerate.sized(35 * size * size)
     # Even when every pair ties, this many joins return in time to notice Ctrl-C.
     joins = 1 + 200_000_000 // (size * size)
     with progress("Ordering the taxa", size) as advance:
