@@ -94,6 +94,12 @@ def number(cell: str, mark: str = ".") -> float | None:
     return None
 
 
+def whole_number(cell: str) -> str:
+    """A whole number in plain digits, however a spreadsheet spelt it. Other text stays as it is."""
+    value = None if cell.isascii() and cell.isdigit() else number(cell)
+    return str(int(value)) if value is not None and value.is_integer() else cell
+
+
 def _plain(cell: str, mark: str) -> str:
     """A number as typed, without its per cent sign or the marks between thousands."""
     cell = narrow(cell).replace("−", "-").removesuffix("%").rstrip()

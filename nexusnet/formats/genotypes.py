@@ -10,13 +10,15 @@ import numpy as np
 from numpy.typing import NDArray
 
 from nexusnet.errors import InputError
+from nexusnet.formats.cells import whole_number
 from nexusnet.messages import note
 from nexusnet.model import Characters, Taxa
 from nexusnet.model.alphabets import DOSAGES, MAX_STATES, MISSING
 
 MAX_CALLS = 2_000_000_000
 
-_NO_ALLELE = ("", ".", "?", "-", "-9", "-1", "NA", "N")
+_NO_ALLELE = ("", ".", "?", "-", "-9", "-1", "NA", "NaN", "N")
+_ALLELE = re.compile(r"[0-9]+|[A-Z*]+")
 
 
 class Calls(dict[str, int]):
@@ -30,8 +32,10 @@ class Calls(dict[str, int]):
         self._states = {genotype: state for state, genotype in enumerate(DOSAGES)}
 
     def __missing__(self, call: str) -> int:
-        written = map(str.strip, re.split("[/|]", call))
+        written = (whole_number(allele.strip()) for allele in re.split("[/|]", call))
         alleles = [re.sub(r"^0+(?=\d)", "", allele) for allele in written]
+        if not all(allele in self._unknown or _ALLELE.fullmatch(allele) for allele in alleles):
+            raise InputError(f"found the genotype '{call[:40]}'; write alleles as numbers or bases")
         if self._unknown.intersection(alleles):
             return self.setdefault(call, MISSING)
         if len(self._states) == MAX_STATES:

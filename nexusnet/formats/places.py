@@ -34,7 +34,7 @@ from nexusnet.model.arrays import Floats
 from nexusnet.nexus import Document
 
 _HEIGHT = re.compile("altitude|elevation|標高")
-_NUMBER = r"(\d+(?:\.\d*)?(?:E-?\d+)?|\.\d+)"
+_NUMBER = r"(\d+(?:\.\d*)?(?:E[-+]?\d+)?|\.\d+)"
 _DEGREES = re.compile(
     rf"([-+NSEW]?) *{_NUMBER}[°º˚度 ]*(?:{_NUMBER}['′’分 ]*(?:{_NUMBER}['′\"″”秒 ]*)?)?([NSEW]?)"
 )

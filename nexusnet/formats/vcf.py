@@ -35,7 +35,7 @@ _SITE = re.compile(
     rb"([^\t]*+\t[^\t]*+)\t(?:[^\t]*+\t){4}(?:PASS|\.|([^\t]*+))\t[^\t]*+\t([^\t]*+)\t"
 )
 _CALL = re.compile(rb"((\d++|\.)([/|](\d++|\.))*+)?")
-_TAB, _NEWLINE, _COLON = b"\t\n:"
+_TAB, _NEWLINE, _COLON, _SPACE = b"\t\n: "
 _UNSEEN = -2
 
 
@@ -133,6 +133,8 @@ class _Sites:
             else:
                 self.labels.append(site[1])
                 self.failed += site[2] is not None
+                while block[end - 1] == _SPACE:
+                    end -= 1
                 sites += site.end(), end, place, line
         self.line += len(ends)
         return np.array(sites, np.int64).reshape(-1, 4)

@@ -197,6 +197,12 @@ def test_microsatellites_in_every_layout(name, text, options):
     assert (characters.taxa, calls(characters)) == (tuple("abc"), SIZES)
 
 
+def test_alleles_are_numbers_however_spelt_and_never_stray_words():
+    text = f"2,3,2,2,1\nCats,,,N,S\nInd,Pop,L1,,L2,\n{TWO_COLUMNS}"
+    assert calls(read(text.replace("126", "126.0").replace("88", "８８"))) == SIZES
+    assert "found the genotype '#REF!/90'" in refusal(text.replace("88", "#REF!"))
+
+
 def test_structure_with_no_headings_asks_about_its_second_column():
     assert "--skip-columns 2 or --name-columns 1" in refusal(TWO_ROWS, **DECLARED)
     assert read(TWO_ROWS, **DECLARED, name_columns="1").count == 3
@@ -258,6 +264,7 @@ def test_a_stray_word_among_alleles_is_refused_with_advice_that_works():
 
 
 def test_a_column_headed_st_does_not_make_a_profile():
+    assert read("site,a,b,c,ST\nA,2,0,3,1\nB,0,1,1,0\nC,0,1,0,0\n").datatype == "standard"
     assert read("site,ST,a,b,c\nA,1,0,1,1\nB,0,1,1,0\nC,0,1,0,0\n").count == 4
 
 

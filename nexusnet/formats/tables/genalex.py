@@ -20,7 +20,8 @@ def read_genalex(table: Table) -> Document | None:
     first, *rows = [*table.above, *table.rows, *table.below]
     numbers = [int(cell) if cell.isdecimal() and len(cell) < 9 else 0 for cell in first.cells]
     loci, samples, populations = [*numbers, 0, 0, 0][:3]
-    rows = [row for row in rows if row.line >= first.line + 2]
+    if rows and (rows[0].line == first.line + 1 or len(rows) == samples + 2):
+        del rows[0]  # the title, which may be blank
     sizes = numbers[3 : 3 + populations]
     if not (loci and samples and rows[1:] and all(sizes) and sum(sizes) == samples):
         return None

@@ -21,7 +21,7 @@ MAX_CELLS = 50_000_000
 
 CLDF_VALUES = ("Language_ID", "Parameter_ID", "Value", "Code_ID")
 
-_MASH = re.compile(r"[^\t]+\t[^\t]+\t[\d.e-]+\t[\d.e-]+\t\d+/\d+")
+_MASH = re.compile(r"[^\t]+\t[^\t]+\t[\d.,eE+-]+\t[\d.,eE+-]+\t\d+/\d+")
 _FASTANI = re.compile(r"([^\t]*[^\t\d][^\t]*\t){2}(100|[6-9]\d(\.\d+)?)\t\d+\t\d+")
 _LONG_HEADINGS = (layout.TAXON_HEADING, layout.CHARACTER_HEADING, layout.VALUE_HEADING)
 
@@ -90,7 +90,8 @@ def _read_genome_pairs(table: Table) -> Distances | None:
 def _is_keyed(rows: list[Row]) -> bool:
     """Whether the pairs follow a first column of something else, such as row numbers."""
     header, *body = rows
-    if is_heading(layout.SERIAL, header.cells[0]) and all(row.cells[0].isdigit() for row in body):
+    keys = {row.cells[0] for row in body} - MISSING_MARKS
+    if is_heading(layout.SERIAL, header.cells[0]) and all(map(str.isdigit, keys)):
         return True
     left, right = ([row.cells[side] for row in body] for side in (1, 2))
     return number(left[0]) is None and _make_every_pair(left, right, 3)

@@ -3,11 +3,12 @@
 from __future__ import annotations
 
 import re
-from functools import cache
+from functools import cache, partial
 
 from nexusnet.errors import InputError
-from nexusnet.formats.cells import MISSING_MARKS, Row, folded
+from nexusnet.formats.cells import MISSING_MARKS, Row, folded, whole_number
 from nexusnet.formats.names import distinct_taxa
+from nexusnet.formats.options import ReadOptions
 from nexusnet.formats.tables import layout
 from nexusnet.formats.tables.layout import Table
 from nexusnet.formats.tables.verbatim import named_characters
@@ -17,16 +18,18 @@ from nexusnet.nexus import Document
 
 _TYPE = re.compile(r"(cg|wg|r)?ST( \(.*\))?")
 _SAMPLE = re.compile(r"FILE|#(Name|Strain|Sample)")
-_NAME = re.compile(r"file|#?(name|strain|sample)|isolate|uberstrain|id")
+_ISOLATE = re.compile(r"file|#?(name|strain|sample)|isolate|uberstrain")
+# In order of preference. PubMLST's `id` is a serial number.
+_NAMES = (_ISOLATE, re.compile("id"), re.compile("st"))
 # Headings that may stand over whole numbers which are no alleles.
 _FACT = re.compile(
     r"(cg|wg|r)?st( .*)?|id|no\.?|cc|ebg|clonal complex.*|st complex|hc\d+.*|hiercc.*"
     r"|(collection )?(year|month|day)|age( .*)?|sero\w+|(.* )?(clade|cluster|group|lineage|species)"
-    r"|post code|latitude|longitude"
+    r"|post code|aliases|isolate|name|latitude|longitude"
     r"|(pubmed|tax|sender|curator)( ?id)?|differences|mismatches|n50|length|coverage|contig number"
 )
 # A number or a hash. chewBBACA marks a new one with INF- or *.
-_ALLELE = re.compile(r"(?:INF-)?\*?([1-9]\d*|[0-9a-f]{8,})(?:\.0)?")
+_ALLELE = re.compile(r"(?:INF-)?\*?([1-9]\d*|[0-9a-f]{8,})")
 # chewBBACA's classes of failure, EnteroBase's broken alleles, and doubtful or multiple calls.
 _UNTYPED = re.compile(
     r"LNF|PLOT[35]?|LOTSC|NIPH(EM)?|A[LS]M|PAMA|N|[Nn]ew"
@@ -37,87 +40,77 @@ _UNTYPED = re.compile(
 def read_profiles(table: Table) -> Document | None:
     """The loci are the columns that hold only alleles. The other columns become traits."""
     options, rows = table.options, _with_mlst_headings(table.rows)
-    headings = rows[0].cells
-    declared = options.datatype == "alleles"
-    signed = _SAMPLE.fullmatch(headings[0]) or any(map(_TYPE.fullmatch, headings))
-    signed = signed or any("LNF" in row.cells or "INF-2" in row.cells for row in rows)
-    if not (declared or (signed and not options.declares_columns)) or len(rows) < 2:
+    headings, declared = rows[0].cells, options.datatype == "alleles"
+    certain = declared or _SAMPLE.fullmatch(headings[0])
+    if len(rows) < 2 or (options.declares_columns and not declared):
+        return None
+    if not (certain or _has_types_or_failures(rows)):
         return None
     width = len(headings)  # PubMLST leaves off an empty last cell
     rows = [Row(line, [*cells, ""] if len(cells) == width - 1 else cells) for line, cells in rows]
     rows = layout.rectangular(rows)
     columns = [Column(label, cells) for label, *cells in zip(*(r.cells for r in rows), strict=True)]
-    marks = {"", *MISSING_MARKS, *options.missing_marks}
-
-    @cache
-    def allele(cell: str) -> str | None:
-        """None for a cell that is no call."""
-        if cell in marks or _UNTYPED.fullmatch(cell):
-            return ""
-        found = _ALLELE.fullmatch(cell)
-        return found[1] if found else cell if options.nominal else None
-
-    labels = [column.label for column in columns]
-    naming = layout.find_columns(labels, options.name_columns) or [_name_column(columns)]
-    unused = {*naming, *layout.find_columns(labels, options.skip_columns)}
+    naming = layout.find_columns(rows[0].cells, options.name_columns) or [_name_column(columns)]
+    unused = {*naming, *layout.find_columns(rows[0].cells, options.skip_columns)}
     others = [column for place, column in enumerate(columns) if place not in unused]
-    calls = [set(map(allele, column.words)) for column in others]
-    places = [
-        place
+    allele = cache(partial(_allele, options=options))
+    calls = {
+        place: set(map(allele, column.words))
         for place, column in enumerate(others)
-        if options.nominal
-        or not (
-            None in calls[place] or _FACT.fullmatch(folded(column.label)) or {*column.words} == {""}
-        )
-    ]
-    # A column headed ST may be something else, but then it does not come with a run of loci.
-    if not declared and not _SAMPLE.fullmatch(headings[0]) and not _is_scheme(places, calls):
+        if options.nominal or (any(column.words) and not _FACT.fullmatch(folded(column.label)))
+    }
+    loci = {place: others[place] for place in calls if None not in calls[place]}
+    # The smallest schemes have three loci, and alleles go beyond 0 and 1.
+    if not (certain or (len(calls) > 2 and any(calls[place] - {"", "1"} for place in loci))):
         return None
-    if not places:
+    if not loci:
         raise InputError("no column holds only allele numbers; for other names, add --nominal all")
+    lines = [row.line for row in rows[1:]]
+    for place in sorted(calls.keys() - loci.keys()):
+        if any(calls[place]) and (place - 1 in loci or place + 1 in loci):
+            label, cells = others[place].label, others[place].cells
+            row = [*map(allele, cells)].index(None)
+            raise InputError(
+                f"found '{cells[row][:40]}' among the alleles of '{label}'; correct it, or use "
+                f"--missing-marks {cells[row][:40]!r} or --skip-columns {label!r}",
+                line=lines[row],
+            )
     table.note_margins()
     names = [" ".join(cells) for cells in zip(*(columns[p].cells for p in naming), strict=True)]
-    lines = [row.line for row in rows[1:]]
     taxa = distinct_taxa(names, lines, "choose other names with --name-columns")
-    loci = set(places)
-    for place in range(places[0], places[-1]):
-        if None in calls[place] and place - 1 in loci and place + 1 in loci and any(calls[place]):
-            _refuse_stray(
-                others[place], [allele(cell) is None for cell in others[place].cells], lines
-            )
     characters = named_characters(
-        taxa, [others[p] for p in places], "alleles", lambda cell: allele(cell) or "", table.source
+        taxa, [*loci.values()], "alleles", lambda cell: allele(cell) or "", table.source
     )
     facts = {c.label or "column": c.cells for place, c in enumerate(others) if place not in loci}
     return with_traits(characters, table.source, facts)
 
 
-def _is_scheme(places: list[int], calls: list[set[str | None]]) -> bool:
-    """Whether there are at least the three loci of the smallest scheme, with more than 0 and 1."""
-    return len(places) > 2 and any(calls[place] - {"", "1"} for place in places)
+def _has_types_or_failures(rows: list[Row]) -> bool:
+    """'ST' may abbreviate anything, so it must come early or with the names of isolates."""
+    headings = rows[0].cells
+    if layout.is_heading(layout.CHARACTER_HEADING, headings[0]):
+        return False
+    of_isolates = any(_ISOLATE.fullmatch(folded(heading)) for heading in headings[:50])
+    if headings[0] == "st" or any(map(_TYPE.fullmatch, headings if of_isolates else headings[:2])):
+        return True
+    return any("LNF" in row.cells or "INF-2" in row.cells for row in rows)
 
 
-def _refuse_stray(column: Column, is_stray: list[bool], lines: list[int]) -> None:
-    row = is_stray.index(True)
-    raise InputError(
-        f"found '{column.cells[row][:40]}' among the alleles of '{column.label}'; correct it, or "
-        f"use --missing-marks {column.cells[row][:40]!r} or --skip-columns {column.label!r}",
-        line=lines[row],
-    )
+def _allele(cell: str, options: ReadOptions) -> str | None:
+    """The allele in a cell, '' if the locus is untyped, and None if the cell is no call."""
+    if cell in MISSING_MARKS or cell in options.missing_marks or _UNTYPED.fullmatch(cell):
+        return ""
+    found = _ALLELE.fullmatch(cell) or _ALLELE.fullmatch(whole_number(cell))
+    return found[1] if found else cell if options.nominal else None
 
 
 def _name_column(columns: list[Column]) -> int:
-    """The first column that is headed as names are, and gives each row its own; else the first.
-
-    PubMLST's `id` is a serial number, so it serves only if the names of the isolates repeat.
-    """
-    fitting = [
-        place
-        for place, column in enumerate(columns)
-        if _NAME.fullmatch(folded(column.label))
-        and len({*column.words} - {""}) == len(column.cells)
-    ]
-    return min(fitting, key=lambda place: columns[place].label == "id", default=0)
+    """A column that is headed as names are, and gives each row its own; else the first."""
+    distinct = [p for p, c in enumerate(columns) if len({*c.words} - {""}) == len(c.cells)]
+    named = (
+        p for heading in _NAMES for p in distinct if layout.is_heading(heading, columns[p].label)
+    )
+    return next(named, 0)
 
 
 def _with_mlst_headings(rows: list[Row]) -> list[Row]:

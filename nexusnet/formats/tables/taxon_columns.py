@@ -28,6 +28,7 @@ from nexusnet.model import Taxa
 from nexusnet.model.columns import Column
 
 _YEAR = re.compile(r"(survey )?year|(調査)?年度?")
+_NO_NAME = re.compile(r"true|false|\d+/\d+", re.IGNORECASE)
 _SAME_NAME = (
     "each taxon needs one row, so rename one, as in 'Ieura (1998)', "
     "or tell them apart with --name-columns NAME,YEAR; "
@@ -113,7 +114,7 @@ def _name_column(columns: list[Column]) -> list[int]:
 
 
 def _is_text(column: Column) -> bool:
-    words = (word for word in column.words if word.lower() not in ("true", "false"))
+    words = (word for word in column.words if not _NO_NAME.fullmatch(word))
     return any(word not in MISSING_MARKS and number(word) is None for word in words)
 
 
