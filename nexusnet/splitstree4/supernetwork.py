@@ -14,8 +14,9 @@ from nexusnet.messages import collected_notes, note
 from nexusnet.methods.splits.compatibility import with_cycle
 from nexusnet.methods.trees import supernetwork
 from nexusnet.methods.trees.closure import partial_splits
+from nexusnet.methods.trees.evidence import Evidence, ratio
 from nexusnet.methods.trees.sample import Sample, Sampling
-from nexusnet.methods.trees.supernetwork import Evidence, closures, fits_enough, ratio, with_trivial
+from nexusnet.methods.trees.supernetwork import closures, fits_enough, with_trivial
 from nexusnet.model import Splits, Trees
 from nexusnet.model.arrays import Bytes
 
@@ -45,12 +46,13 @@ def _sample(trees: Trees, options: dict[str, Any]) -> Sample:
 def _result(sample: Sample, bits: Bytes, options: dict[str, Any]) -> Splits:
     """What SplitsTree4 makes of the splits that its closure found."""
     evidence, weighting = Evidence(sample, bits), options["edge_weights"]
-    splits = evidence.splits("tree-size-weighted-mean" if weighting == "mean" else weighting)
+    renamed = {"mean": "tree-size-weighted-mean", "tree-size-weighted-mean": "sum", "shared": "sum"}
+    splits = evidence.splits(renamed.get(weighting, weighting))
     if weighting == "mean":
         note("SplitsTree4's Mean weights each tree by its size")
-    elif weighting == "tree-size-weighted-mean":
+    elif weighting in renamed:  # it lacks our default, and has TreeSizeWeightedMean for its own
         note("SplitsTree4's TreeSizeWeightedMean is too small by a factor near the size of a tree")
-        splits = splits.reweighted(ratio(evidence.lengths, evidence.sizes))
+        splits = splits.reweighted(ratio(splits.weights, evidence.dividing_sizes))
     if "min_trees" in options:
         limits = ("min_trees", "max_distortion", "total_distortion", "all_trivial")
         kept = fits_enough(sample, splits, *(options[name] for name in limits))

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from itertools import count, groupby
 from typing import TypedDict
@@ -110,12 +110,9 @@ class Sample:
         names = [tree.name for tree in chosen]
         return cls(taxa, names, weights, held, sides, splits, trees, lengths)
 
-    def by_tree(self) -> Iterator[tuple[int, Bytes, Floats]]:
-        """Each tree's number, and the sides and lengths of its edges."""
+    def edges_by_tree(self) -> list[Ints]:
         ranking = np.argsort(self.trees, kind="stable")
-        stops = np.searchsorted(self.trees[ranking], np.arange(1, len(self.held)))
-        for tree, edges in enumerate(np.split(ranking, stops)):
-            yield tree, self.sides[self.splits[edges]], self.lengths[edges]
+        return np.split(ranking, np.searchsorted(self.trees[ranking], range(1, len(self.held))))
 
 
 def taxon_counts(bits: Bytes) -> Ints:

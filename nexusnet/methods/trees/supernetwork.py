@@ -8,23 +8,21 @@ from typing import Unpack
 
 import numpy as np
 
-from nexusnet.errors import check_choice
-from nexusnet.messages import note, progress
+from nexusnet.messages import note
 from nexusnet.methods.splits.compatibility import with_cycle
 from nexusnet.methods.trees.closure import full_splits, partial_splits, uncontradicted, z_closure
 from nexusnet.methods.trees.consensus import check_threshold
+from nexusnet.methods.trees.evidence import Evidence
 from nexusnet.methods.trees.sample import Sample, Sampling, TreesLike, taxon_counts
 from nexusnet.model import Splits
-from nexusnet.model.arrays import Bools, Bytes, Floats, Ints
-
-EDGE_WEIGHTS = ("tree-size-weighted-mean", "mean", "average-relative", "sum", "min", "none")
+from nexusnet.model.arrays import Bools, Bytes, Ints
 
 
 def super_network(
     trees: TreesLike,
     *,
     threshold: float = 0,
-    edge_weights: str = "tree-size-weighted-mean",
+    edge_weights: str = "shared",
     orders: int = 1,
     z_rule: bool = True,
     supertree: bool = False,
@@ -51,7 +49,7 @@ def filtered_super_network(
     max_distortion: int = 0,
     total_distortion: bool = False,
     all_trivial: bool = True,
-    edge_weights: str = "tree-size-weighted-mean",
+    edge_weights: str = "shared",
     **sampling: Unpack[Sampling],
 ) -> Splits:
     """The splits of the super network that pass `fits_enough` (Huson, Steel and Whitfield 2006)."""
@@ -88,70 +86,6 @@ def _finished(sample: Sample, splits: Splits, kept: Bools) -> Splits:
     return with_cycle(splits.take(np.flatnonzero(kept)))
 
 
-class Evidence:
-    """What the trees say of some splits. A tree shows a split if it has it on its own taxa.
-
-    Every sum is over the trees, and counts each tree by its weight.
-    """
-
-    def __init__(self, sample: Sample, bits: Bytes) -> None:
-        self.taxa, self.bits = sample.taxa, bits
-        self.divided, self.sizes = np.zeros((2, len(bits)))
-        """The trees that have taxa on both sides, and their numbers of taxa."""
-        self.showing, self.lengths, self.sized_lengths, self.relative = np.zeros((4, len(bits)))
-        """The trees that show the split, and its length: as it is, times the tree's number of
-        taxa, and divided by the tree's mean length."""
-        self.shortest = np.full(len(bits), np.inf)
-        self.testing, self.agreeing = np.zeros((2, len(bits)))
-        """The trees that have two taxa or more on each side, and those of them that show it."""
-        with progress("Weighing the splits", len(sample.held)) as advance:
-            for tree, sides, lengths in sample.by_tree():
-                if len(sides) and sample.weights[tree]:
-                    self._add(sample.held[tree], sides, lengths, sample.weights[tree])
-                advance(1)
-
-    def _add(self, held: Bytes, sides: Bytes, lengths: Floats, weight: float) -> None:
-        size, restricted = taxon_counts(held), self.bits & held
-        inside = taxon_counts(restricted)
-        smaller = np.minimum(inside, size - inside)
-        self.divided += weight * (smaller > 0)
-        self.sizes += weight * size * (smaller > 0)
-        self.testing += weight * (smaller > 1)
-        item = f"V{len(held)}"
-        either = np.concatenate([sides, sides ^ held]).view(item).ravel().tolist()
-        edge_of = dict(zip(either, 2 * [*range(len(sides))], strict=True))
-        edges = np.array([edge_of.get(key, -1) for key in restricted.view(item).ravel().tolist()])
-        shown = np.flatnonzero(edges >= 0)
-        found = lengths[edges[shown]]
-        self.showing[shown] += weight
-        self.agreeing[shown] += weight * (smaller[shown] > 1)
-        self.lengths[shown] += weight * found
-        self.sized_lengths[shown] += weight * size * found
-        self.relative[shown] += weight * found / (lengths.mean() or 1)
-        self.shortest[shown] = np.minimum(self.shortest[shown], found)
-
-    def splits(self, edge_weights: str) -> Splits:
-        """The splits, whose confidence is the share of `agreeing` among the `testing` trees.
-
-        In the two means, a tree that has taxa on both sides but lacks the split counts as 0.
-        """
-        check_choice("edge weights", edge_weights, EDGE_WEIGHTS)
-        weights = {
-            "tree-size-weighted-mean": ratio(self.sized_lengths, self.sizes),
-            "mean": ratio(self.lengths, self.divided),
-            "average-relative": ratio(self.relative, self.showing),
-            "sum": self.lengths,
-            "min": np.where(self.showing, self.shortest, 0),
-            "none": np.ones(len(self.bits)),
-        }[edge_weights]
-        confidences = np.where(self.testing, ratio(self.agreeing, self.testing), 1)
-        return Splits(self.taxa, self.bits, weights, confidences=confidences)
-
-
-def ratio(numerators: Floats, denominators: Floats) -> Floats:
-    return numerators / np.where(denominators, denominators, 1)
-
-
 def fits_enough(
     sample: Sample, splits: Splits, trees: int, most: int, in_total: bool, all_trivial: bool
 ) -> Bools:
@@ -161,11 +95,10 @@ def fits_enough(
     """
     states = np.ascontiguousarray(splits.sides.T).view(np.uint8) + 1
     fitting, total = np.zeros((2, len(splits)), np.int64)
-    for tree, sides, _ in sample.by_tree():
-        held = sample.held[tree]
+    for held, edges in zip(sample.held, sample.edges_by_tree(), strict=True):
         inside = taxon_counts(splits.bits & held)
         counts = np.minimum(inside, taxon_counts(held) - inside) >= np.minimum(splits.sizes, 2)
-        distortion = _changes(states, np.vstack([sides, held])) - 1
+        distortion = _changes(states, np.vstack([sample.sides[sample.splits[edges]], held])) - 1
         fitting += counts & (distortion <= most)
         total += counts * distortion
     kept: Bools = total <= most if in_total else fitting >= trees

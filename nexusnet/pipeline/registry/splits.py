@@ -28,6 +28,7 @@ SAMPLING = (
 )
 SUPER_WEIGHTS = EDGE_WEIGHTS._replace(
     accepts={
+        "shared": "",
         "tree-size-weighted-mean": "TreeSizeWeightedMean",
         "average-relative": "AverageRelative",
         **words("Mean", "Sum", "Min", "None"),

@@ -28,7 +28,7 @@ def test_partial_gene_trees_give_a_super_network_by_default():
     splits = nexusnet.run(FIXTURES / "trees/genes_one_partial.tre").splits
     support, weights = inner(splits), by_members(splits)
     assert (support["A C"], support["A B"], support["A B C D"]) == (0.75, 0.25, 1)
-    assert weights["A C"] == pytest.approx(17 / 23)
+    assert weights["A C"] == pytest.approx(3 / 4)
 
 
 def test_the_z_rule_joins_two_quartets():
@@ -45,10 +45,10 @@ def test_trees_that_barely_overlap_get_a_note():
 
 @settings(max_examples=15)
 @given(rngs)
-def test_parts_of_one_tree_give_only_splits_that_no_part_contradicts(rng):
+def test_parts_of_one_tree_give_that_tree(rng):
     whole = neighbor_joining(point_distances(rng, 8))
     splits = super_network([whole, *(partial(rng, whole) for _ in range(3))])
-    assert by_members(splits).keys() == by_members(tree_splits(whole)).keys()
+    assert by_members(splits) == pytest.approx(by_members(tree_splits(whole)), abs=0.005)
     assert (splits.confidences == 1).all()
 
 
