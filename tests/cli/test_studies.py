@@ -1,5 +1,6 @@
 import csv
 import json
+from statistics import correlation
 from xml.etree import ElementTree
 
 import pytest
@@ -141,6 +142,9 @@ def test_flags_without_effect_are_reported(arguments, flags):
         ("words --chapters", "no chapter heading"),
         ("ordinate --axes 1", "as in 2,3"),
         ("groups --neighbours a --ranking", "goes only with"),
+        ("phi --json --profile", "not both"),
+        ("mantel - -", "Only one input"),
+        ("map -o map.csv", "cannot draw"),
         ("treetest --json --csv", "not both"),
         ("treetest --counts 1,x", "give numbers"),
         ("treetest --counts 1,2,3", "found 3"),
@@ -151,3 +155,45 @@ def test_mistakes_are_explained_and_write_nothing(tmp_path, monkeypatch, line, m
     monkeypatch.chdir(tmp_path)
     assert message in command(*line.split(), stdin=CHECK, status=2).stderr
     assert list(tmp_path.iterdir()) == []
+
+
+STUDIES = FIXTURES / "studies"
+MOSAIC, PLACES, ISLAND = (STUDIES / n for n in ("mosaic.fasta", "places.csv", "island.geojson"))
+
+
+def test_classes_by_ward_recover_the_simulated_regions():
+    rows = table("groups", VILLAGES, "--classes", "4", "--metadata", REGIONS)
+    assert len({(row[1], row[2]) for row in rows[1:]}) == len({row[1] for row in rows[1:]}) == 4
+
+
+def test_ordinate_writes_metadata_or_loadings():
+    rows = table("ordinate", VILLAGES, "--keep", "2", "--metadata", REGIONS)
+    assert (rows[0], rows[1][-1]) == (["taxon", "PC1", "PC2", "group"], "North coast")
+    assert table("ordinate", VILLAGES, "--keep", "1", "--loadings")[0] == ["character", "PC1"]
+
+
+def test_phi_reads_a_pipe_and_writes_json_or_a_profile(tmp_path):
+    report = json.loads(command("phi", "--json", stdin=MOSAIC.read_bytes()).stdout)
+    assert (report["p"] < 1e-9, report["p_permutation"], report["k"]) == (True, 1 / 1001, 22)
+    rows = table("phi", MOSAIC, "--profile", "--region", "200", "--plot", tmp_path / "a.svg")
+    assert abs(int(min(rows[1:], key=lambda row: float(row[-1]))[2]) - 400) <= 25
+    assert "Middle of a region of 200 sites" in drawn_words(tmp_path / "a.svg")
+
+
+def test_mantel_reads_a_pipe_and_writes_json_or_pairs(tmp_path):
+    distances = command("distances", VILLAGES).stdout_bytes
+    report = json.loads(command("mantel", "-", PLACES, "--json", stdin=distances).stdout)
+    pairs = table("mantel", VILLAGES, PLACES, "--pairs", "--plot", tmp_path / "a.svg")[1:]
+    r = correlation(*([float(row[column]) for row in pairs] for column in (2, 3)))
+    assert (report["r"], report["p"], report["taxa"]) == (pytest.approx(r), 0.001, 21)
+    assert "Distance in places.csv (km)" in drawn_words(tmp_path / "a.svg")
+
+
+def test_a_map_is_the_same_each_time(tmp_path):
+    figures = tmp_path / "a.svg", tmp_path / "b.svg"
+    for figure in figures:
+        command(
+            "map", VILLAGES, "--places", PLACES, "--border", ISLAND, "--heaviest", 4, "-o", figure
+        )
+    assert {"class 4", "稲守 (1998)", "稲守 (2018)"} <= drawn_words(figures[0])
+    assert figures[0].read_bytes() == figures[1].read_bytes()
