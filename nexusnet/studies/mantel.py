@@ -104,8 +104,12 @@ def _shared_taxa(inputs: Sequence[_Input]) -> tuple[Taxa, list[Sequence[int]]]:
     the most matches.
     """
 
+    def rows_of(taxa: Taxa, names: Taxa) -> list[int | None]:
+        exact = list(map(names.indices.get, taxa))  # loose matching is slower than a small test
+        return matching_rows(names, taxa) if None in exact else exact
+
     def matched(taxa: Taxa) -> dict[str, list[int]]:
-        rows = zip(taxa, *(matching_rows(one.data.taxa, taxa) for one in inputs), strict=True)
+        rows = zip(taxa, *(rows_of(taxa, one.data.taxa) for one in inputs), strict=True)
         return {taxon: found for taxon, *found in rows if None not in found}
 
     shared = max((matched(one.data.taxa) for one in inputs), key=len)
@@ -119,6 +123,6 @@ def _shared_taxa(inputs: Sequence[_Input]) -> tuple[Taxa, list[Sequence[int]]]:
     for (name, data), own in zip(inputs, rows, strict=True):
         if left_out := sorted(set(range(len(data.taxa))).difference(own)):
             note(
-                f"left out {listing(data.taxa.take(left_out))} of {name}: another input lacks them"
+                f"left out {listing(data.taxa.take(left_out))} of {name}: not every input has them"
             )
     return Taxa(shared), rows

@@ -176,7 +176,8 @@ def test_phi_reads_a_pipe_and_writes_json_or_a_profile(tmp_path):
     report = json.loads(command("phi", "--json", stdin=MOSAIC.read_bytes()).stdout)
     assert (report["p"] < 1e-9, report["p_permutation"], report["k"]) == (True, 1 / 1001, 22)
     rows = table("phi", MOSAIC, "--profile", "--region", "200", "--plot", tmp_path / "a.svg")
-    assert abs(int(min(rows[1:], key=lambda row: float(row[-1]))[2]) - 400) <= 25
+    significant = [row for row in rows[1:] if float(row[-1]) < 1e-3]
+    assert significant and all(int(start) <= 400 < int(end) for start, end, *_ in significant)
     assert "Middle of a region of 200 sites" in drawn_words(tmp_path / "a.svg")
 
 

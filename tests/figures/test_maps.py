@@ -111,7 +111,7 @@ def test_taxa_at_one_spot_make_a_pie_and_those_without_a_place_are_named(border)
     places = PLACES.assign(latitude=[2, 2, 2, None], longitude=5)
     with collected_notes() as notes:
         figure = plot_map(LINE, places=places, border=border, classes=2, labels=False)
-    assert colours_at(figure, (4.96, 2), (5.04, 2.03)) == list(PALETTE[:2])
+    assert colours_at(figure, (4.9996, 2), (5.0004, 2.0003)) == list(PALETTE[:2])
     assert "leaves out 'East'" in notes[-1]
 
 
@@ -156,8 +156,13 @@ def test_mistakes_are_explained(options, message):
 
 def test_populations_with_places_are_pies_of_their_haplotypes(border):
     counts = {"North": ("3", "0", "1", "0"), "South": ("0", "0", "0", "1")}
-    traits = Traits(NAMES, counts, {"North": (3, 6), "South": (1, 6)})
+    traits = Traits(NAMES, counts, {"North": (3, 6), "South": (1, 2)})
     figure = plot_map(Document.of(LINE, traits), border=border, classes=2)
-    assert colours_at(figure, (5.95, 3), (6.05, 3.05), (6, 1)) == [PALETTE[i] for i in (0, 1, 1)]
+    assert colours_at(figure, (5.95, 3), (6.05, 3.05), (2, 1)) == [PALETTE[i] for i in (0, 1, 1)]
     assert {"North", "South"} <= set(words(figure)) and "East" not in words(figure)
     assert "from 1 to 4" in figure.axes[0].get_xlabel()
+
+
+def test_a_border_far_wider_than_the_places_is_cropped(border):
+    ax = plot_map(LINE, places=PLACES / 4, border=border, areas=True).axes[0]
+    assert 0 < ax.get_xlim()[0] < ax.get_xlim()[1] < 2

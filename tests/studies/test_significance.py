@@ -27,7 +27,7 @@ def test_taxa_are_matched_by_name_and_the_rest_are_named():
     with collected_notes() as notes:
         result = mantel(FIRST, second, control=Distances(NAMES, C))
     assert (result.r, result.taxa) == (pytest.approx(0.1257643905), NAMES)
-    assert notes == ["left out 'Goo' of B: another input lacks them"]
+    assert notes == ["left out 'Goo' of B: not every input has them"]
 
 
 def test_any_table_with_coordinates_is_a_table_of_places(tmp_path):

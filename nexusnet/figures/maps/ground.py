@@ -25,7 +25,7 @@ def draw_ground(ax: Axes, view: View, border: Sequence[Outline]) -> PathPatch | 
     ax.set(xlim=(view.west, view.east), ylim=(view.south, view.north))
     ax.spines[:].set(visible=True, linewidth=0.6, color=_EDGE)
     ax.tick_params(labelsize=7, length=2.5, width=0.6, color=_EDGE)
-    steps = [1, 2, 3, 5, 10]
+    steps = [1, 3, 6, 10] if view.degrees > 90 else [1, 2, 5, 10]
     for axis, letters, ticks in ((ax.xaxis, "WE", view.size[0]), (ax.yaxis, "SN", view.size[1])):
         axis.set_major_locator(MaxNLocator(round(2 + 5 * ticks / view.degrees), steps=steps))
         axis.set_major_formatter(_degree_names(letters))

@@ -45,17 +45,13 @@ class Spots(NamedTuple):
 
 
 def draw_markers(ax: Axes, spots: Spots) -> None:
-    """Markers of different sizes are all round, so that their areas can be compared.
-
-    Those of single samples lie on top.
-    """
+    """A single sample has its group's marker, and lies on top. Several make a circle or a pie."""
     scene, radii = Scene(), spots.radii
-    centres, equal = as_points(on_page(ax).transform(spots.points)), spots.totals.max() < 1.5
+    centres = as_points(on_page(ax).transform(spots.points))
     for counts, centre, radius in zip(spots.counts, centres.tolist(), radii.tolist(), strict=True):
         held = np.flatnonzero(counts).tolist()
         if len(held) == 1 and counts.sum() == 1:
-            group = spots.groups[held[0]]
-            add_group_marker(scene, group if equal else group._replace(marker="o"), centre, radius)
+            add_group_marker(scene, spots.groups[held[0]], centre, radius)
             continue
         angles = 90 + 360 * np.append(0, counts[held].cumsum()) / counts.sum()
         for column, start, stop in zip(held, angles, angles[1:], strict=False):
@@ -66,7 +62,10 @@ def draw_markers(ax: Axes, spots: Spots) -> None:
 
 
 def fill_areas(ax: Axes, spots: Spots, view: View, land: PathPatch | None) -> None:
-    """Colour the land that is nearest to each spot: its Voronoi cell. A mixed spot gets its pie."""
+    """Colour the land that is nearest to each spot, which is its Voronoi cell.
+
+    A mixed spot gives the colour of its largest group, and gets its pie too.
+    """
     from scipy.spatial import Voronoi
 
     if land is None or not len(land.get_path()):
@@ -79,9 +78,7 @@ def fill_areas(ax: Axes, spots: Spots, view: View, land: PathPatch | None) -> No
     cells = [diagram.vertices[diagram.regions[at]] / scale for at in diagram.point_region[:-4]]
     mixed = np.count_nonzero(spots.counts, axis=1) > 1
     groups = (spots.groups[column] for column in spots.counts.argmax(axis=1))
-    colours = [
-        "none" if g is NO_GROUP or m else g.colour for g, m in zip(groups, mixed, strict=True)
-    ]
+    colours = ["none" if group is NO_GROUP else group.colour for group in groups]
     filled = PolyCollection(cells, facecolors=colours, edgecolors="white", linewidths=0.3, zorder=0)
     ax.add_collection(filled, autolim=False).set_clip_path(land)
     x, y = spots.points[~mixed].T

@@ -34,6 +34,7 @@ from nexusnet.studies.ordination import ordinate
 
 _INCHES = 6.0
 _MOST_LETTERS_UNASKED = 400
+_WIDEST_BORDER = 3  # times the extent of the places
 _SAME_SPOT = 1 / 500  # of the map's longer side
 
 
@@ -72,7 +73,7 @@ def plot_map(
         groups = _mixed_colours(axes) if axes else groups
         grouping = find_groups(document.taxa, groups, group_by, document)
     outlines = _border(border, places)
-    view = View.round(np.vstack([samples.points, *(outline.points for outline in outlines)]))
+    view = _view_of(samples.points, outlines)
     spots, spot_of = _gathered(samples, grouping, view)
     names = dict.fromkeys(zip(spot_of.tolist(), samples.names, strict=True))
     if labels is None:
@@ -129,6 +130,13 @@ def _samples(document: Document, places: FactSource | None) -> _Samples:
     return _Samples(placed, points[placed], np.ones(len(placed)), taxa.take(placed))
 
 
+def _view_of(points: Floats, outlines: Sequence[Outline]) -> View:
+    """The whole border is shown, unless it is so large that the places would crowd together."""
+    close = View.round(points)
+    whole = View.round(np.vstack([points, *(outline.points for outline in outlines)]))
+    return whole if whole.degrees <= _WIDEST_BORDER * close.degrees else close
+
+
 def _gathered(samples: _Samples, grouping: Grouping, view: View) -> tuple[Spots, Ints]:
     """The spots, and that of each sample. Places too close to be told apart are one spot."""
     points = view.within(samples.points)
@@ -138,7 +146,9 @@ def _gathered(samples: _Samples, grouping: Grouping, view: View) -> tuple[Spots,
     shares = np.column_stack([shares, ~shares.any(axis=1)])
     counts = np.zeros((len(first), shares.shape[1]))
     np.add.at(counts, spot_of, shares * (samples.counts / shares.sum(axis=1))[:, None])
-    return Spots(points[first], counts, (*grouping.groups, NO_GROUP)), spot_of
+    # A shape would suggest a class where there is only a colour.
+    groups = [group if group.name else group._replace(marker="o") for group in grouping.groups]
+    return Spots(points[first], counts, (*groups, NO_GROUP)), spot_of
 
 
 def _add_keys(ax: Axes, spots: Spots, areas: bool, network: bool) -> None:
@@ -146,11 +156,10 @@ def _add_keys(ax: Axes, spots: Spots, areas: bool, network: bool) -> None:
     most = round(spots.totals.max())
     if most > 1 and not areas:
         sizes = f"{spots.totals.min():.0f} to {most:,}"
-        ax.set_xlabel(f"The area of a circle shows its samples, from {sizes}.", loc="left", size=8)
+        ax.set_xlabel(f"The area of a mark shows its samples, from {sizes}.", loc="left", size=8)
     shown = [group for group, held in zip(spots.groups, spots.counts.T, strict=True) if held.any()]
-    marker = "s" if areas else "o" if most > 1 else None
     if not network:
-        add_key_below(ax, [group._replace(marker=marker or group.marker) for group in shown])
+        add_key_below(ax, [group._replace(marker="s") if areas else group for group in shown])
 
 
 def _border(border: StrPath | None, places: FactSource | None) -> list[Outline]:
