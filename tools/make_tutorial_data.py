@@ -30,6 +30,9 @@ kwa_kept glottal_stop level_accent late_pitch_fall copula_ja copula_ya negative_
 causal_kee causal_sakai directional_sa aspect_yoru polite_nsu""".split()  # noqa: SIM905
 SYLLABLES = [consonant + vowel for consonant in "kgsnmrbh" for vowel in "aeou"]
 
+SOUND_CHANGES = """a>ɔ a>æ e>i e>ɛ o>u o>oː u>ɯ u>y k>kʰ k>ɡ ɡ>ŋ s>ʃ s>h r>ɾ r>d b>β b>m h>ɸ h>
+m>mʲ n>ɲ e>ə o>ø ɡ>ɣ""".split()  # noqa: SIM905
+
 BRANCHES = [["Aldric", "Avenese", "Arrow"], ["Belmar", "Brisk"], ["Corvan", "Cendric", "Calla"]]
 CLADES = [*BRANCHES, BRANCHES[0][:2], BRANCHES[2][:2], BRANCHES[0] + BRANCHES[1]]
 LANGUAGES = [language for branch in BRANCHES for language in branch]
@@ -73,6 +76,19 @@ def villages(rng: random.Random) -> list[list[str]]:
     return [list(row) for row in zip(["village", *VILLAGES], *columns, strict=True)]
 
 
+def pronunciations(rng: random.Random) -> list[list[str]]:
+    """Each sound change spreads over one area, where it reaches most of the words."""
+    forms = [word.replace("g", "ɡ") for word in new_words(len(CONCEPTS), rng)]
+    spoken = dict.fromkeys(VILLAGES, forms)
+    for change in SOUND_CHANGES:
+        old, new = change.split(">")
+        for village in dict.fromkeys(area(rng)):
+            spoken[village] = [
+                form.replace(old, new) if rng.random() < 0.8 else form for form in spoken[village]
+            ]
+    return [["village", *CONCEPTS], *([village, *spoken[village]] for village in VILLAGES)]
+
+
 def cognates(rng: random.Random) -> list[list[str]]:
     rows = [["language", "concept", "form", "cognate"]]
     for concept in MEANINGS:
@@ -100,6 +116,7 @@ def main() -> None:
     write("villages.csv", villages(random.Random(3)))
     regions = [(village, region) for region, members in REGIONS.items() for village in members]
     write("regions.csv", [("taxon", "group"), *regions])
+    write("pronunciations.csv", pronunciations(random.Random(1)))
     write("cognates.csv", cognates(random.Random(1)))
     (FOLDER / "expert.nwk").write_bytes(EXPERT_TREE.encode())
 
