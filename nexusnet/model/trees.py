@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from nexusnet.errors import InputError
+from nexusnet.errors import InputError, listing
 from nexusnet.model.arrays import Floats, Ints, freeze
 from nexusnet.model.columns import pandas
 from nexusnet.model.taxa import Taxa
@@ -78,6 +78,41 @@ class Tree(Drawable):
             stack += children[order[-1]]
         order.reverse()
         return None if order == list(range(len(order))) else order
+
+    def taxon_counts(self) -> list[int]:
+        """The number of taxa at or below each node."""
+        counts: list[int] = (self.node_taxa >= 0).astype(int).tolist()
+        for node, parent in enumerate(self.parents[:-1].tolist()):
+            counts[parent] += counts[node]
+        return counts
+
+    def trimmed(self) -> Tree:
+        """The tree without the nodes that neither hold a taxon nor join two branches that do.
+
+        Paths keep their length.
+        """
+        counts = np.array(self.taxon_counts())
+        if not counts[-1]:
+            raise InputError(f"tree '{self.name}' holds none of the taxa {listing(self.taxa)}")
+        branches = np.bincount(self.parents[:-1], counts[:-1] > 0, len(counts))
+        keep = (self.node_taxa >= 0) | (branches > 1)
+        parents = self.parents.copy()
+        absent_length = np.nan if np.isnan(self.lengths).all() else 1
+        lengths = np.nan_to_num(self.lengths, nan=absent_length)
+        for node in range(len(parents) - 2, -1, -1):
+            parent = parents[node]
+            if not keep[parent]:
+                parents[node] = parents[parent]
+                lengths[node] += lengths[parent]
+        kept = np.flatnonzero(keep)
+        lengths[kept[-1]] = np.nan
+        return replace(
+            self,
+            parents=np.append(keep.cumsum() - 1, -1)[parents[kept]],
+            lengths=lengths[kept],
+            node_taxa=self.node_taxa[kept],
+            node_labels=self.node_labels and tuple(self.node_labels[node] for node in kept),
+        )
 
     def relabelled(self, **fields: Any) -> Tree:
         """The tree with other taxa, labels or run. What is known of its shape is kept."""

@@ -193,7 +193,7 @@ def _restricted(document: Document, rows: Ints) -> Iterable[Value]:
     if document.sets:
         yield _restricted_sets(document.sets, taxa)
     if document.traits:
-        yield document.traits.take(rows)
+        yield document.traits.take(rows.tolist())
 
 
 def _restricted_sets(sets: Sets, taxa: Taxa) -> Sets:

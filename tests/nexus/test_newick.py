@@ -52,6 +52,10 @@ def test_faults(text, message):
         parse_newick(text, "t.nwk")
 
 
+def test_splitstree6_doubles_its_quotes():
+    assert parse_newick("(''a b'':1,''c'','''d''');", "t.nwk").taxa == ("a b", "c", "'d'")
+
+
 def test_support_after_a_second_colon():
     tree = parse_newick("((a:1,b:2):3:95,(c,d)::80);", "t.nwk").trees[0]
     assert format_newick(tree) == "((a:1.0,b:2.0)95:3.0,(c,d)80);"
@@ -101,3 +105,12 @@ def test_trees_as_a_frame():
     frame = parse_newick("((a:1,b)95:2,c);(a,c);", "t.nwk").to_frame()
     assert frame.iloc[2].tolist() == ["tree1", 2, 4, 2.0, "", "95"]
     assert frame["taxon"].tolist() == ["a", "b", "", "c", "", "a", "c", ""]
+
+
+def test_taxa_that_splitstree4_hid_are_trimmed_from_its_partial_trees():
+    text = (
+        b"#nexus\nbegin taxa; dimensions ntax=3; taxlabels a b c; end;"
+        b"begin trees; properties partialtrees=yes; translate a a, b b, c c, d d,;"
+        b"[TREES] tree one=(a:1,b:2,(c:3,d:4):5); end;"
+    )
+    assert format_newick(nexus.parse(text, "t.nex").trees.trees[0]) == "(a:1.0,b:2.0,c:8.0);"

@@ -83,7 +83,7 @@ def flags(bits: int, count: int) -> Bools:
 
 def first_compatible(splits: Splits) -> Bools:
     """Whether each split fits one tree with those that were accepted before it."""
-    accepted = splits.sizes == 1
+    accepted: Bools = splits.sizes == 1
     left = np.flatnonzero(~accepted)
     holding = np.ascontiguousarray(splits.bits[left].T)
     while len(left):

@@ -52,7 +52,9 @@ def heavy_splits(
     if not counts.any():
         raise InputError("every site has an unknown cell; use a distance method instead")
     if not complete.all():
-        note(f"left out {np.count_nonzero(~complete)} of {len(complete)} sites with unknown cells")
+        note(
+            f"left out {np.count_nonzero(~complete)} of {characters.count} sites with unknown cells"
+        )
     spectrum = np.zeros(1 << (size - 1))
     for bases, factor in zip(("atu", "ag", "ac"), factors, strict=True):
         if factor:

@@ -93,17 +93,9 @@ def held_taxa(tree: Tree) -> Taxa:
     return tree.taxa if len(held) == len(tree.taxa) else tree.taxa.take(held.tolist())
 
 
-def _counts(tree: Tree, node_taxa: Ints) -> list[int]:
-    """The number of taxa at or below each node."""
-    counts: list[int] = (node_taxa >= 0).astype(int).tolist()
-    for node, parent in enumerate(tree.parents[:-1].tolist()):
-        counts[parent] += counts[node]
-    return counts
-
-
 def _spans(tree: Tree) -> tuple[Ints, Ints]:
     """Where the taxa under each node start in the leaf order, and how many they are."""
-    counts, parents = _counts(tree, tree.node_taxa), tree.parents.tolist()
+    counts, parents = tree.taxon_counts(), tree.parents.tolist()
     starts, unfilled = [0] * len(counts), counts.copy()
     for node in range(len(counts) - 2, -1, -1):
         parent = parents[node]
@@ -143,30 +135,7 @@ def prune(tree: Tree, taxa: Iterable[str]) -> Tree:
     wanted = Taxa(taxa)
     renumbered = np.full(len(tree.taxa) + 1, -1)
     renumbered[[tree.taxa.find(name) for name in wanted]] = np.arange(len(wanted))
-    node_taxa = renumbered[tree.node_taxa]
-    counts = np.array(_counts(tree, node_taxa))
-    if not counts[-1]:
-        raise InputError(f"tree '{tree.name}' holds none of the taxa {listing(wanted)}")
-    branches = np.bincount(tree.parents[:-1], counts[:-1] > 0, len(counts))
-    keep = (node_taxa >= 0) | (branches > 1)
-    parents = tree.parents.copy()
-    absent_length = np.nan if np.isnan(tree.lengths).all() else 1
-    lengths = np.nan_to_num(tree.lengths, nan=absent_length)
-    for node in range(len(parents) - 2, -1, -1):
-        parent = parents[node]
-        if not keep[parent]:
-            parents[node] = parents[parent]
-            lengths[node] += lengths[parent]
-    kept = np.flatnonzero(keep)
-    lengths[kept[-1]] = np.nan
-    return replace(
-        tree,
-        taxa=wanted,
-        parents=np.append(keep.cumsum() - 1, -1)[parents[kept]],
-        lengths=lengths[kept],
-        node_taxa=node_taxa[kept],
-        node_labels=tree.node_labels and tuple(tree.node_labels[node] for node in kept),
-    )
+    return replace(tree, taxa=wanted, node_taxa=renumbered[tree.node_taxa]).trimmed()
 
 
 def robinson_foulds(a: Tree, b: Tree, *, collapse: bool = True) -> int:

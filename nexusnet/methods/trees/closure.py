@@ -27,8 +27,8 @@ def partial_splits(sample: Sample) -> Words:
     inner = (taxon_counts(pairs).min(axis=1) > 1) & (counts > 0)
     pairs = np.pad(pairs[inner], ((0, 0), (0, 0), (0, -sides.shape[1] % 8)))
     _, firsts, copies = np.unique(_keys(pairs), return_index=True, return_inverse=True)
-    pairs, counts = pairs[firsts], np.bincount(copies, counts[inner])
-    return pairs[np.lexsort((-taxon_counts(pairs).sum(axis=1), -counts))].view(np.uint64)
+    pairs, totals = pairs[firsts], np.bincount(copies, counts[inner])
+    return pairs[np.lexsort((-taxon_counts(pairs).sum(axis=1), -totals))].view(np.uint64)
 
 
 def z_closure(partial: Words, size: int) -> Words:
@@ -54,7 +54,8 @@ def full_splits(partial: Words, size: int) -> Bytes:
     """Those of the splits that hold every taxon, as rows of `Splits.bits`."""
     pairs = partial.view(np.uint8)[..., : (size + 7) // 8]
     pairs = pairs[taxon_counts(pairs).sum(axis=1) == size]
-    return np.where(pairs[:, 0, :1] & 128, pairs[:, 1], pairs[:, 0])
+    sides: Bytes = np.where(pairs[:, 0, :1] & 128, pairs[:, 1], pairs[:, 0])
+    return sides
 
 
 def uncontradicted(partial: Words) -> Words:

@@ -8,14 +8,19 @@ from typing import Unpack
 
 import numpy as np
 
-from nexusnet.errors import InputError, check_choice, listing
+from nexusnet.errors import InputError, chosen, listing
 from nexusnet.methods.splits.compatibility import first_compatible, with_cycle
+from nexusnet.methods.trees.evidence import ratio
 from nexusnet.methods.trees.sample import Sample, Sampling, TreesLike, taxon_counts
 from nexusnet.model import Splits
 from nexusnet.model.arrays import Floats, Ints
 
 # Sums of tree weights are rounded, so a share this close to a threshold equals it.
 _SHARE_ROUNDING = 1e-12
+
+
+def _mean(lengths: Floats, counts: Floats) -> float:
+    return fsum((lengths * counts).data) / float(counts.sum())
 
 
 def _median(lengths: Floats, counts: Floats) -> float:
@@ -26,7 +31,8 @@ def _median(lengths: Floats, counts: Floats) -> float:
 
 # Each gets a split's length in the trees that hold it, and the weights of those trees.
 _EDGE_WEIGHTS: dict[str, Callable[[Floats, Floats], float]] = {
-    "mean": lambda lengths, counts: fsum((lengths * counts).data) / counts.sum(),
+    "mean": _mean,
+    "relative": _mean,
     "median": _median,
     "count": lambda lengths, counts: counts.sum(),
     "sum": lambda lengths, counts: fsum((lengths * counts).data),
@@ -45,6 +51,7 @@ def consensus_network(
 
     The confidence of a split is its share. Its weight comes from its lengths in the trees that
     hold it: their 'mean', 'median' (the upper middle one), 'sum' or 'count', or 1 for 'none'.
+    'relative' is the mean after each tree is scaled to a total length of 1.
     """
     check_threshold(threshold)
     sample, shares = _shares(trees, sampling)
@@ -98,8 +105,11 @@ def _shares(trees: TreesLike, sampling: Sampling) -> tuple[Sample, Floats]:
 
 
 def _weighed(sample: Sample, shares: Floats, kept: Ints, edge_weights: str) -> Splits:
-    check_choice("edge weights", edge_weights, _EDGE_WEIGHTS)
-    combine, counts = _EDGE_WEIGHTS[edge_weights], sample.weights[sample.trees]
+    combine = chosen("edge weights", edge_weights, _EDGE_WEIGHTS)
+    counts = sample.weights[sample.trees]
+    lengths = sample.lengths
+    if edge_weights == "relative":
+        lengths = ratio(lengths, np.bincount(sample.trees, lengths)[sample.trees])
     spans = map(slice, *np.searchsorted(sample.splits, [kept, kept + 1]))
-    weights = np.array([combine(sample.lengths[edges], counts[edges]) for edges in spans])
+    weights = np.array([combine(lengths[edges], counts[edges]) for edges in spans])
     return with_cycle(Splits(sample.taxa, sample.sides[kept], weights, confidences=shares[kept]))

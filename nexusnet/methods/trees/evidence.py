@@ -4,8 +4,10 @@ from __future__ import annotations
 
 from collections.abc import Callable
 from itertools import repeat
+from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 
 from nexusnet.errors import chosen
 from nexusnet.messages import progress
@@ -80,7 +82,7 @@ class Evidence:
         """
         lengths, weights = self.sample.lengths.clip(0), np.ones(len(self.bits))
         for _ in range(_SHARING_ROUNDS):
-            claimed = np.bincount(self.edges, weights[self.shown], len(lengths)).astype(np.float64)
+            claimed = np.bincount(self.edges, weights[self.shown], len(lengths))
             weights *= ratio(self.total(ratio(lengths, claimed)), self.dividing)
             weights[weights < 1e-100] = 0  # before they reach the slow subnormal numbers
         return weights
@@ -94,7 +96,7 @@ class Evidence:
     def _shortest(self) -> Floats:
         least = np.full(len(self.bits), np.inf)
         np.minimum.at(least, self.shown, self.sample.lengths[self.edges])
-        return np.nan_to_num(least, posinf=0)
+        return np.where(np.isinf(least), 0, least)
 
 
 def _places(wanted: Bytes, sides: Bytes, held: Bytes) -> Ints:
@@ -106,5 +108,6 @@ def _places(wanted: Bytes, sides: Bytes, held: Bytes) -> Ints:
     return np.fromiter(map(place_of.get, keys, repeat(-1)), np.int64, len(keys))
 
 
-def ratio(numerators: Floats, denominators: Floats) -> Floats:
+def ratio(numerators: Floats, denominators: NDArray[Any]) -> Floats:
+    """The quotients, but the numerator itself where its denominator is 0."""
     return numerators / np.where(denominators, denominators, 1)

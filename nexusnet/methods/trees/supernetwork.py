@@ -102,7 +102,8 @@ def fits_enough(
         fitting += counts & (distortion <= most)
         total += counts * distortion
     kept: Bools = total <= most if in_total else fitting >= trees
-    return kept | (all_trivial & (splits.sizes == 1))
+    kept |= all_trivial & (splits.sizes == 1)
+    return kept
 
 
 def _changes(leaf_states: Bytes, clusters: Bytes) -> Ints:

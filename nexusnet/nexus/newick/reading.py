@@ -123,7 +123,7 @@ class Forest:
             parents = np.where(nodes.parents < 0, -1, nodes.parents - firsts)
             taxa = _node_taxa(nodes, leaf_taxa, lookup)
             labels = self._annotated_support(nodes)
-            labelled = np.flatnonzero((nodes.labels > 0) & (taxa < 0))
+            labelled = np.flatnonzero((nodes.labels > 0) & (taxa < 0) & (nodes.children > 0))
             labels[labelled] = [text(nodes.tokens[label]) for label in nodes.labels[labelled].data]
             has_labels = len(labelled) or (nodes.has_blanks and np.count_nonzero(labels))
             for part in map(slice, starts.data, stops.data):
@@ -172,7 +172,8 @@ def _node_taxa(
             taxa[nodes.roots[tree - 1] + 1 if tree else 0 : nodes.roots[tree] + 1].tolist()
         )
         for node in group:
-            if (taxon := lookup(nodes.tokens[nodes.labels[node]])) not in placed:
+            taxon = lookup(nodes.tokens[nodes.labels[node]])
+            if taxon is not None and taxon not in placed:
                 taxa[node] = taxon
                 placed.add(taxon)
     return taxa

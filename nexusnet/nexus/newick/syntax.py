@@ -16,6 +16,7 @@ from typing import NamedTuple
 
 import numpy as np
 import orjson
+from numpy.typing import NDArray
 
 from nexusnet.errors import InputError
 from nexusnet.model.arrays import Bools, Floats, Ints
@@ -27,6 +28,8 @@ MAX_NODES = 1_000_000
 
 _OPEN, _CLOSE, _COMMA, _COLON, _END = b"(),:;"
 _IS_MARK = bytes(code in b"(),:;" for code in range(256))
+# SplitsTree6 writes ''a b'' for 'a b'.
+_DOUBLED_QUOTES = re.compile(r"'(?<![^(),;]')('[^']+')'(?=[:,);])")
 _RETICULATION = re.compile(r"\)[^(),:#]*+#(?:H|LGT|R)\d")
 
 
@@ -106,6 +109,7 @@ class _Marks:
         self.shifts = np.array(spans)[:, 0] - self.tree_starts
         """What turns a position in each tree into one in the file."""
         if "'" in plain or '"' in plain:
+            self.text = plain = _DOUBLED_QUOTES.sub(r" \1 ", plain)
             quoted = rf"(?<![^(),;])\s*+(?:{terminal('QUOTED').pattern})"
             plain = re.sub(quoted, lambda label: "x" * len(label[0]), plain)
         if "#" in plain and (joined := _RETICULATION.search(plain)):
@@ -137,7 +141,7 @@ class _Marks:
     def fields(self, marks: Ints) -> list[str]:
         return self.joined(marks, ";").split(";")[:-1] if len(marks) else []
 
-    def check_order(self, depths: Ints) -> None:
+    def check_order(self, depths: NDArray[np.int32]) -> None:
         """Raise for the first mark that cannot stand where it does. `depths` are those after it."""
         kinds, before = self.kinds, np.roll(self.kinds, 1)
         opens = kinds == _OPEN

@@ -73,7 +73,7 @@ def _formatted(
     taxa = np.concatenate([tree.node_taxa for tree in trees])
     lengths = np.concatenate([tree.lengths for tree in trees])
     labels = np.array([f"{name}:" for name in (*names, "")], object)[taxa]
-    for node in np.flatnonzero((descents < 0) & (taxa >= 0)):
+    for node in np.flatnonzero((descents < 0) & (taxa >= 0)).tolist():
         if is_number(name := names[taxa[node]]):  # it would be read as a support value
             labels[node] = f"{quote(name)}:"
     for tree, first in zip(trees, firsts.tolist(), strict=True):

@@ -13,7 +13,7 @@ WHICH = Option("which", whole, "The tree to use, counting from 1.", "Which")
 THRESHOLD = Option("threshold", share, "Keep splits in more than this share of trees.", "Threshold")
 EDGE_WEIGHTS = Option(
     "edge_weights",
-    words("mean", "median", "count", "sum", "none"),
+    words("mean", "median", "count", "sum", "none") | {"relative": "TreeSizeWeightedMean"},
     "How a split's lengths in the trees combine.",
     "EdgeWeights",
 )

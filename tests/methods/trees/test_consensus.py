@@ -19,6 +19,7 @@ from nexusnet.methods.trees import (
 from nexusnet.methods.trees.average import average_distances
 from nexusnet.model.trees import pooled
 from nexusnet.nexus.newick import parse_newick
+from tests.commands import command
 from tests.methods.splits.samples import (
     assert_same_splits,
     by_members,
@@ -49,7 +50,7 @@ def test_saved_consensus_is_reproduced(method, options):
 
 @pytest.mark.parametrize(
     ("edge_weights", "weight"),
-    [("mean", 2.5), ("median", 4), ("sum", 5), ("count", 2), ("none", 1)],
+    [("mean", 2.5), ("median", 4), ("sum", 5), ("count", 2), ("none", 1), ("relative", 0.35)],
 )
 def test_edge_weights_and_a_strict_threshold(edge_weights, weight):
     splits = consensus_network(
@@ -157,3 +158,10 @@ def test_the_average_is_over_the_trees_that_hold_both_taxa():
     np.testing.assert_allclose(average_distances(trees).matrix, expected)
     with pytest.raises(InputError, match="no tree holds both 'c' and 'd'"):
         average_consensus(trees.trees[:2])
+
+
+def test_two_runs_of_which_one_is_unfinished_give_a_newick_tree(tmp_path):
+    runs, output = (TREES / "run1.t", TREES / "run2.t"), tmp_path / "consensus.nwk"
+    command("splits", *runs, "--burn-in", 0.25, "--method", "consensus-tree", "-o", output)
+    splits = nexusnet.splits(output).splits
+    assert inner(splits) == pytest.approx({"A B": 10 / 12, "A B C": 1}, abs=1e-4)

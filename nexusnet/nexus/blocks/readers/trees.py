@@ -6,6 +6,8 @@ import re
 
 from lark import Token
 
+from nexusnet.errors import listing
+from nexusnet.messages import note
 from nexusnet.model import Tree, Trees
 from nexusnet.nexus.blocks.readers.base import BlockReader, Placed
 from nexusnet.nexus.blocks.writers.trees import BREAKS_NEWICK, RUNS, mistaken_for_taxa
@@ -34,22 +36,25 @@ class TreesReader(BlockReader):
         commands = [command for command in self.commands if command.name in ("tree", "utree")]
         forest = Forest(self.file, [self.commands[command][1] for command in commands])
         translation: dict[str, Placed] = self.get("translate", {})
-        taxa = self._leaf_taxa(forest, translation)
+        first = commands[0].start if commands else 0
+        by_splitstree4 = self.file.text.find("[TREES]", self.block.start, first) >= 0
+        hidden = self._hidden_taxa(translation) if by_splitstree4 else set()
+        taxa = self._leaf_taxa(forest, translation, hidden)
 
         def lookup(token: str) -> int | None:
             key = unquote(token)
             return self.index.lookup(translation[key][1] if key in translation else key)
 
         rooted = {"rooted": self.settings("properties").flag("rooted")}
-        # SplitsTree4 writes [TREES] and marks every tree [&R], so only PROPERTIES tells there.
-        first = commands[0].start if commands else 0
-        overruling = rooted if self.file.text.find("[TREES]", self.block.start, first) >= 0 else {}
+        # SplitsTree4 marks every tree [&R], so only PROPERTIES tells there.
+        overruling = rooted if by_splitstree4 else {}
         trees, shapes = [], forest.shapes(taxa, lookup, self.text)
         for command, (first_leaf, shape) in zip(commands, shapes, strict=True):
             with self.checking(command.start):
                 marks = rooted | marks_before(self.file, command.start, first_leaf) | overruling
                 name = self.text(self.commands[command][0])
-                trees.append(postorder_tree(self.index.taxa, *shape, name=name, **marks))
+                tree = postorder_tree(self.index.taxa, *shape, name=name, **marks)
+                trees.append(tree.trimmed() if hidden else tree)
         tokens = {token for nodes in forest.batches for token in nodes.tokens if translation}
         untranslated = set(map(unquote, tokens)) - translation.keys()
         if any(self.index.lookup(label) is not None for label in untranslated):
@@ -73,8 +78,21 @@ class TreesReader(BlockReader):
         runs = [run for run, size in enumerate(sizes) for _ in range(size)]
         return [tree.relabelled(run=run) for tree, run in zip(trees, runs, strict=True)]
 
-    def _leaf_taxa(self, forest: Forest, translation: dict[str, Placed]) -> dict[str, int]:
-        """The taxon of each token that stands at a leaf."""
+    def _hidden_taxa(self, translation: dict[str, Placed]) -> set[str]:
+        """To show one partial tree, SplitsTree4 takes what it lacks out of TAXA, but not TREES."""
+        index = self.known_index
+        if index is None or not self.settings("properties").flag("partialtrees"):
+            return set()
+        hidden = {label for _, label in translation.values() if index.lookup(label) is None}
+        if hidden:
+            note(f"read the trees without {listing(sorted(hidden))}, which SplitsTree4 hid")
+            self.quirk("trees with hidden taxa")
+        return hidden
+
+    def _leaf_taxa(
+        self, forest: Forest, translation: dict[str, Placed], hidden: set[str]
+    ) -> dict[str, int]:
+        """The taxon of each token that stands at a leaf, unless it is hidden."""
         labels: dict[str, Placed] = {}
         for token, offset in forest.leaf_tokens().items():
             label = unquote(token)
@@ -84,4 +102,8 @@ class TreesReader(BlockReader):
                 self.quirk(f"the label {token} in a tree")
         offsets = {label: offset for offset, label in [*translation.values(), *labels.values()]}
         self.name_taxa([(offset, label) for label, offset in offsets.items()])
-        return {token: self.find_taxon(*label) for token, label in labels.items()}
+        return {
+            token: self.find_taxon(offset, label)
+            for token, (offset, label) in labels.items()
+            if label not in hidden
+        }
