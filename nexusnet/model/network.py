@@ -106,7 +106,8 @@ class Network(Drawable):
     @property
     def joins_haplotypes(self) -> bool:
         """Whether its vertices are sequence types and its edges changes, rather than splits."""
-        return bool((self.edge_splits < 0).all() and (len(self.edges) or self.vertex_styles))
+        plain = (self.edge_splits < 0).all() and (self.taxon_vertices >= 0).all()
+        return bool(plain and (len(self.edges) or self.vertex_styles))
 
     @property
     def root(self) -> int | None:
@@ -114,7 +115,7 @@ class Network(Drawable):
 
         It ends an edge that belongs to no split, or it divides the edge of a split in two.
         """
-        if self.joins_haplotypes:
+        if (self.edge_splits < 0).all():
             return None
         ends, splits = self.edges.ravel(), self.edge_splits.repeat(2)
         degrees = np.bincount(ends, minlength=len(self.coordinates))

@@ -57,7 +57,7 @@ def _fault(stored: Network, forms: Iterator[TypeGraph]) -> Fault:
 
     The notes of the form that it is, which name SplitsTree4's defects, are passed on.
     """
-    faults = []
+    faults: list[Fault] = []
     while True:
         with collected_notes() as defects:
             form = next(forms, None)
@@ -147,7 +147,7 @@ def _joined(types: Types, weights: Floats, epsilon: float) -> tuple[Types, Bools
     sampled, matrix = len(types), differences(types, types, weights)
     while True:
         least = next(_new_medians(types, weights, matrix, _short(matrix, epsilon)), (0,))[0]
-        medians = {}
+        medians: dict[bytes, float] = {}
         for cost, row in _new_medians(types, weights, matrix, links(matrix, epsilon)):
             if cost > least + epsilon:
                 if not medians:

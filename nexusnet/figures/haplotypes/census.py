@@ -19,7 +19,7 @@ from nexusnet.nexus import Document
 from nexusnet.pipeline.sources import DocumentLike, as_document
 
 NO_GROUP = Group("no group", "#d9d9d9", "o", chosen=True)
-_LONGEST_KEPT_NAME = 12
+_LONGEST_KEPT_NAME, _SHARE_DISTINCT = 12, 0.9
 
 
 @dataclass(frozen=True, eq=False)
@@ -98,9 +98,9 @@ def _counted_traits(network: Network, document: Document) -> Grouping | None:
 def _names(
     network: Network, members: dict[int, list[int]], *, taxa_are_haplotypes: bool
 ) -> list[str]:
-    """H1, H2, ..., unless the taxa are themselves haplotypes with short names, such as Hap_7."""
-    named = [[network.taxa[taxon] for taxon in taxa] for taxa in members.values()]
-    distinct = taxa_are_haplotypes or max(map(len, named)) == 1
+    """H1, H2, ..., unless the taxa have short names and hardly repeat, as Hap_1, Hap_2, ... do."""
+    distinct = taxa_are_haplotypes or len(members) >= _SHARE_DISTINCT * len(network.taxa)
     if distinct and max(map(len, network.taxa)) <= _LONGEST_KEPT_NAME:
-        return [names[0] + "+" * (len(names) > 1) for names in named]
+        firsts = ((network.taxa[taxa[0]], len(taxa) - 1) for taxa in members.values())
+        return [f"{name} (+{others})" if others else name for name, others in firsts]
     return [f"H{number}" for number in range(1, len(named) + 1)]

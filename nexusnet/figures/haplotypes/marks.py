@@ -7,6 +7,7 @@ from collections.abc import Sequence
 from itertools import cycle
 
 import numpy as np
+from matplotlib.colors import to_rgb
 from matplotlib.path import Path
 
 from nexusnet.figures.fonts import NEAR_BLACK, Font, TextLine
@@ -41,7 +42,7 @@ def add_pie(
 ) -> None:
     """Slices run clockwise from the top."""
     angles, present = 90 - 360 * np.cumsum([0, *counts]) / counts.sum(), np.flatnonzero(counts)
-    for index in present:
+    for index in present.tolist():
         whole = len(present) == 1
         shape = Path.unit_circle() if whole else Path.wedge(angles[index + 1], angles[index])
         pen = Pen(Layer.MARKERS, NEAR_BLACK, _OUTLINE, colours[index])
@@ -52,17 +53,22 @@ def add_dot(scene: Scene, point: complex, radius: float) -> None:
     scene.add_marker("o", point, radius * (2 + 2j), Pen(Layer.MARKERS, fill=NEAR_BLACK))
 
 
+def ink_on(fill: str) -> str:
+    """Black or white, whichever reads better on this colour."""
+    return "#ffffff" if np.array(to_rgb(fill)) ** 2.2 @ (0.21, 0.72, 0.07) < 0.25 else NEAR_BLACK
+
+
 def add_ticks(scene: Scene, spans: Segments, counts: Ints, size: float) -> Segments:
     """Cross the middle of each span with its count of ticks, each `size` long, and return them."""
     along = np.diff(spans).ravel()
-    pitch = np.minimum(0.55 * size, np.abs(along) / (counts + 1))
+    pitch = np.minimum(0.6 * size, np.abs(along) / (counts + 1))
     owners = np.repeat(np.arange(len(counts)), counts)
     places = np.arange(len(owners)) - (counts.cumsum() - (counts + 1) / 2)[owners]
     ways: Points = unit(along)[owners]
     middles = spans.mean(axis=1)[owners] + ways * pitch[owners] * places
     ticks: Segments = middles[:, None] + ways[:, None] * size * np.array([-0.5j, 0.5j])
     if len(ticks):
-        scene.add_lines(ticks, Pen(Layer.HIGHLIGHTS, NEAR_BLACK, round(min(size / 8, 0.8), 2)))
+        scene.add_lines(ticks, Pen(Layer.HIGHLIGHTS, NEAR_BLACK, round(min(size / 9, 0.7), 2)))
     return ticks
 
 
@@ -74,8 +80,9 @@ def add_scale(
     `radius` is that of one sample, `dot` that of an inferred haplotype, `tick` the length of a
     tick, and `step` what it stands for. What has the size 0 is left out.
     """
-    em, top = font.size, round_length(largest)
-    sizes = sorted({1, round_length(math.sqrt(top) + 0.5), top})
+    sizes = sorted({1, min(10, round_length(largest))})
+    sizes += [round_length(largest / 3)] * int(largest >= 150)
+    em, top = font.size, sizes[-1]
     low, high = scene.bounds(margin=0)
     start = point = low - 1j * (1.5 * em + radius * math.sqrt(top))
 
@@ -90,7 +97,10 @@ def add_scale(
         return centre
 
     for size in sizes:
-        words, half = f"{size:,.0f}" + " sample" * (size == 1), radius * math.sqrt(size)
+        words, half = (
+            f"{size:,.0f}" + (" sample" if size == 1 else " samples"),
+            radius * math.sqrt(size),
+        )
         add_pie(scene, entry(2 * half, words), half, ["#ffffff"], np.ones(1))
     if dot:
         add_dot(scene, entry(2 * dot, "inferred"), dot)

@@ -30,7 +30,7 @@ from nexusnet.pipeline.selection import included_characters
 
 # The radius of a pie of one sample, in ems. A small network is enlarged, but only so far.
 _UNIT, _LARGEST_UNIT, _LEAST_WIDTH = 0.55, 1.0, 40
-_TICK = 1.3
+_TICK = 1.15
 _BASES = ("dna", "rna")
 _MOST_ENLARGEMENT = 2
 _RIM = np.exp(2j * np.pi * (np.arange(16)[:, None] + [0, 1]) / 16)
@@ -56,12 +56,12 @@ class HaplotypeScene(Scene):
 
         add_edges(self, content, self.projection, em)
         groups = marks.distinctly_coloured(self._haplotypes.groups)
-        self._add_pies([group.colour for group in groups])
+        plain = self._add_pies([group.colour for group in groups])
         inferred = np.flatnonzero(counts == 0)
         for vertex in inferred:
             marks.add_dot(self, self.projection.vertices[vertex], self._radii[vertex])
-        ticks, numbers = self._add_steps(steps)
-        self._add_labels(ticks, numbers)
+        ticks, on_edges = self._add_steps(steps)
+        self._add_labels(plain, ticks, on_edges)
 
         characters = content.document.characters
         marks.add_scale(
@@ -84,14 +84,17 @@ class HaplotypeScene(Scene):
         with collected_notes():  # this scene has already given the same notes
             return HaplotypeScene(self.content, self._options, min(max(1 + change, 0.7), 2))
 
-    def _add_pies(self, colours: list[str]) -> None:
-        found = self._haplotypes
+    def _add_pies(self, colours: list[str]) -> dict[int, str]:
+        """Add the pies, and return the colour of each that has just one."""
+        found, plain = self._haplotypes, {}
         network, populations = found.network, found.populations
         for row, (vertex, taxa) in enumerate(found.members.items()):
             point, radius = complex(self.projection.vertices[vertex]), self._radii[vertex]
             stored = hex_colour(network.vertex_styles.get(vertex, Style()).background)
             fills = [stored] if stored and found.groups == (NO_GROUP,) else colours
             marks.add_pie(self, point, radius, fills, found.counts[row])
+            if np.count_nonzero(found.counts[row]) == 1:
+                plain[vertex] = fills[found.counts[row].argmax()]
             lines = [
                 f"{found.names[row]}: {found.totals[row]:g} in all",
                 *(
@@ -102,6 +105,7 @@ class HaplotypeScene(Scene):
                 ", ".join(network.taxa[taxon] for taxon in taxa),
             ]
             self.notes.append((point, radius, lines))
+        return plain
 
     def _add_steps(self, steps: Floats) -> tuple[Segments, list[Callout]]:
         """Add ticks where they are few enough to count and have room. Other edges get a number."""
@@ -109,6 +113,12 @@ class HaplotypeScene(Scene):
         spans = self.projection.last_segments(list(range(len(steps))))
         ways = unit(np.diff(spans))
         spans = spans + ways * self._radii[network.edges] * [1, -1]
+        # Edges run close together near a hub, so their marks stand further out.
+        crowds = np.bincount(network.edges.ravel())[network.edges].clip(4) / self._radii[
+            network.edges
+        ].clip(self._tick)
+        cuts = 0.55 * (1 - crowds[:, ::-1] / crowds).clip(0)
+        spans = spans + cuts * (spans[:, ::-1] - spans)
         room = np.abs(np.diff(spans)).ravel() / (0.25 * self._tick) - 1
         ticked = (steps <= np.minimum(arrangement.MOST_TICKS, room)) & (not (steps % 1).any())
         ticks = marks.add_ticks(self, spans[ticked], steps[ticked].astype(np.int64), self._tick)
@@ -127,16 +137,19 @@ class HaplotypeScene(Scene):
                 callouts.append(Callout(words, np.repeat(middle, 2), sides, self._tick, tied=True))
         return ticks, callouts
 
-    def _add_labels(self, ticks: Segments, on_edges: list[Callout]) -> None:
-        """A name stands inside its pie if it fits, and else beside it."""
+    def _add_labels(self, plain: dict[int, str], ticks: Segments, on_edges: list[Callout]) -> None:
+        """A name stands inside its pie if it fits and hides no slice, and else beside it."""
         points, radii, names = self.projection.vertices, self._radii, self._names()
         rims = (points[:, None, None] + radii[:, None, None] * _RIM).reshape(-1, 2)
         ink = [self.projection.segments, ticks, rims, marker_strokes(points, radii)]
         placer, callouts = Placer(np.concatenate(ink)), []
         ways = self.projection.outwards(self.content.network, list(names))
         for (vertex, lines), way in zip(names.items(), ways, strict=True):
-            if len(lines) == 1 and lines[0].width + lines[0].height < 2 * radii[vertex]:
-                text = lines[0]._replace(background=lines[0].background or "#ffffffd9")
+            fits = (
+                len(lines) == 1 and math.hypot(lines[0].width, lines[0].height) < 2 * radii[vertex]
+            )
+            if fits and vertex in plain:
+                text = lines[0]._replace(colour=marks.ink_on(plain[vertex]))
                 self.texts.append(PlacedLine(text, complex(points[vertex]), "center"))
             else:
                 callouts.append(Callout(lines, points[vertex], way, radii[vertex] + 1.5))
@@ -203,5 +216,5 @@ def _spaced(
             return network, float(max(least, usual))
     points = arrangement.arrange(network.edges, steps, radii)
     network = replace(network, coordinates=as_rows(points), bends={})
-    small = Projection.turned(network, degrees, 1).vertices
-    return network, float(points.std() / small.std()) if len(points) > 1 else 1
+    shrunk = Projection.turned(network, degrees, 1).vertices
+    return network, float(points.std() / shrunk.std()) if len(points) > 1 else 1

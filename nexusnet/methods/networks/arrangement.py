@@ -39,7 +39,7 @@ def edge_lengths(edges: Ints, weights: Floats, radii: Floats) -> Floats:
     unit = weights.min(initial=np.inf, where=weights > 0) if (weights % 1).any() else 1
     steps, room = np.maximum(weights / unit, 1), radii.clip(_LEAST_ROOM)
     gaps = 2.6 + 0.7 * steps.clip(max=MOST_TICKS) + 3 * np.log1p(steps / MOST_TICKS)
-    rims = np.bincount(edges.ravel(), (2 * room + 1.8)[edges[:, ::-1].ravel()], len(room))
+    rims = np.bincount(edges.ravel(), (2 * room + 2.4)[edges[:, ::-1].ravel()], len(room))
     rings = (rims / (1.6 * np.pi))[edges].max(axis=1, initial=0)
     return np.asarray(np.maximum(room[edges].sum(axis=1) + gaps, rings))
 

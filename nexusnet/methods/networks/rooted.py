@@ -82,7 +82,7 @@ def _with_root_as_taxon(splits: Splits, outgroup: Bools) -> tuple[Splits, Ints]:
     # The root goes with the outgroup. Where a split divides that, it goes with all the other
     # taxa if it can, and else with its neighbour on the cycle.
     sides = splits.sides ^ splits.sides[:, order[:1]]
-    sides ^= (sides[:, outgroup].any(axis=1) & sides[:, ~outgroup].all(axis=1))[:, None]
+    sides[sides[:, outgroup].any(axis=1) & sides[:, ~outgroup].all(axis=1)] ^= True
     divided, weights = _parting(splits, outgroup), splits.weights.copy()
     added = [*(_SHARE * weights[divided]), _SHARE * (weights.max(initial=0) or 1)]
     sides[divided], weights[divided] = outgroup, (1 - _SHARE) * weights[divided]

@@ -12,7 +12,7 @@ Points = NDArray[np.complex128]
 # The price of each kind of trouble. An edge that touches a pie seems to end there, so it misleads
 # more than a crossing does.
 _CROSSING, _TOUCHING, _OVERLAP = 1.0, 2.0, 6.0
-_PIE_TO_EDGE, _PIE_TO_PIE = 0.7, 1.0
+_PIE_TO_EDGE, _PIE_TO_PIE = 0.9, 1.4
 _LARGEST_BRANCH = 40
 _SWEEPS = 5
 _MOST_COMPARISONS = 1e8
@@ -57,7 +57,11 @@ class Tangle:
         own, stems = np.flatnonzero(moved.any(axis=1)), np.flatnonzero(moved.sum(axis=1) == 1)
         now = self.points[group]
         trouble = self._price(group, own, stems, now[None])[0][0]
-        if not trouble or self._comparisons > _MOST_COMPARISONS or not len(stems):
+        if (
+            not (trouble or pivot is not None and len(self._edges) < 400)
+            or self._comparisons > _MOST_COMPARISONS
+            or not len(stems)
+        ):
             return float(trouble)
         length = self._lengths[stems].min()
         if pivot is None:
