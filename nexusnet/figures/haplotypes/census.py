@@ -103,4 +103,4 @@ def _names(
     if distinct and max(map(len, network.taxa)) <= _LONGEST_KEPT_NAME:
         firsts = ((network.taxa[taxa[0]], len(taxa) - 1) for taxa in members.values())
         return [f"{name} (+{others})" if others else name for name, others in firsts]
-    return [f"H{number}" for number in range(1, len(named) + 1)]
+    return [f"H{number}" for number in range(1, len(members) + 1)]
