@@ -55,7 +55,7 @@ def add_dot(scene: Scene, point: complex, radius: float) -> None:
 
 def ink_on(fill: str) -> str:
     """Black or white, whichever reads better on this colour."""
-    return "#ffffff" if np.array(to_rgb(fill)) ** 2.2 @ (0.21, 0.72, 0.07) < 0.25 else NEAR_BLACK
+    return "#ffffff" if np.array(to_rgb(fill)) ** 2.2 @ (0.21, 0.72, 0.07) < 0.3 else NEAR_BLACK
 
 
 def add_ticks(scene: Scene, spans: Segments, counts: Ints, size: float) -> Segments:

@@ -128,7 +128,9 @@ class HaplotypeScene(Scene):
         ):
             if not ticked[edge]:
                 number = f"{steps[edge]:.3g}" if steps[edge] % 1 else f"{steps[edge]:.0f}"
-                text = TextLine(number, font._replace(size=0.85 * font.size), background="#ffffff")
+                text = TextLine(
+                    number, font._replace(size=0.85 * font.size, italic=True), "#4d4d4d", "#ffffff"
+                )
                 self.texts.append(PlacedLine(text, middle, "center"))
                 ticks = np.vstack([ticks, marker_strokes(np.array([middle]), 0.7 * text.width)])
             label = network.edge_labels.get(edge)
