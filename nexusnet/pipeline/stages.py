@@ -18,7 +18,7 @@ from nexusnet.formats.options import ReadOptions
 from nexusnet.messages import note
 from nexusnet.model import Bootstrap, Cycle, Distances, Network, Splits, Trees
 from nexusnet.nexus import Dialect, Document
-from nexusnet.pipeline.method import Method, Texts, load
+from nexusnet.pipeline.method import Method, Texts, Trait, load
 from nexusnet.pipeline.planner import Planner
 from nexusnet.pipeline.recipe import BootstrapPlan, Recipe, is_tree, recorded
 from nexusnet.pipeline.recording import DIALECT, after_steps, finished, is_same_circle, stored_cycle
@@ -48,7 +48,7 @@ def run(
     """Compute every block from the raw data to the network.
 
     `distance`, `cycle` and `method` name methods, and `bootstrap` is a number of replicates.
-    `outgroup` names the taxa at which figures root a tree.
+    `outgroup` names the taxa at which the tree or split network is rooted.
     The result has the same bytes as a pipe of the single stages.
     """
     asked = _asked(distance, Distances) + _asked(cycle, Cycle) + _asked(method, *ANALYSES)
@@ -82,9 +82,11 @@ def splits(source: DocumentLike, method: str | None = None, **options: Any) -> D
     return _stage(Splits, source, method, **options)
 
 
-def network(source: DocumentLike, method: str | None = None, **options: Any) -> Document:
+def network(
+    source: DocumentLike, method: str | None = None, *, outgroup: Sequence[str] = (), **options: Any
+) -> Document:
     """Add NETWORK, which SplitsTree4 shows as stored. The styling of an old one carries over."""
-    return _stage(Network, source, method, **options)
+    return with_outgroup(_stage(Network, source, method, **options), outgroup)
 
 
 def bootstrap(
@@ -113,13 +115,20 @@ def bootstrap(
 
 
 def with_outgroup(document: Document, names: str | Sequence[str]) -> Document:
-    """The document with a record of the taxa at which figures are to root its tree."""
+    """The document rooted at some taxa: a split network in its layout, a tree in its figures."""
     if not names:
         return document
-    if not is_tree(document):
-        raise InputError("an outgroup roots a tree; use it with --method nj, bionj or upgma")
+    if not document.has(Splits):
+        raise InputError("an outgroup roots a tree or a split network, and this is neither")
     labels = [document.taxa[document.taxa.find(name)] for name in labels_in(names, document.taxa)]
-    return document.replace(recorded(Recipe.of(document).settings, "outgroup", taxa=labels))
+    recipe = Recipe.of(document)
+    document = document.replace(recorded(recipe.settings, "outgroup", taxa=labels))
+    if (step := recipe.steps.get(Network)) and step.has(Trait.ROOTED):
+        return after_steps(document, [step])
+    if is_tree(document):
+        return document
+    rooted = Step.of(_asked("rooted-equal-angle", Network)[0], step.options if step else None)
+    return after_steps(document, [rooted])
 
 
 def ensure(document: Document, model: type, like: str | None = None) -> Document:

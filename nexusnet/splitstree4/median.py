@@ -24,9 +24,9 @@ def median_network(
 ) -> Splits:
     """SplitsTree4 keeps every trivial split, and gives those that it adds the weight 1."""
     plain = replace(characters, states=characters.states.clip(MISSING))
-    if ry and characters.datatype in ("dna", "rna"):
-        plain = binary.purines_and_pyrimidines(plain)
-    splits = binary.column_splits(characters, binary.two_states(plain)[1])
+    recoded = ry and characters.datatype in ("dna", "rna")
+    marked = binary.two_states(binary.purines_and_pyrimidines(plain) if recoded else plain)[1]
+    splits = binary.column_splits(characters, marked)
     if relaxed_support and min_support > 1:
         note("SplitsTree4 takes the relaxed support, constant characters included, for the weight")
         cells = replace(plain, states=np.where(characters.states == GAP, GAP, plain.states))

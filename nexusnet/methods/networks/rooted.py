@@ -31,7 +31,7 @@ def rooted_equal_angle(
     outgroup: Sequence[str] = (),
     use_weights: bool = True,
     run_convex_hull: bool = True,
-    max_angle: float = 120,
+    max_angle: float = 170,
     outline: bool = False,
 ) -> Network:
     """The split network as a fan of `max_angle` degrees above a root (Gambette and Huson 2008).

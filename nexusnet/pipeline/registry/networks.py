@@ -5,16 +5,16 @@ from typing import Any
 
 from nexusnet.model import Characters, Distances, Network, Splits
 from nexusnet.pipeline.method import Holds, Method, ShowsSplits, Trait, Variant
-from nexusnet.pipeline.method_options import SWITCH, Option, amount, share
+from nexusnet.pipeline.method_options import SWITCH, Option, amount, share, whole
 from nexusnet.pipeline.registry.splits import ALL_TRIVIAL, RY
 
 USE_WEIGHTS = Option("use_weights", SWITCH, "Draw edges to scale.", "UseWeights")
 RUN_CONVEX_HULL = Option(
     "run_convex_hull", SWITCH, "Also draw the splits that do not fit the cycle.", "RunConvexHull"
 )
-MAX_ANGLE = Option("max_angle", amount, "The width of a rooted network in degrees.", "MaxAngle")
+MAX_ANGLE = Option("max_angle", whole, "The width of a rooted network in degrees.", "MaxAngle")
 CLADOGRAM = Option("cladogram", SWITCH, "Align the tips, and ignore the weights.", "Cladogram")
-MIN_SUPPORT = Option("min_support", amount, "Least characters behind a split.", "MinimumSupport")
+MIN_SUPPORT = Option("min_support", whole, "Least characters behind a split.", "MinimumSupport")
 RELAXED_SUPPORT = Option(
     "relaxed_support", SWITCH, "Count characters constant on one side.", "UseRelaxedSupport"
 )
@@ -70,6 +70,7 @@ METHODS = [
     Method((Distances,), Network, "minimum-spanning-distances", "MinSpanningNetworkForDistances",
         ".methods.networks.haplotypes:minimum_spanning_network",
         "The same from distances", (EPSILON,), cites=_BANDELT,
+        splitstree6={"Min Spanning Network": {}},
         check=Holds(".splitstree4.haplotypes:spanning_distances_fault")),
     Method((Distances,), Network, "minimum-spanning-tree", None,
         ".methods.networks.haplotypes:minimum_spanning_tree",
