@@ -58,7 +58,7 @@ class Tangle:
         now = self.points[group]
         trouble = self._price(group, own, stems, now[None])[0][0]
         if (
-            not (trouble or pivot is not None and len(self._edges) < 400)
+            not (trouble or (pivot is not None and len(self._edges) < 400))
             or self._comparisons > _MOST_COMPARISONS
             or not len(stems)
         ):
