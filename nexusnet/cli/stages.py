@@ -16,7 +16,7 @@ from nexusnet.cli.methods import (
 )
 from nexusnet.cli.reading import reading_options
 from nexusnet.cli.sections import Command
-from nexusnet.model import Distances, Trees
+from nexusnet.model import Distances, Network, Trees
 from nexusnet.pipeline.registry import STAGES, emitting
 
 if TYPE_CHECKING:
@@ -63,4 +63,6 @@ def stage_command(stage: str) -> click.Command:
 
     if STAGES[stage] is Distances:
         return population_options(options.jobs_option(command))
+    if STAGES[stage] is Network:
+        return click.option("--outgroup", metavar="TAXA", help="Root it at these taxa.")(command)
     return command

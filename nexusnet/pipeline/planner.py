@@ -63,7 +63,8 @@ class Planner:
         if model is Splits and document.trees:
             return splits.default_for(document.trees)
         if model is Network and self.reaches(Splits):
-            return "equal-angle"
+            step = self.steps.get(Splits)
+            return step.method.drawn_by if step else "equal-angle"
         return None
 
     def route(self, goal: type, *, afresh: bool, keeping: Collection[type] = ()) -> list[Step]:

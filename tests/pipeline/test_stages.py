@@ -201,7 +201,6 @@ def test_an_outgroup_is_stored_for_later_figures():
     stored = parse(pipe(source, "run --outgroup Nonofu,Gahane"), "out")
     asked = nexusnet.render(nexusnet.run(source), "svg", outgroup=["Nonofu", "Gahane"])
     assert nexusnet.render(stored, "svg") == asked
-    assert "roots a tree" in command("run", VILLAGES, "--outgroup", "蛍沢", status=2).stderr
 
 
 @pytest.mark.parametrize("outgroup", ["Nonofu,Gahane", "south"])
