@@ -98,9 +98,13 @@ def as_genotypes(characters: Characters, method: str) -> Characters:
 @shared_by_replicates
 def _recoded(characters: Characters, method: str) -> tuple[NDArray[np.int16], tuple[str, ...]]:
     states = characters.states
-    if characters.concepts or is_pooled(characters):
-        found = "a word list" if characters.concepts else "populations that are pooled already"
-        raise InputError(f"{method} needs the genotypes of samples, but the file holds {found}")
+    if characters.concepts:
+        raise InputError(f"{method} needs genotypes, but this is a word list")
+    if is_pooled(characters):
+        raise InputError(
+            f"{method} needs single samples, but these are populations; "
+            "compare them with the method nei or fst"
+        )
     if characters.datatype in ("dna", "rna"):
         bases, sets = ALPHABETS[characters.datatype].upper(), characters.ambiguities
         pairs = [members for members in sets if len(members) == 2]

@@ -106,9 +106,10 @@ class Model:
         middle = best.clip(1, len(_GRID) - 2)
         before, at, after = (likelihoods[pairs, middle + step] for step in (-1, 0, 1))
         shift = np.nan_to_num((after - before) / (4 * at - 2 * (before + after))).clip(-1, 1)
-        top = np.exp(_GRID[middle] + shift * (_GRID[1] - _GRID[0]))
+        top: Floats = np.exp(_GRID[middle] + shift * (_GRID[1] - _GRID[0]))
         # A time too short for the grid is close to the share of differing sites.
-        return np.where(best > 0, top, observed @ self._differing)
+        differing: Floats = observed @ self._differing
+        return np.where(best > 0, top, differing)
 
     def likeliest_times(self, observed: Floats) -> Floats:
         """Newton's method on the slope, falling back on bisection where it leaves its bracket."""

@@ -104,7 +104,8 @@ def fst(characters: Characters) -> Distances:
             f"'{first}' and '{second}' have one sample each, which is too few for fst; "
             "merge or leave out such populations, or use the method nei"
         )
-    sums, negative = _summed(characters, alleles, _variances), []
+    sums = _summed(characters, alleles, _variances)
+    negative: list[float] = []
 
     def measure(rows: range) -> Floats:
         between, total, compared = sums(rows)

@@ -15,6 +15,12 @@ from nexusnet.model.arrays import Bools, Floats
 
 _MEANINGS = dict.fromkeys(ABSENCE.values(), 0) | dict.fromkeys(ABSENCE, 1)
 _UNKNOWN, _OTHER = -1, 2
+_FITTING = {
+    "protein": "protein-ml",
+    "dna": "jukes-cantor",
+    "rna": "jukes-cantor",
+    "genotypes": "ibs",
+}
 
 
 def require_categories(characters: Characters, method: str) -> None:
@@ -29,11 +35,10 @@ def require_categories(characters: Characters, method: str) -> None:
 
 def require_datatype(characters: Characters, method: str, *datatypes: str) -> None:
     if characters.datatype not in datatypes:
-        fitting = {"protein": "protein-ml", "dna": "jukes-cantor", "rna": "jukes-cantor"}
         general = "gower" if "numeric" in (characters.kinds or ()) else "uncorrected-p"
         raise InputError(
             f"{method} needs {' or '.join(datatypes)} data, but the datatype is "
-            f"{characters.datatype}; use the method {fitting.get(characters.datatype, general)}"
+            f"{characters.datatype}; use the method {_FITTING.get(characters.datatype, general)}"
         )
 
 
@@ -119,7 +124,7 @@ def tallied(characters: Characters, states: Sequence[int]) -> Callable[[range], 
         places[characters.states == state] = place
     in_own_table = places * size + size**2 * np.arange(len(places))[:, None]
 
-    def with_later(taxon: int) -> Floats:
+    def with_later(taxon: int) -> np.typing.NDArray[np.number]:
         cells = in_own_table[taxon + 1 :] + (places[taxon] - size**2 * (taxon + 1))
         weights = None if characters.weights is None else np.tile(characters.weights, len(cells))
         return np.bincount(cells.ravel(), weights, len(cells) * size**2).reshape(-1, size, size)
