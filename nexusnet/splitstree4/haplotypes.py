@@ -158,8 +158,18 @@ def _joined(types: Types, weights: Floats, epsilon: float) -> tuple[Types, Bools
         if not medians:
             break
         types, matrix = haplotypes.with_types(types, weights, matrix, list(medians))
-    types, _, linked = haplotypes.without_obsolete(types, matrix, sampled, 0)
-    return types, linked
+    return _without_obsolete(types, matrix, sampled)
+
+
+def _without_obsolete(types: Types, matrix: Floats, sampled: int) -> tuple[Types, Bools]:
+    """A median goes if it has two links left, though it might gain one as its neighbours go."""
+    while True:
+        linked, kept = links(matrix, 0), np.ones(len(types), np.bool_)
+        while (obsolete := kept[sampled:] & (linked[sampled:, kept].sum(axis=1) < 3)).any():
+            kept[sampled:] &= ~obsolete
+        if kept.all():
+            return types, linked
+        types, matrix = types[kept], matrix[kept][:, kept]
 
 
 def _new_medians(
