@@ -13,6 +13,9 @@ LIGHTEST_SPLIT = 1e-6
 DEFAULT_DISTANCE = "Uncorrected_P"
 """What it names on saving a file that holds characters and names no distance."""
 
+FAR = 100.0
+"""Its distance for a pair of sequences to which a substitution model gives none."""
+
 UNSTATED_OPTIONS = {"BaseFreq": "4 0.25 0.25 0.25 0.25"}
 """Its default for an option that a file leaves out, where that differs from our default."""
 
@@ -21,7 +24,6 @@ _LACKING_OPTIONS = {
     "ApplyRefineHeuristic": "false",
     "Count": "false",
     "Estimate_Base_Frequencies": "false",
-    "RunConvexHull": "true",
 }
 
 

@@ -5,8 +5,8 @@ from __future__ import annotations
 from nexusnet.archive.verify.blocks import judge
 from nexusnet.archive.verify.splits import note_misfits
 from nexusnet.archive.verify.support import place_late_filters
-from nexusnet.archive.verify.verdict import Verdict, writer_named
-from nexusnet.archive.verify.workflows import verify_workflow
+from nexusnet.archive.verify.verdict import Verdict, Writer
+from nexusnet.archive.verify.workflows import EIGHT_DECIMALS, verify_workflow
 from nexusnet.model import Assumptions, Bootstrap, Cycle, Distances, Network, Splits, Taxa, Trees
 from nexusnet.nexus import Document
 from nexusnet.pipeline.registry import CHAIN
@@ -22,7 +22,7 @@ def verify(document: Document) -> Verdict:
         return verify_workflow(document, workflow)
     document = usable(document)
     records = (document.assumptions or Assumptions()).record.values()
-    writers = (writer_named(str(record["by"])) for record in records if "by" in record)
+    writers = (Writer(str(record["by"]), EIGHT_DECIMALS) for record in records if "by" in record)
     verdict = Verdict(document, next(writers, None))
     planner, named_steps = verdict.planner, verdict.recipe.steps
     for model in filter(document.has, CHAIN[1:]):

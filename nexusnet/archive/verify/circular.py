@@ -20,6 +20,8 @@ from nexusnet.pipeline.method import OrderingSearched, Trait
 from nexusnet.pipeline.steps import Step
 from nexusnet.splitstree4.orderings import fitting_orderings
 
+# SplitsTree6 drops the splits below this weight, however small the distances are.
+_LIGHTEST_IN_WORKFLOWS = 1e-4
 _MOST_ORDERINGS = 12
 # If still more orderings tie, the true one may not have been tried, which can explain this excess.
 _SLACK_OF_ORDERING = 30
@@ -55,9 +57,9 @@ def check_early_stop(verdict: Verdict, step: Step, wrong_ordering: Fault) -> Fau
     distances, stored = verdict.stored(Distances), verdict.stored(Splits)
     variance = verdict.workspace().options(step).get("variance", "ols")
     lightest, crossing = _removable(verdict)
-    # The CYCLE that SplitsTree4 saves fits the splits, but need not be the one that it used.
+    # SplitsTree 5 and 6 save the ordering. SplitsTree4 saves another that fits the splits too.
     known = filter(None, (verdict.ordering, stored.cycle if stored.is_circular else None))
-    is_settled = wrong_ordering or step.on_given_cycle or verdict.writer.saves_ordering
+    is_settled = wrong_ordering or step.on_given_cycle or verdict.writer.has_workflows
     tied = () if is_settled else _reachable_orderings(verdict)
     failed: dict[bytes, tuple[float, Cycle]] = {}
     for cycle in chain(known, islice(tied, _MOST_ORDERINGS)):
@@ -86,7 +88,7 @@ def check_early_stop(verdict: Verdict, step: Step, wrong_ordering: Fault) -> Fau
 
 def _removable(verdict: Verdict) -> tuple[float, bool]:
     """Below what weight splits may have been removed, and whether crossing ones may have been."""
-    lightest, crossing = verdict.writer.lightest, False
+    lightest, crossing = _LIGHTEST_IN_WORKFLOWS * verdict.writer.has_workflows, False
     for step in verdict.recipe.all_filters:
         if step.has(Trait.CUTS_BY_WEIGHT):
             lightest = max(lightest, step.options["minimum"])

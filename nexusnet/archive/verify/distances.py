@@ -18,13 +18,13 @@ from nexusnet.archive.verify.verdict import (
     attempted,
     fault_from,
 )
-from nexusnet.messages import collected_notes
+from nexusnet.messages import collected_notes, note
 from nexusnet.model import Characters, Distances, Transform, Value
 from nexusnet.model.characters import FIRST_AMBIGUITY, MISSING
 from nexusnet.pipeline.method import Recomputed, Trait
 from nexusnet.pipeline.registry import emitting
 from nexusnet.pipeline.steps import Step
-from nexusnet.splitstree4.defects import DEFAULT_DISTANCE
+from nexusnet.splitstree4.defects import DEFAULT_DISTANCE, FAR
 
 
 def check_distances(verdict: Verdict, step: Step) -> Fault:
@@ -32,8 +32,10 @@ def check_distances(verdict: Verdict, step: Step) -> Fault:
     if fault is None or step.ours:
         return fault
     characters, stored = verdict.stored(Characters), verdict.stored(Distances)
-    if verdict.writer.spreads_codes and (characters.states <= FIRST_AMBIGUITY).any():
-        return fault if _recomputed(verdict, step, _with_codes_spread(characters)) else None
+    if verdict.writer.has_workflows:
+        has_codes = (characters.states <= FIRST_AMBIGUITY).any()
+        is_spread = has_codes and not _recomputed(verdict, step, _with_codes_spread(characters))
+        return None if is_spread else fault
     if step.method.variant and (broken := step.method.variant.broken):
         value, defect = broken
         if (stored.matrix[~np.eye(len(stored.taxa), dtype=np.bool_)] == value).all():
@@ -53,7 +55,17 @@ def _recomputed(verdict: Verdict, step: Step, *inputs: Value) -> Fault:
     slack = precision * typical + verdict.writer.rounding
 
     def check(form: Step) -> Fault:
-        again = verdict.again(form, *inputs)
+        with collected_notes() as defects:
+            again = verdict.again(form, *inputs)
+        if verdict.writer.has_workflows and form.like and (again.matrix == FAR).any():
+            # It fills the same gaps as SplitsTree4 does, but with a round number near the largest.
+            filler = stored.matrix[again.matrix == FAR].max()
+            again = replace(again, matrix=np.where(again.matrix == FAR, filler, again.matrix))
+            defects = [
+                text.replace(f"distance {FAR:g}", f"distance {filler:g}") for text in defects
+            ]
+        for text in defects:
+            note(text)
         close = np.isclose(stored.matrix, again.matrix, precision, slack)
         if close.all():
             verdict.unrounded = None if step.ours else again

@@ -217,7 +217,7 @@ def note_misfits(verdict: Verdict) -> None:
         fits = [fit(distances, replace(stored, least_squares=x)) for x in (True, False)]
         digit = 0.051 if round(stored.fit, 1) == stored.fit else 0.011
         if min(abs(each - stored.fit) for each in fits) > digit:
-            found = fits[0] if stored.least_squares or verdict.writer.lightest else fits[1]
+            found = fits[0] if stored.least_squares or verdict.writer.has_workflows else fits[1]
             is_filtered = not all(s.has(Trait.SPARES_CIRCULAR) for s in verdict.recipe.all_filters)
             state = "may be from before the filter" if is_filtered else "is stale"
             verdict.notes.append(

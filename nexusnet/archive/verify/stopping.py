@@ -49,8 +49,9 @@ class StoppingTest:
         self.arcs, self.weights = arcs[weights > 0], weights[weights > 0]
         self.norm = math.sqrt(self.equations.squared_norm) or 1.0
         # Every solver drops splits of next to no weight, which matters if the distances are tiny.
-        mean = float(distances.matrix.mean())
-        self.limit = 1.01 * STOPPING_RULE + (LIGHTEST_SPLIT / mean if mean else 0)
+        counted = self.equations.precision * (circle.target > 0)
+        total = float((counted * circle.target).sum()) * circle.unit
+        self.limit = 1.01 * STOPPING_RULE + LIGHTEST_SPLIT * float(counted.sum()) / (total or 1)
         self.ceilings = np.triu(np.full(circle.work.shape, lightest / circle.unit), 1)
         """The most that each absent arc can have weighed."""
         for arc, weight in zip(self.arcs.tolist(), self.weights, strict=True) if crossing else ():

@@ -112,7 +112,10 @@ def _repeated(verdict: Verdict, document: Document, plan: BootstrapPlan) -> Spli
 def _beyond_chance(verdict: Verdict, document: Document, plan: BootstrapPlan) -> Fault:
     """Compare the stored support with a repeat, as two samples from the same chance."""
     stored, again = verdict.stored(Bootstrap), _repeated(verdict, document, plan)
+    # SplitsTree4 also counts a split whose weight is rounding noise, as a tip's often is.
     shown = verdict.stored(Splits)
+    is_firm = (shown.sizes > 1) & (shown.weights > 1e-6 * shown.weights.max(initial=0))
+    shown = shown.take(np.flatnonzero(is_firm))
     counts = np.array([stored.replicates, plan.replicates])
     old, new = shown.support_from(stored.splits), shown.support_from(again)
     pooled = (old * counts[0] + new * counts[1] + 1) / (counts.sum() + 2)

@@ -30,22 +30,16 @@ class UncheckableError(Exception):
 
 
 class Writer(NamedTuple):
-    """What the checks must allow for in another program's numbers."""
+    """The program that saved a file, as far as the checks must allow for it."""
 
     name: str = "SplitsTree4"
     rounding: float = 0.0
     """The absolute error of a saved number, if it was saved with a fixed number of decimals."""
-    lightest: float = 0.0
-    """Its Neighbor-Net drops the splits below this weight, however many they are."""
-    saves_ordering: bool = False
-    """Whether its CYCLE is the ordering on which it computed the splits."""
-    spreads_codes: bool = False
-    """Whether its distances spread an ambiguity code over the bases, instead of skipping it."""
 
-
-def writer_named(program: str) -> Writer:
-    """SplitsTree 5 and 6, which name themselves, save eight decimals."""
-    return Writer(program, 0.501e-8, lightest=1e-4, saves_ordering=True, spreads_codes=True)
+    @property
+    def has_workflows(self) -> bool:
+        """Whether it is SplitsTree 5 or 6."""
+        return self.name != "SplitsTree4"
 
 
 class Verdict:

@@ -13,7 +13,7 @@ from nexusnet.archive.diff import compare_values
 from nexusnet.archive.diff.result import Tolerance
 from nexusnet.archive.verify.blocks import judge
 from nexusnet.archive.verify.splits import check_filters, note_misfits
-from nexusnet.archive.verify.verdict import Fault, Verdict, attempted, fault_from, writer_named
+from nexusnet.archive.verify.verdict import Fault, Verdict, Writer, attempted, fault_from
 from nexusnet.errors import listing
 from nexusnet.messages import collected_notes
 from nexusnet.methods.sites import included_sites
@@ -29,12 +29,24 @@ from nexusnet.model import (
     Trees,
 )
 from nexusnet.nexus import Document
-from nexusnet.nexus.workflows import Node, Workflow, read_graph
+from nexusnet.nexus.workflows import Algorithm, Node, Workflow, read_graph
 from nexusnet.pipeline.recipe import branch_settings, settings_for
 from nexusnet.pipeline.registry import folded
 from nexusnet.pipeline.workflows import are_known, as_share, steps_of
 
-_DECIMALS = range(4, 9)
+EIGHT_DECIMALS = 0.501e-8
+"""The error of a number in a workflow. Early releases saved fewer decimals."""
+
+# The algorithms that SplitsTree6 does not compute as published, nor as SplitsTree4 does.
+_OWN_WAYS = {
+    "tn93distance": "takes the base frequencies from each pair alone",
+    "medianjoining": "keeps other links than the published method",
+    **dict.fromkeys(["supernetwork", "filteredsupernetwork"], "weighs the splits in its own way"),
+    **dict.fromkeys(
+        ["upholtrestrictiondistance", "neilirestrictiondistance"],
+        "does not save the length of the restriction sites",
+    ),
+}
 _DEFECTS: dict[tuple[str, ...], str] = {
     ("InferenceAlgorithm", "BlockPivot"): "the block-pivot solver, which only the previews of "
     "SplitsTree6 in 2022 had, misses the optimum",
@@ -91,16 +103,16 @@ class _WorkflowCheck:
             unread = (parent if node.model else node).block.name
             self._give_up(node, f"nexusnet does not read the {unread} blocks of a workflow")
         elif node.model is parent.model and folded(algorithm.name) in _SELECTIONS:
-            self._check_selection(node, parent, algorithm.options, folded(algorithm.name))
+            self._check_selection(node, parent, algorithm)
         else:
-            self._check_method(node, parent, algorithm.options)
+            self._check_method(node, parent, algorithm)
 
-    def _check_selection(self, node: Node, parent: Node, options: Options, name: str) -> None:
+    def _check_selection(self, node: Node, parent: Node, algorithm: Algorithm) -> None:
         """Data that is only copied, in whole or in part, is no result."""
-        stored = self.values[node]
+        select = _SELECTIONS[folded(algorithm.name)]
 
         def compare() -> Fault:
-            expected, found = _SELECTIONS[name](self.values[parent], stored, options)
+            expected, found = select(self.values[parent], self.values[node], algorithm.options)
             slack = Tolerance(1e-6, 8 * _rounding(expected, found))
             taxa = Taxa(label for label in found.taxa if label in expected.taxa.indices)
             return fault_from(compare_values(found, expected, taxa, slack, 1))
@@ -108,7 +120,7 @@ class _WorkflowCheck:
         if fault := attempted(compare):
             self._differs(node, fault, f"'{parent.block.title}'")
 
-    def _check_method(self, node: Node, parent: Node, options: Options) -> None:
+    def _check_method(self, node: Node, parent: Node, algorithm: Algorithm) -> None:
         steps, given, stored = steps_of(node), self.values[parent], self.values[node]
         if not are_known(steps):
             self._give_up(node, f"nexusnet lacks the method '{steps[0]}'")
@@ -118,7 +130,7 @@ class _WorkflowCheck:
         if isinstance(stored, Network):
             stored = _with_twins_placed(stored, given)
         settings = settings_for(steps, self.workflow.program)
-        writer = writer_named(self.workflow.program)._replace(rounding=_rounding(given, stored))
+        writer = Writer(self.workflow.program, _rounding(given, stored))
         part = self.parts[node] = Verdict(Document.of(given, stored, settings), writer)
         if (above := self.parts.get(parent)) and Distances in above.followed:
             part.unrounded, part.smallest_edit = above.unrounded, above.smallest_edit
@@ -128,8 +140,15 @@ class _WorkflowCheck:
             judge(part, type(stored), steps[0])
         if isinstance(given, Distances) and isinstance(stored, Splits):
             note_misfits(part)
+        if part.differing and (way := _OWN_WAYS.get(folded(algorithm.name))):
+            self._give_up(node, f"{writer.name}'s {algorithm.name} {way}")
+            return
         if part.differing:
-            part.notes += filter(None, (_DEFECTS.get((k, *v)) for k, v in options.items()))
+            settings_used = ((name, *words) for name, words in algorithm.options.items())
+            part.notes += filter(None, map(_DEFECTS.get, settings_used))
+        self._take_over(node, part)
+
+    def _take_over(self, node: Node, part: Verdict) -> None:
         verdict = self.verdict
         verdict.followed += part.followed
         verdict.differing += [node.model or Taxa for _ in part.differing]
@@ -185,7 +204,7 @@ def _called(node: Node) -> str:
 
 def _rounding(*values: object) -> float:
     """The error of the numbers in these blocks: half a unit of the last decimal that they have."""
-    errors = [0.0]
+    errors = [EIGHT_DECIMALS]
     for value in values:
         match value:
             case Distances():
@@ -196,8 +215,8 @@ def _rounding(*values: object) -> float:
                 numbers = np.nan_to_num(np.concatenate([tree.lengths for tree in value.trees]))
             case _:
                 continue
-        whole = (k for k in _DECIMALS if (np.round(numbers, k) == numbers).all())
-        errors.append(0.501 * 10.0 ** -next(whole, _DECIMALS[-1]))
+        exact = [places for places in range(4, 8) if (np.round(numbers, places) == numbers).all()]
+        errors += [EIGHT_DECIMALS * 10.0 ** (8 - places) for places in exact]
     return max(errors)
 
 
