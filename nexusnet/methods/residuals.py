@@ -12,7 +12,7 @@ from nexusnet.model import DistancesLike, Splits
 _MOST_NAMED = 3
 _TIMES_THE_NEXT = 2
 _TIMES_THE_USUAL = 6
-_ROUNDING = 1e-3
+_LEAST_SHARE = 0.02
 
 
 class Misfit(NamedTuple):
@@ -45,13 +45,14 @@ def worst_pairs(distances: DistancesLike, splits: Splits, count: int) -> tuple[l
 def outlying_pairs(distances: DistancesLike, splits: Splits) -> list[Misfit]:
     """The few pairs, if any, whose residuals stand far outside the rest, as a typing error would.
 
-    Each is at least twice the next largest residual, and six times the root mean square.
+    Each is at least twice the next largest residual, six times the root mean square of the
+    others, and 2% of the distance.
     """
     worst, usual = worst_pairs(distances, splits, _MOST_NAMED + 1)
     sizes = [abs(pair.distance - pair.induced) for pair in worst]
     for count in range(len(worst) - 1, 0, -1):
-        rounding = _ROUNDING * max(worst[count - 1].distance, worst[count - 1].induced)
-        bound = max(_TIMES_THE_NEXT * sizes[count], _TIMES_THE_USUAL * usual, rounding)
+        least = _LEAST_SHARE * max(worst[count - 1].distance, worst[count - 1].induced)
+        bound = max(_TIMES_THE_NEXT * sizes[count], _TIMES_THE_USUAL * usual, least)
         if usual and sizes[count - 1] > bound:
             return worst[:count]
     return []

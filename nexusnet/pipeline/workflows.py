@@ -39,14 +39,17 @@ _IDLE_AT = {
     **dict.fromkeys(["InferenceAlgorithm", "UsePreconditioner", "UseDual", "ActiveCleanup"]),
     **dict.fromkeys(["SetBaseFrequencies", "SetSiteVarParams", "Seed", "RecomputeCycle"]),
     **dict.fromkeys(["MatchGapToGap", "FudgeFactor", "FillZeros", "GapsAsMissing"], "false"),
+    **dict.fromkeys(["UsePropInvariableSites", "UseGamma", "EstimateVariance"]),
     **dict.fromkeys(["ApplyRefineHeuristic", "MinSpanningTree"], "false"),
+    "ModifyWeightsUsingLeastSquares": "false",
     "CircularOrdering": "SplitsTree4",
     "Regularization": "nnls",
+    "Weights": "NNet2004",
     "LambdaFrac": None,
 }
 # Options that filter the splits, in the order in which they do. Each gives a filter and its option.
 _FILTERING: Mapping[str, Callable[[str], tuple[str, Any]]] = {
-    "FilterAlgorithm": lambda text: (text, text != "None"),
+    "FilterAlgorithm": lambda text: (text, text not in ("None", "DimensionFilter")),
     "CutOff": lambda text: ("weight", float(text)),
     "WeightThreshold": lambda text: ("weight", float(text)),
     "ConfidenceThreshold": lambda text: ("confidence", as_share(float(text))),

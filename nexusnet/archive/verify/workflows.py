@@ -48,8 +48,8 @@ _OWN_WAYS = {
     ),
 }
 _DEFECTS: dict[tuple[str, ...], str] = {
-    ("InferenceAlgorithm", "BlockPivot"): "the block-pivot solver, which only the previews of "
-    "SplitsTree6 in 2022 had, misses the optimum",
+    ("InferenceAlgorithm", "BlockPivot"): "the cause is the block-pivot solver of SplitsTree's "
+    "releases of 2021 and 2022, which can end far from the optimum",
 }
 
 Options = Mapping[str, tuple[str, ...]]
@@ -256,7 +256,9 @@ def _same_sites(given: Characters, stored: Characters, options: Options) -> tupl
 
 _SELECTIONS: dict[str, Callable[[Any, Any, Options], tuple[Any, Any]]] = {
     "charactersfilter": _same_sites,
-    **dict.fromkeys(["topfilter", "treesfilter", "rerootorreordertrees"], _same_data),
+    **dict.fromkeys(["topfilter", "treesfilter"], _same_data),
+    **dict.fromkeys(["rootbymidpointalgorithm", "rootbyoutgroupalgorithm"], _same_data),
+    **dict.fromkeys(["rerootorreordertrees", "rerootorladderizetrees"], _same_data),
     **{f"{kind}taxafilter": _same_data for kind in ("characters", "distances", "trees", "splits")},
 }
 """The algorithms that select from their input. Each gives the two values that must agree."""
