@@ -14,6 +14,7 @@ from nexusnet.errors import InputError
 from nexusnet.files import packed
 from nexusnet.formats.options import ReadOptions
 from nexusnet.messages import collected_notes, note
+from nexusnet.model import Network
 from nexusnet.nexus import Document
 from nexusnet.nexus.blocks import block_named
 from nexusnet.pipeline.sources import read_bytes
@@ -39,10 +40,9 @@ def rerun_file(path: str, data: bytes, settings: Settings) -> Outcome:
                 note(f"copied unchanged, as it cannot be computed again: {error.message}")
                 continue
             results.append((part.document, fresh, applied))
-            changes += done
-            if part is not verdict:
-                note(f"the workflow is copied, and regenerated in {PurePosixPath(name).name}")
-                changes += part.notes
+            changes += done if part is verdict else [*part.notes, *done]
+        if beside := [PurePosixPath(name).name for name in files if name != path]:
+            note(f"the workflow is copied, and regenerated in {', '.join(beside)}")
         stored, fresh, applied = results[0] if results else (verdict.document, verdict.document, [])
         if settings.figures:
             from nexusnet.archive.side_by_side import figures
@@ -51,6 +51,7 @@ def rerun_file(path: str, data: bytes, settings: Settings) -> Outcome:
     differences = [] if fresh is stored else list(comparison.differences(stored, fresh))
     moved = comparison.moved(stored, fresh)
     regenerated: Regenerated = "changed" if differences or moved else "same"
+    is_drawn_first = moved is None and fresh.has(Network) and not stored.has(Network)
     entry = Entry(
         path,
         verdict.status,
@@ -59,7 +60,7 @@ def rerun_file(path: str, data: bytes, settings: Settings) -> Outcome:
         taxa=len(stored.taxa),
         first_taxon=stored.taxa[0],
         encoding=verdict.document.encoding,
-        regenerated="new" if verdict.status == "computed" else regenerated,
+        regenerated="new" if verdict.status == "computed" or is_drawn_first else regenerated,
         moved=moved,
         why=_why(verdict, fresh, applied, settings) if regenerated == "changed" else None,
         changes=tuple(_about(path, [*changes, *differences])),

@@ -137,7 +137,9 @@ def read_graph(block: Block, taxa: Taxa) -> Network:
     try:
         numbers = {vertex["id"]: number for number, vertex in enumerate(vertices)}
         ends = [(numbers[edge["sid"]], numbers[edge["tid"]]) for edge in edges]
-        weights = [float(edge.get("weight") or edge.get("sites", "").count(",") + 1) for edge in edges]
+        weights = [
+            float(edge.get("weight") or edge.get("sites", "").count(",") + 1) for edge in edges
+        ]
     except (KeyError, ValueError):
         raise block.error("an edge of this NETWORK lacks its vertices or its weight") from None
     return Network(

@@ -7,6 +7,7 @@ from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
+from functools import lru_cache
 from typing import Any, NamedTuple
 
 from nexusnet import __version__
@@ -23,6 +24,7 @@ from nexusnet.model import (
     Trees,
 )
 from nexusnet.nexus import Document
+from nexusnet.nexus.parsed import ParsedFile
 from nexusnet.nexus.workflows import Node
 from nexusnet.pipeline.method import Method, Trait, rank
 from nexusnet.pipeline.method_options import whole
@@ -69,7 +71,9 @@ class Recipe:
 
     @classmethod
     def of(cls, document: Document) -> Recipe:
-        settings = document.assumptions or _workflow_settings(document)
+        is_workflow = document.parsed.workflow and not document.has(Assumptions)
+        settings = _workflow_settings(document.parsed) if is_workflow else document.assumptions
+        settings = settings or Assumptions()
         steps = _named_steps(settings, document)
         try:
             filters, bootstrap = _filters(settings), _bootstrap_plan(settings)
@@ -147,11 +151,10 @@ def branch_settings(branch: Sequence[Node], program: str) -> Assumptions:
     return Recipe(settings, {}, (), None).with_bootstrap(plan) if replicates else settings
 
 
-def _workflow_settings(document: Document) -> Assumptions:
-    workflow = document.parsed.workflow
-    if not (workflow and workflow.branches):
-        return Assumptions()
-    return branch_settings(workflow.branches[0], workflow.program)
+@lru_cache(maxsize=1)  # so that a step which is left out is noted only once
+def _workflow_settings(parsed: ParsedFile) -> Assumptions | None:
+    flow = parsed.workflow
+    return branch_settings(flow.branches[0], flow.program) if flow and flow.branches else None
 
 
 def is_tree(document: Document) -> bool:

@@ -32,6 +32,8 @@ _RENAMED: Mapping[str, Callable[[str], Options]] = {
     "ThresholdPercent": lambda text: {"threshold": float(text) / 100},
     "Consensus": lambda text: {"strict": {"Strict": True, "Majority": False}[text]},
 }
+# The releases that save no option for ambiguity codes all average over them.
+_UNSTATED = {"ambiguous": "average"}
 # Choices that some methods lack. On trees that hold every taxon, the first is the plain mean.
 _NEAREST = {"TreeSizeWeightedMean": "mean", "Uniform": "none"}
 # Options that we lack, each with the value at which it changes nothing, or None if it never does.
@@ -121,7 +123,7 @@ def _take_filters(options: dict[str, str]) -> list[Step]:
 
 def _method_step(name: str, reads: type, written: dict[str, str]) -> Step:
     method, implied = _method_named(name, reads)
-    given = dict(implied)
+    given = {**_UNSTATED, **implied}
     for option in method.options:
         if option.splitstree4 in written:
             text = written.pop(option.splitstree4)

@@ -34,8 +34,10 @@ def check_distances(verdict: Verdict, step: Step) -> Fault:
     characters, stored = verdict.stored(Characters), verdict.stored(Distances)
     if verdict.writer.has_workflows:
         has_codes = (characters.states <= FIRST_AMBIGUITY).any()
-        is_spread = has_codes and not _recomputed(verdict, step, _with_codes_spread(characters))
-        return None if is_spread else fault
+        if not has_codes or _recomputed(verdict, step, _with_codes_spread(characters)):
+            return fault
+        verdict.notes.append(f"{verdict.writer.name} spreads each ambiguity code over its bases")
+        return None
     if step.method.variant and (broken := step.method.variant.broken):
         value, defect = broken
         if (stored.matrix[~np.eye(len(stored.taxa), dtype=np.bool_)] == value).all():

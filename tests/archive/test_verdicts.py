@@ -1,0 +1,204 @@
+"""A verdict means what it says: untouched files are reproduced, and edited ones are not."""
+
+import re
+from dataclasses import replace
+
+import numpy as np
+import pytest
+
+import nexusnet
+from nexusnet.archive.verify.stopping import StoppingTest
+from nexusnet.methods.residuals import outlying_pairs
+from nexusnet.model import Bootstrap, Distances, Network, PostProcess, Splits, Transform, Trees
+from nexusnet.nexus import Document
+from tests.archive.test_verify import rerun
+from tests.paths import FIXTURES, REFERENCE, SHARED, needs_shared
+from tools import plant_edits
+
+UNTOUCHED, EDITED = FIXTURES / "verdicts/untouched", FIXTURES / "verdicts/edited"
+
+
+def verdict_of(document):
+    entry = rerun(document.to_bytes())[0]
+    return entry.status, entry.block
+
+
+def naming(document, **transforms):
+    """The document as SplitsTree4 would save it under other statements."""
+    named = {statement: Transform(name) for statement, name in transforms.items()}
+    settings = document.assumptions
+    return document.replace(replace(settings, transforms={**settings.transforms, **named}))
+
+
+def with_distance(document, i, j, change):
+    matrix = document.distances.matrix.copy()
+    matrix[i, j] = matrix[j, i] = matrix[i, j] + change
+    return document.replace(Distances(document.taxa, matrix))
+
+
+@pytest.mark.parametrize("path", sorted(UNTOUCHED.glob("*.nex")), ids=lambda path: path.stem)
+def test_an_untouched_file_and_what_is_regenerated_from_it_are_reproduced(path):
+    entry, fresh = rerun(path)
+    assert entry.status == "reproduced", entry.notes
+    entry, again = rerun(fresh.to_bytes())
+    assert entry.status == "reproduced", entry.notes
+    assert again.to_bytes() == fresh.to_bytes()
+
+
+@pytest.mark.parametrize(
+    ("name", "block"), [("tip_split_deleted", "SPLITS"), ("drawn_labels_swapped", "NETWORK")]
+)
+def test_an_edited_file_differs(name, block):
+    entry, fresh = rerun(EDITED / f"{name}.nex")
+    assert (entry.status, entry.block) == ("differs", block)
+    assert verdict_of(fresh) == ("reproduced", None)
+
+
+@needs_shared
+def test_every_release_is_reproduced_but_for_the_defective_hky85():
+    entries = {path: rerun(path)[0] for path in (SHARED / "releases").glob("*/*.nex")}
+    wrong = {path: entry for path, entry in entries.items() if entry.status != "reproduced"}
+    assert list(wrong) == [SHARED / "releases/4.13.0/chars_hky85.nex"]
+    assert "4.13.0's HKY85" in next(iter(wrong.values())).notes[0]
+
+
+def test_a_filter_after_the_bootstrap_leaves_the_support_as_it_was_measured():
+    saved = nexusnet.read(UNTOUCHED / "bootstrap_then_weight.nex")
+    fresh = rerun(UNTOUCHED / "bootstrap_then_weight.nex")[1]
+    unfiltered = nexusnet.run(
+        Document.of(saved.characters), bootstrap=saved.bootstrap.replicates, seed=4
+    )
+    assert fresh.splits.weights.min() >= 0.01
+    assert fresh.splits.confidences == pytest.approx(fresh.splits.support_from(unfiltered.splits))
+    assert rerun(UNTOUCHED / "confidence_filter.nex")[1].splits.confidences.min() >= 0.9
+
+
+def test_support_without_a_seed_is_still_checked():
+    saved = nexusnet.read(UNTOUCHED / "confidence_filter.nex")
+    surest = (saved.splits.confidences * (saved.splits.sizes > 1)).argmax()
+
+    def lowered(splits):
+        is_it = [key == saved.splits.keys[surest] for key in splits.keys]
+        return replace(splits, confidences=np.where(is_it, 0.5, splits.confidences))
+
+    support = replace(saved.bootstrap, splits=lowered(saved.bootstrap.splits))
+    assert verdict_of(saved.replace(lowered(saved.splits), support)) == ("differs", "ST_BOOTSTRAP")
+    assert verdict_of(nexusnet.read(REFERENCE / "bootstrap_nj.nex").without(Bootstrap))[0] == (
+        "unverified"
+    )
+
+
+def test_our_distances_survive_a_save_in_splitstree4():
+    saved = nexusnet.read(UNTOUCHED / "cognates_resaved.nex")
+    fresh = rerun(UNTOUCHED / "cognates_resaved.nex")[1]
+    assert fresh.distances.matrix == pytest.approx(saved.distances.matrix)
+    assert verdict_of(with_distance(saved, 0, 1, 0.1)) == ("differs", "DISTANCES")
+    # Measurements are kept in a comment, so SplitsTree4 saves their columns as missing.
+    emptied = replace(saved.characters, states=np.full_like(saved.characters.states, -1))
+    entry, fresh = rerun(saved.replace(emptied).to_bytes())
+    assert entry.status == "unverified"
+    assert fresh.distances.matrix == pytest.approx(saved.distances.matrix)
+
+
+def test_splits_are_not_regenerated_from_a_tree_that_lost_a_taxon():
+    saved = nexusnet.read(UNTOUCHED / "tree_hidden_taxon.nex")
+    assert nexusnet.diff(saved, rerun(saved.to_bytes())[1], blocks=["taxa", "splits"]).same
+    doubled = saved.splits.reweighted(saved.splits.weights * 2)
+    assert verdict_of(saved.without(Network).replace(doubled)) == ("differs", "SPLITS")
+
+
+@pytest.mark.parametrize(
+    ("name", "unsaved"),
+    [
+        ("nj_ties", [Trees]),
+        ("upgma", [Trees]),
+        ("bionj", [Trees, Splits]),
+        ("chars_jaccard", [Distances]),
+        ("chars_k2p", [Distances, Splits]),
+        ("nnet_21", [Splits]),
+    ],
+)
+def test_blocks_that_were_not_saved_are_bridged(name, unsaved):
+    saved = nexusnet.read(REFERENCE / f"{name}.nex").without(*unsaved)
+    assert verdict_of(saved) == ("reproduced", None)
+    other = "NeighborNet" if Trees in unsaved else "NJ"
+    first = "NETWORK" if Splits in unsaved else "SPLITS"
+    assert verdict_of(naming(saved, disttransform=other)) == ("differs", first)
+
+
+def test_a_file_from_which_nothing_can_be_computed_is_not_computed():
+    data = b"#nexus\nBEGIN TAXA; DIMENSIONS ntax=2; TAXLABELS a b; END;\nBEGIN Quartets; END;\n"
+    entry, fresh = rerun(data)
+    assert (entry.status, fresh.to_bytes()) == ("unverified", data)
+
+
+def test_a_tree_that_nothing_explains_is_not_called_reproduced():
+    saved = nexusnet.read(REFERENCE / "nnet_12.nex")
+    assert verdict_of(saved.replace(nexusnet.tree(saved.distances).trees))[0] == "unverified"
+
+
+def test_a_layout_that_we_lack_must_still_show_the_splits():
+    saved = naming(nexusnet.read(REFERENCE / "nnet_12.nex"), splitstransform="Unheard")
+    assert verdict_of(saved) == ("reproduced", None)
+    longer = replace(saved.network, edge_weights=saved.network.edge_weights * 2)
+    assert verdict_of(saved.replace(longer))[0] == "unverified"
+
+
+def test_a_stale_fit_gets_a_note():
+    saved = nexusnet.read(REFERENCE / "nnet_12.nex")
+    entry = rerun(saved.replace(replace(saved.splits, fit=79.79)).to_bytes())[0]
+    assert entry.status == "reproduced"
+    assert re.search(rf"fit, 79.79%, is stale.* {saved.splits.fit}%", entry.notes[0])
+
+
+@pytest.mark.parametrize("name", ["nnet_12", "nnet_40", "nnet_fm2"])
+def test_the_stated_edit_is_caught_for_half_of_the_pairs(name):
+    saved = nexusnet.read(REFERENCE / f"{name}.nex")
+    entry = rerun(saved.to_bytes())[0]
+    assert f"would have caught is about {entry.smallest_edit:.2g}" in " ".join(entry.notes)
+    variance = "fm2" if "fm2" in name else "ols"
+    pairs = np.argwhere(np.triu(saved.distances.matrix > 0))[::3][:60]
+
+    def share_caught(change):
+        edited = (with_distance(saved, i, j, change).distances for i, j in pairs)
+        return np.mean([StoppingTest(d, saved.splits, variance).excess() > 1 for d in edited])
+
+    assert share_caught(entry.smallest_edit * 1.1) >= 0.5
+    assert share_caught(entry.smallest_edit / 20) < 0.5
+
+
+def test_a_pair_far_outside_the_rest_is_named():
+    saved = nexusnet.read(REFERENCE / "nnet_40.nex")
+    assert outlying_pairs(saved.distances, saved.splits) == []
+    typo = with_distance(saved, 3, 17, saved.distances.matrix[3, 17]).distances
+    [pair] = outlying_pairs(typo, nexusnet.neighbor_net(typo))
+    assert {pair.first, pair.second} == {saved.taxa[3], saved.taxa[17]}
+
+
+@needs_shared
+def test_a_doubled_distance_that_the_stopping_rule_cannot_see_is_named():
+    entry = rerun(SHARED / "cases/verdicts/edited/distance_doubled_110.nex")[0]
+    assert re.match("'山島' and '木田' .* far outside the rest", entry.notes[0])
+
+
+@pytest.mark.parametrize("name", ["nnet_12", "nnet_21", "nnet_fm1"])
+@pytest.mark.parametrize("share", [0.3, 0.7])
+def test_removed_splits_are_found_again_but_cannot_stand_in_for_a_heavy_one(name, share):
+    saved = nexusnet.read(REFERENCE / f"{name}.nex")
+    least = float(np.quantile(saved.splits.weights, share))
+    kept = saved.splits.take(np.flatnonzero(saved.splits.weights >= least))
+    settings = replace(saved.assumptions, post_process=PostProcess(False, "weight", least))
+    filtered = saved.without(Network).replace(kept, settings)
+    assert verdict_of(filtered) == ("reproduced", None)
+    without_heaviest = kept.take(np.argsort(kept.weights)[:-1])
+    assert verdict_of(filtered.replace(without_heaviest)) == ("differs", "SPLITS")
+    assert verdict_of(filtered.replace(saved.splits)) == ("differs", "SPLITS")
+
+
+def test_large_planted_edits_of_every_kind_are_caught():
+    paths = [REFERENCE / f"{name}.nex" for name in ("bootstrap_nj", "nnet_12")]
+    caught = plant_edits.plant(plant_edits.reproduced(paths), tries=1, seed=1)
+    largest = {kind: list(sizes)[-1] for kind, (_, sizes) in plant_edits.EDITS.items()}
+    missed = [kind for kind in largest if not all(caught[kind, largest[kind], "Up to 20 taxa"])]
+    assert missed == []
+    assert "| Branch | 1% | 100% of 1 |" in plant_edits.table(caught)
