@@ -52,11 +52,12 @@ def rerun_file(path: str, data: bytes, settings: Settings) -> Outcome:
     moved = comparison.moved(stored, fresh)
     regenerated: Regenerated = "changed" if differences or moved else "same"
     is_drawn_first = moved is None and fresh.has(Network) and not stored.has(Network)
+    findings = [*verdict.reasons, *verdict.notes]
     entry = Entry(
         path,
         verdict.status,
         verdict.block,
-        _about(path, [*verdict.notes, *changes, *differences, *verdict.limits, *reading_notes]),
+        _about(path, [*findings, *changes, *differences, *verdict.limits, *reading_notes]),
         taxa=len(stored.taxa),
         first_taxon=stored.taxa[0],
         encoding=verdict.document.encoding,

@@ -34,8 +34,6 @@ _RENAMED: Mapping[str, Callable[[str], Options]] = {
 }
 # The releases that save no option for ambiguity codes all average over them.
 _UNSTATED = {"ambiguous": "average"}
-# Choices that some methods lack. On trees that hold every taxon, the first is the plain mean.
-_NEAREST = {"TreeSizeWeightedMean": "mean", "Uniform": "none"}
 # Options that we lack, each with the value at which it changes nothing, or None if it never does.
 _IDLE_AT = {
     **dict.fromkeys(["InferenceAlgorithm", "UsePreconditioner", "UseDual", "ActiveCleanup"]),
@@ -126,9 +124,7 @@ def _method_step(name: str, reads: type, written: dict[str, str]) -> Step:
     given = {**_UNSTATED, **implied}
     for option in method.options:
         if option.splitstree4 in written:
-            text = written.pop(option.splitstree4)
-            is_offered = callable(option.accepts) or text in option.accepts.values()
-            given[option.name] = option.read(text if is_offered else _NEAREST.get(text, text))
+            given[option.name] = option.read(written.pop(option.splitstree4))
     for key in written.keys() & _RENAMED.keys():
         given |= _RENAMED[key](written.pop(key))
     _require_idle(written)

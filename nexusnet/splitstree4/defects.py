@@ -16,7 +16,7 @@ DEFAULT_DISTANCE = "Uncorrected_P"
 FAR = 100.0
 """Its distance for a pair of sequences to which a substitution model gives none."""
 
-UNSTATED_OPTIONS = {"BaseFreq": "4 0.25 0.25 0.25 0.25"}
+UNSTATED_OPTIONS = {"BaseFreq": "4 0.25 0.25 0.25 0.25", "MaxAngle": "120"}
 """Its default for an option that a file leaves out, where that differs from our default."""
 
 # Options that change the numbers and that we lack, each with the value that turns it off.

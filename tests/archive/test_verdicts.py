@@ -148,7 +148,7 @@ def test_a_stale_fit_gets_a_note():
     saved = nexusnet.read(REFERENCE / "nnet_12.nex")
     entry = rerun(saved.replace(replace(saved.splits, fit=79.79)).to_bytes())[0]
     assert entry.status == "reproduced"
-    assert re.search(rf"fit, 79.79%, is stale.* {saved.splits.fit}%", entry.notes[0])
+    assert re.search(rf"fit, 79.79%, is stale.* {saved.splits.fit:.2f}%", entry.notes[0])
 
 
 @pytest.mark.parametrize("name", ["nnet_12", "nnet_40", "nnet_fm2"])

@@ -52,6 +52,8 @@ class Verdict:
         self.followed: list[type] = []
         self.differing: list[type] = []
         self.unverified: list[type] = []
+        self.reasons: list[str] = []
+        """Why blocks differ or are unverified."""
         self.notes: list[str] = []
         self.limits: list[str] = []
         """Notes on what the checks could have missed."""
@@ -93,13 +95,15 @@ class Verdict:
     def give_up(self, model: type, reason: str, subject: str | None = None) -> None:
         self.unverified.append(model)
         self.kept.append(model)
-        self.notes.append(f"{subject or name_of(model)} cannot be checked: {reason}")
+        self.reasons.append(f"{subject or name_of(model)} cannot be checked: {reason}")
 
     def conclude(self, model: type, fault: Fault, basis: str, steps: Iterable[Step]) -> None:
         (self.differing if fault else self.followed).append(model)
         if fault:
             names = " and ".join(map(str, steps))
-            self.notes.append(f"{name_of(model)} does not follow from {basis} by {names}: {fault}")
+            self.reasons.append(
+                f"{name_of(model)} does not follow from {basis} by {names}: {fault}"
+            )
 
     def stored(self, model: type) -> Any:
         return self.unsaved[model] if model in self.unsaved else included(self.document, model)

@@ -40,7 +40,7 @@ EIGHT_DECIMALS = 0.501e-8
 # The algorithms that SplitsTree6 does not compute as published, nor as SplitsTree4 does.
 _OWN_WAYS = {
     "tn93distance": "takes the base frequencies from each pair alone",
-    "medianjoining": "keeps other links than the published method",
+    **dict.fromkeys(["medianjoining", "minspanningnetwork"], "keeps other links than published"),
     **dict.fromkeys(["supernetwork", "filteredsupernetwork"], "weighs the splits in its own way"),
     **dict.fromkeys(
         ["upholtrestrictiondistance", "neilirestrictiondistance"],
@@ -145,7 +145,7 @@ class _WorkflowCheck:
             return
         if part.differing:
             settings_used = ((name, *words) for name, words in algorithm.options.items())
-            part.notes += filter(None, map(_DEFECTS.get, settings_used))
+            part.reasons += filter(None, map(_DEFECTS.get, settings_used))
         self._take_over(node, part)
 
     def _take_over(self, node: Node, part: Verdict) -> None:
@@ -154,6 +154,7 @@ class _WorkflowCheck:
         verdict.differing += [node.model or Taxa for _ in part.differing]
         verdict.unverified += part.unverified
         verdict.smallest_edit = max(verdict.smallest_edit or 0, part.smallest_edit or 0) or None
+        verdict.reasons += [self._about(node, text) for text in part.reasons]
         verdict.notes += [self._about(node, text) for text in part.notes]
         verdict.limits += [self._about(node, text) for text in part.limits]
 
@@ -167,7 +168,7 @@ class _WorkflowCheck:
 
     def _differs(self, node: Node, fault: str, basis: str) -> None:
         self.verdict.differing.append(node.model or Taxa)
-        self.verdict.notes.append(f"{_called(node)} does not follow from {basis}: {fault}")
+        self.verdict.reasons.append(f"{_called(node)} does not follow from {basis}: {fault}")
 
     def _branch(self, chain: list[Node]) -> Verdict | None:
         """A chain as a document, from the last block that cannot be computed again."""
