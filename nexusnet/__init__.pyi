@@ -9,11 +9,8 @@ from .figures.charts.taxa import plot_groups as plot_groups
 from .figures.charts.taxa import plot_ordination as plot_ordination
 from .figures.charts.taxa import plot_treetest as plot_treetest
 from .figures.charts.words import plot_cloud as plot_cloud
-<<<<<<< ours
-from .figures.maps.places import plot_map as plot_map
-=======
 from .figures.haplotypes.census import haplotypes as haplotypes
->>>>>>> theirs
+from .figures.maps.places import plot_map as plot_map
 from .formats.frames import to_frame as to_frame
 from .formats.graphs import to_networkx as to_networkx
 from .methods.neighbornet import neighbor_net as neighbor_net
