@@ -42,7 +42,8 @@ def run_shell(script):
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
 def test_examples_run(page, tmp_path, monkeypatch):
-    shutil.copytree(FIXTURES, tmp_path / "fixtures")
+    for folder in (FIXTURES, ROOT / "grammar"):
+        shutil.copytree(folder, tmp_path / folder.name)
     monkeypatch.chdir(tmp_path)
     names = {"__name__": "__main__"}
     for language, code in EXAMPLE.findall(page.read_text("utf-8")):

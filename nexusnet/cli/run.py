@@ -76,6 +76,9 @@ def run(
     from nexusnet.pipeline import stages
 
     result = stages.run(document, **settings)
+    if settings["populations"] and settings["populations"] == figure.get("groups"):
+        # The table lists samples, but the result holds what each population's samples share.
+        figure["groups"] = "traits"
     result = stages.with_outgroup(result, _outgroup_taxa(result, figure))
     unwanted = plot and options.is_terminal(output)
     data = b"" if unwanted else options.document_bytes(result, output, output_encoding)

@@ -97,3 +97,11 @@ def test_help_and_small_jobs_import_nothing_heavy():
     small = REFERENCE / "nnet_21.nex"
     for arguments in (["run", small], ["info", small], ["diff", small, small]):
         assert not imports_of(*arguments) & {"numba", "scipy", "matplotlib", "networkx", "tqdm"}
+
+
+def test_one_table_gives_both_the_populations_and_their_groups(tmp_path):
+    data, figure = FIXTURES / "distances", tmp_path / "populations.svg"
+    table = data / "populations.csv"
+    flags = ["--populations", table, "--groups", table, "--group-by", "region", "--plot", figure]
+    command("run", data / "genotypes.vcf", *flags)
+    assert ">north<" in figure.read_text("utf-8")
