@@ -107,6 +107,8 @@ def _sequences(lines: list[_Line], count: int, length: int, layout: str | None) 
         misfits = sum(len(text) != length for text in found.texts) + found.names.count("")
         return abs(len(found.names) - count) + misfits
 
+    if not lines[0][1][0].isspace() and lines[1:count] and lines[1][1].startswith(" " * 10):
+        layout = layout or "sequential"  # the second line has no name, so it continues the first
     tried: list[Sequences] = []
     for cut in _CUTS:
         readings = [] if layout == "interleaved" else [_sequential(lines, length, cut)]

@@ -46,7 +46,8 @@ class Sequences(NamedTuple):
         taxa = distinct_taxa(self.names, self.lines)
         self.check_lengths(Counter(map(len, self.texts)).most_common(1)[0][0])
         # Whatever is not ASCII becomes one byte that no alphabet has.
-        letters = re.sub(r"[^\0-~]", "~", "".join(self.texts)).encode()
+        text = "".join(self.texts)
+        letters = (text if text.isascii() else re.sub(r"[^\0-~]", "~", text)).encode()
         cells = np.frombuffer(letters, np.uint8).reshape(len(taxa), -1)
         if b"." in letters and "." not in self.texts[0]:
             cells = np.where(cells == ord("."), cells[0], cells)
@@ -64,7 +65,7 @@ class Sequences(NamedTuple):
         table = np.full(128, _UNKNOWN, np.int16)
         for letter, code in codes.items():
             table[[ord(letter), ord(letter if datatype == "standard" else letter.upper())]] = code
-        states = table[cells]
+        states = np.array([table.take(row) for row in cells])
         if states.min() == _UNKNOWN:
             row, column = divmod(int(states.argmin()), states.shape[1])
             raise InputError(

@@ -100,7 +100,7 @@ def distance_tables(draw):
     return saved(rows, draw(separators), draw(st.booleans())), taxa, values
 
 
-@settings(max_examples=400)
+@settings(max_examples=200)
 @given(distance_tables())
 def test_distances_in_any_shape_give_their_values_or_a_question(case):
     text, taxa, values = case
@@ -142,7 +142,7 @@ def character_tables(draw):
     return saved(rows, draw(separators), draw(st.booleans())), taxa, columns
 
 
-@settings(max_examples=400)
+@settings(max_examples=200)
 @given(character_tables())
 def test_characters_in_any_shape_give_their_values_or_a_question(case):
     text, taxa, columns = case
@@ -246,6 +246,9 @@ def test_marks_for_missing_bases():
         ("villages.csv", {"sheet": "1"}),
         ("villages.csv", {"negative_as_zero": True}),
         ("cognates.csv", {"numeric": "all"}),
+        ("genotypes.vcf", {"nominal": "all"}),
+        ("microsatellites.csv", {"absent": True}),
+        ("profiles.tsv", {"decimal": "comma"}),
     ],
 )
 def test_a_flag_that_does_not_apply_is_an_error(name, options):

@@ -99,3 +99,15 @@ def test_phylip_that_fits_both_layouts():
     text = "2 4\na A\nc GT\ng CC\nGT\n"
     assert "--read-as interleaved" in refusal(text)
     assert read(text, read_as="sequential").taxa == ("a", "g")
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        sample("alignment.aln"),
+        "MUSCLE (3.8) multiple sequence alignment\n\na ACGT 4\nb ACGA 4\n\na TT 6\nb T- 5\n",
+        "# STOCKHOLM 1.0\n#=GF ID x\na ACGTTT\nb ACGAT.\n#=GC SS ......\n//\n",
+    ],
+)
+def test_alignments_in_blocks(text):
+    assert read(text).states.tolist() == read(">a\nACGTTT\n>b\nACGAT-\n").states.tolist()

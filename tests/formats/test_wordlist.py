@@ -165,10 +165,11 @@ FORMS = {"dog": ("nominal", ["inu / in", "Sa"]), "cat": ("nominal", [None, "sa"]
             "site,item,value\nA,dog,inu\nA,dog,in\nB,dog,Sa\nB,cat,sa\n",
             {"implied_datatype": "transcriptions"},
         ),
+        ("doculect,concept,form,cognacy\nA,dog,inu,\nA,dog,in,\nB,dog,Sa,\nB,cat,sa,\n", {}),
         ("# Gabmap\n\tdog\tcat\nA\tinu / in\t\nB\tSa\tsa\n", {"datatype": "transcriptions"}),
         ('site,dog,cat\nA,"inu, in",?\nB,/Sa/,sa\n', {"implied_datatype": "transcriptions"}),
     ],
-    ids=range(4),
+    ids=range(5),
 )
 def test_transcriptions(text, options):
     found = read(text, **options)

@@ -32,6 +32,13 @@ from nexusnet.nexus import Document
 _WHOLE_SEQUENCE = re.compile(r"[01?-]{4,}|[ACGTURYKMSWBDHVN?-]{8,}", re.IGNORECASE)
 _NUMBERED_CHARACTER = re.compile(r"(char|character|feat|feature|q|question|item|trait) ?\d+")
 _NUMBERED_EITHER = re.compile(r"(c|ch|f) ?\d+")
+_FOR_NAMED_STATES = {*ReadOptions._fields} - {
+    "absent",
+    "decimal",
+    "numeric",
+    "ordinal",
+    "asymmetric",
+}
 _IPA_LETTER = re.compile("[\u0250-\u02af]")
 _TEXT_HEADING = re.compile(r"(text|document|file|chapter)s?|作品名?")
 
@@ -61,9 +68,11 @@ def read_characters(table: Table) -> Document:
     if not columns:
         raise InputError("no column of characters is left beside the names of the taxa; add one")
     if genotypes := genotype_columns(taxa, columns, table):
+        options.check_use(_FOR_NAMED_STATES, "genotypes")
         return with_traits(genotypes[0], table.source, {**facts, **genotypes[1]})
     datatype = options.datatype or _phonetic(grid[0][0], columns, table)
     if datatype in ("transcriptions", "segments"):
+        options.check_use(_FOR_NAMED_STATES, "transcriptions")
         characters = transcriptions(taxa, columns, datatype, table.source, options)
         return with_traits(characters, table.source, facts)
     if not rest and (totals is not None or _counts_words(grid[0][0], columns)):

@@ -166,7 +166,8 @@ def widened(table: Table) -> list[Row] | None:
         if options.name_columns or options.taxa_in:
             return None
         if not places and len(rows[0].cells) != 3:
-            _ask_if_long(rows)
+            if not options.datatype:
+                _ask_if_long(rows)
             return None
         taxa, characters = (Counter(row.cells[p] for row in rows) for p in places[:2] or (0, 1))
         if len(taxa) == len(rows) or len(characters) == len(rows):
@@ -188,7 +189,8 @@ def widened(table: Table) -> list[Row] | None:
     down, across = dict.fromkeys(a for a, _ in keys), dict.fromkeys(b for _, b in keys)
     if len(down) * len(across) > MAX_CELLS:
         raise InputError(f"{len(down):,} taxa by {len(across):,} is over {MAX_CELLS:,} cells")
-    unused = listing(name for place, name in enumerate(rows[0].cells) if place not in places)
+    others = (name or p + 1 for p, name in enumerate(rows[0].cells) if p not in places)
+    unused = listing(name for name in others if name != CLDF_VALUES[3])
     left_out = f"; left out the columns {unused}" if unused else ""
     table.note(f"read each row as one cell of a table of {len(down)} by {len(across)}{left_out}")
     lines = {row.cells[0]: row.line for row in reversed(entries)}

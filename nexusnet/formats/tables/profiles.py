@@ -76,7 +76,9 @@ def read_profiles(table: Table) -> Document | None:
                 line=lines[row],
             )
     table.note_margins()
-    names = [" ".join(cells) for cells in zip(*(columns[p].cells for p in naming), strict=True)]
+    names = [
+        " ".join(cells).strip() for cells in zip(*(columns[p].cells for p in naming), strict=True)
+    ]
     taxa = distinct_taxa(names, lines, "choose other names with --name-columns")
     characters = named_characters(
         taxa, [*loci.values()], "alleles", lambda cell: allele(cell) or "", table.source

@@ -25,6 +25,8 @@ def read_structure(table: Table) -> Document | None:
     width, top = len(rows[-1].cells), rows[0].cells
     loci = top if len(top) < width else []  # the headings name only the loci
     body = rows[bool(loci) or not top[-1].lstrip("-").isdecimal() :]
+    if not body:
+        raise InputError("there are no samples; check the step that made the file")
     for row in body:
         if len(row.cells) != width:
             message = f"this row has {len(row.cells)} cells but the last has {width}"

@@ -65,11 +65,11 @@ def read_wordlist(table: Table) -> Characters | None:
     for start, header in enumerate(rows[first : first + _MOST_TITLE_ROWS], first):
         if header.filled < 2 or header.line != (options.header_line or header.line):
             continue
-        columns, holds = _columns(header, options)
+        body = rows[start + (options.header_line != 0) :]
+        columns, holds = _columns(header, body, options)
         found = [column for column in columns if column is not None]
         if len(found) < 2 or (columns[1] is None and not declared):
             continue
-        body = rows[start + (options.header_line != 0) :]
         if not (declared or _is_word_list(header, body, found)):
             return None
         if len(found) < 3:
@@ -90,14 +90,16 @@ def read_wordlist(table: Table) -> Characters | None:
     return None
 
 
-def _columns(header: Row, options: ReadOptions) -> tuple[list[int | None], str]:
+def _columns(header: Row, body: list[Row], options: ReadOptions) -> tuple[list[int | None], str]:
     """The place of the column for each role, and whether the last holds cognates or forms."""
     if len(options.wordlist_columns) not in (0, 3):
         raise InputError(f"a word list has three columns; {_REMEDY}")
     headings = [folded(cell).replace(" ", "").replace("-", "") for cell in header.cells[:40]]
 
     def first_of(names: Iterable[str]) -> int | None:
-        return next((headings.index(name) for name in names if name in headings), None)
+        """CLDF's forms.csv has a column Cognacy even if it is empty."""
+        places = (headings.index(name) for name in names if name in headings)
+        return next((p for p in places if any(any(row.cells[p : p + 1]) for row in body)), None)
 
     wants_forms = options.datatype in _OF_FORMS
     if options.wordlist_columns:
@@ -180,11 +182,12 @@ def word_characters(
     if options.datatype not in (None, "cognates", *_OF_FORMS):
         raise InputError(f"a word list holds cognates or transcriptions, not {options.datatype}")
     wanted = options.datatype or options.implied_datatype
-    has_classes, has_forms = any(w.classes for w in words), any(w.form for w in words)
+    marks = {"", *(options.missing_marks or MISSING_MARKS)}
+    has_classes = any(word.classes for word in words)
+    has_forms = any(plain_sign(word.form) not in marks for word in words)
     if not has_forms or wanted == "cognates" or (has_classes and wanted not in _OF_FORMS):
         return _cognate_characters(words, source, options)
     options.check_use({*options._fields} - {"absent", "partial_cognates"}, "the forms of words")
-    marks = {"", *(options.missing_marks or MISSING_MARKS)}
     languages = Taxa(dict.fromkeys(word.language for word in words))
     forms: dict[str, dict[str, list[str]]] = {}
     for language, concept, _, form in words:
