@@ -145,10 +145,14 @@ def _short(matrix: Floats, epsilon: float) -> Bools:
 def _joined(types: Types, weights: Floats, epsilon: float) -> tuple[Types, Bools]:
     """Median joining, in which short links outside the network too set the cost of a median."""
     sampled, matrix = len(types), differences(types, types, weights)
-    while True:
+    states: set[bytes] = set()
+    # It may add and remove the same medians for ever. Then it saves no file, and we stop.
+    while (state := types.tobytes()) not in states:
+        states.add(state)
+        types, matrix, linked = _without_obsolete(types, matrix, sampled, epsilon)
         least = next(_new_medians(types, weights, matrix, _short(matrix, epsilon)), (0,))[0]
         medians: dict[bytes, float] = {}
-        for cost, row in _new_medians(types, weights, matrix, links(matrix, epsilon)):
+        for cost, row in _new_medians(types, weights, matrix, linked):
             if cost > least + epsilon:
                 if not medians:
                     note("SplitsTree4 stops median joining while there are still medians to try")
@@ -158,17 +162,20 @@ def _joined(types: Types, weights: Floats, epsilon: float) -> tuple[Types, Bools
         if not medians:
             break
         types, matrix = haplotypes.with_types(types, weights, matrix, list(medians))
-    return _without_obsolete(types, matrix, sampled)
+    types, _, linked = _without_obsolete(types, matrix, sampled, 0)
+    return types, linked
 
 
-def _without_obsolete(types: Types, matrix: Floats, sampled: int) -> tuple[Types, Bools]:
+def _without_obsolete(
+    types: Types, matrix: Floats, sampled: int, epsilon: float
+) -> tuple[Types, Floats, Bools]:
     """A median goes if it has two links left, though it might gain one as its neighbours go."""
     while True:
-        linked, kept = links(matrix, 0), np.ones(len(types), np.bool_)
+        linked, kept = links(matrix, epsilon), np.ones(len(types), np.bool_)
         while (obsolete := kept[sampled:] & (linked[sampled:, kept].sum(axis=1) < 3)).any():
             kept[sampled:] &= ~obsolete
         if kept.all():
-            return types, linked
+            return types, matrix, linked
         types, matrix = types[kept], matrix[kept][:, kept]
 
 
