@@ -23,6 +23,7 @@ MOST_STATES = 127
 _MOST_SHUFFLED_UNASKED = 500
 _MOST_SHUFFLED_PATTERNS = 30_000
 _SITES_AT_ONCE = 512
+_CELLS_AT_ONCE = 1 << 22
 
 
 class Approximation(NamedTuple):
@@ -217,22 +218,29 @@ def _products(row_sums: Floats | Ints, squares: float) -> tuple[int, int, int]:
 
 def _share_as_low(sites: Sites, near: int, k: int, permutations: int, seed: int) -> float:
     """The share of random orders, and the observed one, whose Phi is no higher than observed."""
-    patterns, order = incompatibility.distinct(sites)
+    patterns, pattern_of = incompatibility.distinct(sites)
     if (size := len(patterns)) > _MOST_SHUFFLED_PATTERNS:
         raise InputError(
             f"permutations can use up to {_MOST_SHUFFLED_PATTERNS:,} different sites, not "
             f"{size:,}; with so many, rely on the normal approximation"
         )
     # An extra column of zeros stands for the places past the last site.
-    matrix = np.pad(incompatibility.scores(patterns, patterns), ((0, 0), (0, 1))).ravel()
-    padded = np.append(order, np.full(k, size))
-    order, following = padded[:-k], sliding_window_view(padded[1:], k)
-    rng, as_low = np.random.default_rng(abs(seed)), 1
+    matrix = np.pad(incompatibility.scores(patterns, patterns), ((0, 0), (0, 1)))
+    rng, as_low, count = np.random.default_rng(abs(seed)), 1, len(sites)
+    at_once = max(_CELLS_AT_ONCE // count, 1)
     with progress("permutations", permutations) as advance:
-        for _ in range(permutations):
-            rng.shuffle(order)
-            as_low += int(matrix.take(following + (size + 1) * order[:, None]).sum()) <= near
-            advance(1)
+        for done in range(0, permutations, at_once):
+            draws = np.arange(min(at_once, permutations - done))
+            places = rng.permuted(np.tile(np.arange(count), (len(draws), 1)), axis=1)
+            orders = np.full((len(draws), count + k), size, np.uint16)
+            orders[draws[:, None], places] = pattern_of
+            following = sliding_window_view(orders[:, 1:], k, axis=1)
+            # Site by site through many orders, so that its row of scores stays in the cache.
+            sums = np.zeros(len(draws), np.int64)
+            for pattern, place in zip(pattern_of, places.T, strict=True):
+                sums += matrix[pattern].take(following[draws, place]).sum(axis=1, dtype=np.uint32)
+            as_low += int(np.count_nonzero(sums <= near))
+            advance(len(draws))
     return as_low / (permutations + 1)
 
 
