@@ -2,7 +2,7 @@
 
 import os
 from collections.abc import Sequence
-from pathlib import PurePath
+from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
@@ -93,8 +93,8 @@ def _kilometres(places: Places | None, source: object, letter: str) -> _Input:
 
 def _name(source: object, letter: str) -> str:
     """The name of a file. What was piped in or built in memory goes by its letter."""
-    is_file = isinstance(source, str | os.PathLike) and not str(source).startswith("<")
-    return PurePath(str(source)).name if is_file else letter
+    is_file = isinstance(source, str | os.PathLike) and Path(source).exists()
+    return Path(str(source)).name if is_file else letter
 
 
 def _shared_taxa(inputs: Sequence[_Input]) -> tuple[Taxa, list[Sequence[int]]]:

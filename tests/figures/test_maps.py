@@ -166,3 +166,9 @@ def test_populations_with_places_are_pies_of_their_haplotypes(border):
 def test_a_border_far_wider_than_the_places_is_cropped(border):
     ax = plot_map(LINE, places=PLACES / 4, border=border, areas=True).axes[0]
     assert 0 < ax.get_xlim()[0] < ax.get_xlim()[1] < 2
+
+
+def test_groups_may_be_a_column_of_the_places(border):
+    places = PLACES.assign(bank=["left", "right", "left", "right"])
+    figure = plot_map(LINE, places=places, border=border, group_by="bank")
+    assert colours_at(figure, *PLACES.to_numpy()[:, ::-1]) == list(PALETTE[:2]) * 2

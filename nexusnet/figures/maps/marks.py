@@ -69,7 +69,7 @@ def fill_areas(ax: Axes, spots: Spots, view: View, land: PathPatch | None) -> No
     from scipy.spatial import Voronoi
 
     if land is None or not len(land.get_path()):
-        raise InputError("--areas needs a polygon to fill; give one with --border")
+        raise InputError("--areas needs a polygon round the places; give one with --border")
     scale = np.array([view.squeeze, 1])
     points = spots.points * scale
     # Four far points close the cells of the outermost places.

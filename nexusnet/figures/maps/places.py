@@ -9,7 +9,7 @@ from matplotlib.axes import Axes
 from matplotlib.colors import to_hex
 from matplotlib.figure import Figure
 
-from nexusnet.errors import InputError, listing
+from nexusnet.errors import InputError, listing, located
 from nexusnet.figures import plot
 from nexusnet.figures.charts.frame import add_key_below, add_ramps_below, chart, label_points
 from nexusnet.figures.fonts import Font, TextLine
@@ -20,7 +20,7 @@ from nexusnet.figures.maps.marks import NO_GROUP, Spots, draw_markers, fill_area
 from nexusnet.figures.maps.view import View
 from nexusnet.files import StrPath
 from nexusnet.formats.borders import Outline, read_outlines
-from nexusnet.formats.metadata import FactSource
+from nexusnet.formats.metadata import FactSource, read_metadata
 from nexusnet.formats.places import places_in, read_places
 from nexusnet.messages import note
 from nexusnet.methods.ordination import Ordination
@@ -55,7 +55,8 @@ def plot_map(
 
     Colours show the first three axes of MDS as red, green and blue. They show classes instead if
     `source` is the result of `nexusnet.groups` or `choice` has that function's options, such as
-    `classes=5` or `splits=[3]`. `groups` and `group_by` colour as they do in `plot`.
+    `classes=5` or `splits=[3]`. `groups` and `group_by` colour as they do in `plot`,
+    and `group_by` may also name a column of `places`.
 
     `border` is a KML or GeoJSON file; by default it is the outlines in `places`, or else the
     coasts. `areas` fills the border with the colour of the nearest place. `network` adds the
@@ -67,12 +68,17 @@ def plot_map(
         source = classes.groups(source, **choice)
     if isinstance(source, classes.Groups):
         groups, source = source.names, source.document
+    file = os.fspath(places) if isinstance(places, str | os.PathLike) else None
     with opened(source) as document:
-        samples = _samples(document, places)
+        facts = None if places is None else read_metadata(places, document.taxa)
+        with located(file):
+            samples = _samples(document, facts)
+        if groups is None and facts and group_by in facts.values:
+            groups = facts
         axes = ordinate(document, "mds") if groups is None and not group_by else None
         groups = _mixed_colours(axes) if axes else groups
         grouping = find_groups(document.taxa, groups, group_by, document)
-    outlines = _border(border, places)
+    outlines = _border(border, file)
     view = _view_of(samples.points, outlines)
     spots, spot_of = _gathered(samples, grouping, view)
     names = dict.fromkeys(zip(spot_of.tolist(), samples.names, strict=True))
@@ -110,7 +116,7 @@ class _Samples(NamedTuple):
     names: Sequence[str]
 
 
-def _samples(document: Document, places: FactSource | None) -> _Samples:
+def _samples(document: Document, places: Traits | None) -> _Samples:
     taxa, traits = document.taxa, None if places is not None else document.traits
     if traits and traits.places and (counts := traits.counts) is not None and counts.any():
         populations = list(traits.values)
@@ -162,9 +168,9 @@ def _add_keys(ax: Axes, spots: Spots, areas: bool, network: bool) -> None:
         add_key_below(ax, [group._replace(marker="s") if areas else group for group in shown])
 
 
-def _border(border: StrPath | None, places: FactSource | None) -> list[Outline]:
+def _border(border: StrPath | None, places: str | None) -> list[Outline]:
     if border is None:
-        return read_outlines(places) if isinstance(places, str | os.PathLike) else []
+        return read_outlines(places) if places else []
     if outlines := read_outlines(border):
         return outlines
     raise InputError("found no polygon or line; a border is KML or GeoJSON", os.fspath(border))
