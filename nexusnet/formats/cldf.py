@@ -189,7 +189,9 @@ def _cognate_classes(dataset: _Dataset, options: ReadOptions) -> dict[str, list[
     """The classes of each form. Those of its morphemes are joined, as in LingPy's COGIDS."""
     classes: dict[str, list[str]] = defaultdict(list)
     morphemes: dict[str, list[tuple[int, str]]] = defaultdict(list)
-    terms = ("formReference", "cognatesetReference", "segmentSlice")
+    # Lexibank's datasets often add the column without saying that it is CLDF's.
+    sliced = dataset.heading("CognateTable", "segmentSlice", "Segment_Slice") or "segmentSlice"
+    terms = ("formReference", "cognatesetReference", sliced)
     for form, name, part in dataset.rows("CognateTable", *terms):
         if start := re.match(r"\d{1,9}", part):
             morphemes[form].append((int(start[0]), name))

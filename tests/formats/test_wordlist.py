@@ -130,14 +130,16 @@ def test_our_own_csv_keeps_the_concepts():
 MORPHEMES = {"A": "1 2", "B": "1 3", "C": "1 2", "D": "12"}
 
 
-@pytest.mark.parametrize("form", ["LingPy", "CLDF"])
+@pytest.mark.parametrize("form", ["LingPy", "CLDF", "Lexibank"])
 def test_partial_cognates_are_strict_unless_asked(tmp_path, form):
     path = tmp_path / "words.tsv"
     rows = (f"{language}\tmoon\t{ids}\n" for language, ids in MORPHEMES.items())
     path.write_text("DOCULECT\tCONCEPT\tCOGIDS\n" + "".join(rows))
-    if form == "CLDF":
+    if form != "LingPy":
         dataset = Wordlist.in_dir(path := tmp_path)
         dataset.add_component("CognateTable")
+        if form == "Lexibank":
+            dataset["CognateTable", "segmentSlice"].propertyUrl = None
         dataset.write(
             FormTable=[
                 {"ID": name, "Language_ID": name, "Parameter_ID": "moon", "Form": "a"}

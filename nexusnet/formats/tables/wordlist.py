@@ -36,7 +36,7 @@ _HEADINGS = (
     "doculect|language|languagename|languageid|lang|taxon|taxa|variety|dialect|lect|言語|方言",
     "concept|conceptid|parameterid|parameter|meaning|gloss|item|概念|意味",
     "cogid|cognatesetid|cognateset|cognateclass|cognateid|cognate|cognacy|cogset|cog|class|同源語"
-    "|cogids|partialids|partialcognacy",
+    "|cogids|partialids|partialcognatesets|partialcognacy",
 )
 _SEGMENTS = ("tokens", "segments")
 _FORMS = (*_SEGMENTS, "ipa", "transcription", "form", "counterpart", "word", "語形")
