@@ -28,6 +28,7 @@ def test_files_of_splitstree4_pass_untouched():
         (data("", "a 01[sic]01\nb 1100"), "data", "a 01[sic]01"),
         (data("datatype=restriction", "a 01[sic]01\nb 1100"), "restriction", "[sic]"),
         (data("", "a 0{01}01\nb 1100"), "{01}", "0?[=0 1]01"),
+        (data("interleave", "a 0\nb 11\na 101\nb 00"), "b 11", "'b' 1100"),
         (data("", "a 0121\nb 1100"), "data;", 'symbols="012"'),
         (data("", "Café 0101\nb 1100"), "\nCafé", "'Café' 0101"),
         (data("", MATRIX, commands="charlabels w x y z;"), "charlabels", '"labels": ("w"'),

@@ -164,7 +164,9 @@ class BlockReader(Transformer[Token, Any]):
     def original(self, label: str) -> str:
         """The text for which a written label may be a stand-in."""
         stand_ins = self.block.notes.get(STAND_INS, {})
-        return expect(stand_ins.get(label, self.index.originals.get(label, label)), str)
+        if label in stand_ins:
+            return expect(stand_ins[label], str)
+        return self.index.originals.get(label, label)
 
     def text(self, token: str) -> str:
         return self.original(self.label(token))

@@ -73,12 +73,12 @@ class CharactersReader(ColumnReader):
             characters = Characters.from_values(self.index.taxa, values)
         else:
             characters = self._discrete(cutter, rows, order, state_labels)
-        named = tuple(tuple(map(self.original, names)) for names in state_labels)
+        named = (tuple(map(self.original, names)) for names in state_labels)
         characters = replace(
             characters,
             weights=weights,
             labels=tuple(map(self.original, labels)) if any(labels) else None,
-            state_labels=named if any(named) else None,
+            state_labels=tuple(named) if any(state_labels) else None,
         )
         return with_extras(self.block, characters)
 

@@ -94,6 +94,8 @@ class Cutter:
             self._add(rows[key], line.rest_offset, line.rest)
         if by_label and labels != [*rows] * (len(lines) // (len(rows) or 1)):
             self.reader.quirk("pages of a matrix whose rows differ in order")
+        if len({tuple(map(len, row.runs)) for row in rows.values()}) > 1:
+            self.reader.quirk("pages of a matrix whose rows differ in length")
         return list(rows.values())
 
     def _starts_over(self, lines: list[Line], count: int) -> bool:

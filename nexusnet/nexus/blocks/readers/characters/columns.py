@@ -13,6 +13,7 @@ from nexusnet.messages import note
 from nexusnet.model.arrays import Floats
 from nexusnet.model.ranges import parse_range
 from nexusnet.nexus.blocks.readers.base import BlockReader, cut_at_commas
+from nexusnet.nexus.syntax.grammar import terminal
 from nexusnet.nexus.syntax.numbers import floats, parse_number
 from nexusnet.nexus.syntax.parser import at, end_of
 from nexusnet.nexus.syntax.text import shown, unquote
@@ -28,9 +29,10 @@ class ColumnReader(BlockReader):
 
     def charstatelabels(self, children: list[list[Token] | Token]) -> list[Entry]:
         entries: list[Entry] = []
+        words = terminal("ENTRY_WORD").findall
         for child in children:
             if isinstance(child, Token):
-                entries += [(offset, text.split()) for offset, text in cut_at_commas(child)]
+                entries += [(offset, words(text)) for offset, text in cut_at_commas(child)]
             elif len(children) == 1 and any(line[0] == "2" for line in self._lines(child)[1:]):
                 entries += [(at(line[0]), line) for line in self._lines(child)]
             else:
