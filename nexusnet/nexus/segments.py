@@ -31,10 +31,9 @@ class Original(NamedTuple):
     patches: frozenset[Patch] = frozenset()
 
     def patched(self, patches: Iterable[Patch]) -> Original:
-        start, end = self.span
-        inside = {patch for patch in patches if start <= patch[0][0] <= patch[0][1] <= end}
-        # The text before the first block may be empty, but what is put at the start belongs to it.
-        inside = {patch for patch in inside if patch[0][1] or not self.block}
+        # What is put at the very start belongs to the text before the first block, even if empty.
+        start, end = (self.span[0] if self.block or self.span[0] else -1), self.span[1]
+        inside = {patch for patch in patches if start < patch[0][1] <= end}
         return self._replace(patches=self.patches | inside) if inside else self
 
     def renamed(self, name: str) -> Original:

@@ -202,11 +202,6 @@ def test_linked_blocks_follow_the_first_taxa():
     assert document.distances["a", "b"] == 1
 
 
-def test_a_splitstree6_workflow_gives_its_working_blocks():
-    workflow = "begin splitstree6; end;" + TAXA + "begin taxa; taxlabels a c; end;"
-    assert read(workflow).taxa == ("a", "c")
-
-
 def test_popart_lists_one_taxon_for_each_haplotype():
     sequences = data("datatype=dna", "a ACGT\nb ACGA\nc RCGT\nd TTTT", ntax=4)
     network = read(

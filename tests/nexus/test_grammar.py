@@ -116,6 +116,8 @@ def test_the_cache_survives_damage_and_a_folder_that_cannot_be_written(tmp_path,
     assert parses()
     (cached,) = folders[1].iterdir()
     whole = cached.read_bytes()
+    assert parses()
+    assert cached.read_bytes() == whole
     for damaged in (b"", whole[: len(whole) // 2], b"nonsense"):
         cached.write_bytes(damaged)
         assert parses()

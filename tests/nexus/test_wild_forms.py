@@ -26,6 +26,7 @@ OPEN = DATA.removesuffix("end;\n")
         (f"#NEXUS\n{OPEN}", 2, "no END;"),
         (f"#NEXUS\n{OPEN}END\n", 2, "no END;"),
         (f"#NEXUS\n{OPEN[:-2]}", 2, "no END;"),
+        (f"#NEXUS\n{DATA}begin paup [a] begin sets; end;", 8, "no END;"),
         (f"#NEXUS\n{DATA}begin mrbayes;\nmcmc ngen=10", 9, "cut off"),
     ],
 )

@@ -37,7 +37,7 @@ def test_results(taxa, rng, text, other):
         magnitudes(rng, 3, 2),
         np.array([[0, 1], [1, 2], [0, 2]]),
         magnitudes(rng, 3),
-        np.array([0, 20_000, -1]),
+        np.array([0, 2 * 10**12, -1]),
         at,
         taxon_labels(taxa, at),
         {1: model.Label(text, "Serif-BOLD-9", (1, 2, 3), x=-4)},

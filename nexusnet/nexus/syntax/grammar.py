@@ -28,31 +28,19 @@ OUTLINE = ("file", "file", "relation", "piece")
 @cache
 def parser(grammar: str, *rules: str) -> Lark:
     """The parser for some start rules of one file of the grammar."""
-    from lark import Lark, __version__
+    from lark import Lark
 
-    def opened(cache_file: Path | None) -> Lark:
-        path, cached = str(FOLDER / f"{grammar}.lark"), str(cache_file) if cache_file else False
-        return Lark.open(
-            path, parser="lalr", start=list(rules), cache=cached, maybe_placeholders=False
-        )
-
-    # The name holds all that the parser depends on, so that no cache is ever rewritten in place.
-    name = f"{grammar}.{rules[0]}.{_checksum():08x}.{__version__}.{sys.implementation.cache_tag}"
-    for folder in cache_folders():
-        with suppress(OSError):
-            if (folder / name).is_file():
-                return opened(folder / name)  # lark builds the parser afresh if this is damaged
-            folder.mkdir(parents=True, exist_ok=True)
-            # lark does not write atomically, and other processes may be building the same parser.
-            draft = folder / f"{name}.{os.urandom(6).hex()}"
-            draft.touch()
-            try:
-                built = opened(draft)
-                draft.replace(folder / name)
-                return built
-            finally:
-                draft.unlink(missing_ok=True)
-    return opened(None)
+    # lark checks its cache against the grammar and its own version, and rebuilds a damaged one.
+    installation = zlib.crc32(os.fsencode(FOLDER))
+    name = f"{grammar}.{rules[0]}.{installation:08x}.{sys.implementation.cache_tag}"
+    folder = next(filter(_is_writable, cache_folders()), None)
+    return Lark.open(
+        str(FOLDER / f"{grammar}.lark"),
+        parser="lalr",
+        start=list(rules),
+        cache=str(folder / name) if folder else False,
+        maybe_placeholders=False,
+    )
 
 
 def cache_folders() -> list[Path]:
@@ -63,10 +51,10 @@ def cache_folders() -> list[Path]:
     return folders
 
 
-@cache
-def _checksum() -> int:
-    texts = [path.read_bytes() for path in sorted(FOLDER.glob("*.lark"))]
-    return zlib.crc32(b"".join([os.fsencode(FOLDER), *texts]))
+def _is_writable(folder: Path) -> bool:
+    with suppress(OSError):
+        folder.mkdir(parents=True, exist_ok=True)
+    return os.access(folder, os.W_OK)
 
 
 @cache

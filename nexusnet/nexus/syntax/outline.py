@@ -2,10 +2,12 @@
 
 from __future__ import annotations
 
+import re
+from collections.abc import Iterator
 from contextlib import suppress
 from functools import cached_property
 from itertools import groupby
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple, cast
 
 from nexusnet.errors import InputError
 from nexusnet.nexus.notes import read_notes
@@ -33,9 +35,16 @@ class Command(NamedTuple):
     body_start: int
     end: int
 
-    @classmethod
-    def of(cls, tokens: list[Token]) -> Command:
-        return cls(tokens[0].lower(), at(tokens[0]), end_of(tokens[0]), end_of(tokens[-1]))
+
+def _commands(child: Any) -> Iterator[Command]:
+    """The commands in one child of a block."""
+    if not isinstance(child, str):
+        name, last = child.children[0], child.children[-1]
+        yield Command(name.lower(), at(name), end_of(name), end_of(last))
+    elif (run := cast("Token", child)).type == "PLAIN_COMMANDS":
+        for found in re.finditer("([^\\s;]+)[^;]*", run):
+            start, body, end = found.start(), found.end(1), found.end()
+            yield Command(found[1].lower(), at(run) + start, at(run) + body, at(run) + end)
 
 
 class Block:
@@ -44,16 +53,20 @@ class Block:
     def __init__(self, file: FileText, tree: Any) -> None:
         begin, name, *rest = tree.children
         self.file, self.name, self.name_span = file, str(name), (at(name), end_of(name))
-        self.commands = [Command.of(child.children) for child in rest if not isinstance(child, str)]
+        self.commands = [command for child in rest for command in _commands(child)]
         self.start, self.end = at(begin), self._last_word_end()
         self.cut_off: Command | None = None
         """The command inside which the file ends, unless it is known to be whole."""
         if tree.data == "open_block":
-            self.end = file.masked.find(";", self.end) + 1 or self.end
+            semicolon = re.compile(r"\s*+;").match(file.masked, self.end)
+            self.end = semicolon.end() if semicolon else self.end
         elif tree.data == "cut_block":
-            # DIMENSIONS tells whether a matrix is whole, once a line end shows its last word is.
-            is_matrix = {"matrix", "dimensions"} <= {self.commands[0].name, self.commands[-1].name}
-            if not (is_matrix and file.text.endswith(("\n", "\r"))):
+            # ntax and nchar tell whether a matrix is whole, if a line end shows its last word is.
+            stated = "".join(self.body(c) for c in self.commands if c.name == "dimensions").lower()
+            is_checked = (
+                self.commands[-1].name == "matrix" and "ntax" in stated and "nchar" in stated
+            )
+            if not (is_checked and file.text.endswith(("\n", "\r"))):
                 self.cut_off = self.commands.pop()
         elif isinstance(rest[-1], str):
             self.end = end_of(tree.children[-1])

@@ -145,7 +145,10 @@ def _words(tokens: list[Token]) -> list[str]:
 
 def _degrees(word: str) -> float:
     """A coordinate such as -25.6 or 25.6S."""
-    return parse_number(word.rstrip("NSEWnsew")) * (-1 if word[-1] in "SWsw" else 1)
+    degrees = parse_number(word[:-1] if word[-1] in "NSEWnsew" and word[1:] else word)
+    if not abs(degrees) <= 360:
+        raise InputError(f"found {shown(word)}; expected degrees, such as -25.6")
+    return -degrees if word[-1] in "SWsw" else degrees
 
 
 def _nearest(spot: Place, places: list[Place]) -> int:

@@ -77,7 +77,7 @@ def _edge_rows(network: Network, spelling: Spelling) -> tuple[str, dict[str, Any
             note["splits"] = splits[large | (splits == 0)].tolist()
             splits = np.where(large, 0, splits)
     ends = format_rows(np.column_stack([np.arange(len(weights)), network.edges]) + 1)
-    names = [f" s={split}" if split else "" for split in range(splits.max(initial=0) + 1)]
+    names = {split: f" s={split}" if split else "" for split in set(splits.tolist())}
     values = format_row(weights).split()
     for edge, style in network.edge_styles.items():
         values[edge] += style_text(style._replace(width=None, shape=None))
