@@ -82,7 +82,7 @@ WORDS = {
 
 @cache
 def texts_of(rule):
-    parser = grammar.parser(rule, rule)
+    parser = Lark.open(str(ROOT / "grammar" / f"{rule}.lark"), parser="lalr", start=rule)
     explicit = {}
     for terminal in parser.terminals:
         if terminal.pattern.type == "str":

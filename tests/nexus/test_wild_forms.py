@@ -96,6 +96,14 @@ def test_cells_as_other_programs_write_them(block, rows):
         assert spelt(read(block).characters) == rows
 
 
+def test_the_exclusions_of_another_matrix_do_not_apply_after_rewriting():
+    blocks = [data("", "a 0101\nb 1100", commands=f"title {title};") for title in ("one", "two")]
+    sets = "begin assumptions; link characters=two; exset * x = 1; end;"
+    with collected_notes():
+        written = reread(nexus.in_dialect(read("".join(blocks) + sets), "splitstree4"))
+        assert written.characters.weights is None
+
+
 def test_numbered_character_labels():
     block = data("", "a 0101\nb 1100", commands="charlabels 1 'a b', 4 last;")
     assert read(block).characters.labels == ("a b", "", "", "last")

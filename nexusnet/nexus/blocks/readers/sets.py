@@ -124,11 +124,15 @@ class SetsReader(BlockReader):
 
     def _is_about_other_matrix(self, command: Command, definition: Definition) -> bool:
         """Whether a set of characters names, itself or by a LINK, a matrix that is not in use."""
-        matrix = self.parsed.block(Characters)
-        if not (matrix and matrix.title) or "tax" in command.name:
+        matrix, link = self.parsed.block(Characters), self.block.settings("link")
+        named = folded(definition.qualifiers.get("characters", link.get("characters", "")))
+        if not (matrix and named) or "tax" in command.name:
             return False
-        link = self.block.settings("link").get("characters", matrix.title)
-        return folded(definition.qualifiers.get("characters", link)) != folded(matrix.title)
+        if matrix.title:
+            return named != folded(matrix.title)
+        # A matrix loses its title when it is rewritten, but those that are set aside keep theirs.
+        others = (b for b in self.parsed.blocks if b.name.lower().endswith(("characters", "data")))
+        return any(folded(block.title) == named for block in others)
 
     def _define(self, command: Command, definition: Definition, scope: Scope) -> None:
         if command.name in ("wtset", "exset") or self._is_about_other_matrix(command, definition):
