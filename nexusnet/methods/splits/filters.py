@@ -78,7 +78,9 @@ def refit(splits: Splits, distances: DistancesLike) -> Splits:
 
         weights = best_weights_for(Distances(splits.taxa, matrix), splits)
     elif len(splits) <= MAX_REFIT_SPLITS:
-        weights = _least_squares(splits.sides.astype(np.float64), matrix)
+        from nexusnet.methods.splits.least_squares import best_weights
+
+        weights = best_weights(splits.sides.astype(np.float64), matrix)
     else:
         raise InputError(
             f"there are {len(splits):,} splits, and the limit for a refit of splits that are not "
@@ -86,24 +88,3 @@ def refit(splits: Splits, distances: DistancesLike) -> Splits:
         )
     refitted = replace(splits, weights=weights, intervals=None, least_squares=True)
     return replace(refitted, fit=fit(matrix, refitted))
-
-
-def _least_squares(sides: Floats, matrix: Floats) -> Floats:
-    """Solve from the normal equations, so that no matrix has a row for each pair of taxa."""
-    from scipy.linalg import solve_triangular
-    from scipy.linalg.lapack import dpstrf
-    from scipy.optimize import nnls
-
-    scale = matrix.max() or 1.0
-    sums = (sides @ (matrix / scale) * (1 - sides)).sum(axis=1)
-    both = sides @ sides.T
-    only = both.diagonal()[:, None] - both
-    neither = len(matrix) - both - only - only.T
-    # Two splits both separate the pairs that lie in opposite quarters. Pivoting allows for
-    # splits that depend on each other, as those that are not weakly compatible may.
-    factor, pivots, rank, _ = dpstrf(both * neither + only * only.T)
-    factor, pivots = np.triu(factor[:rank]), pivots - 1
-    target = solve_triangular(factor[:, :rank], sums[pivots[:rank]], trans="T")
-    weights = np.empty(len(sides))
-    weights[pivots] = nnls(factor, target)[0] * scale
-    return weights

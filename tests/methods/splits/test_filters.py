@@ -10,6 +10,7 @@ from scipy.optimize import nnls
 from nexusnet.errors import InputError
 from nexusnet.methods.splits import filters
 from nexusnet.methods.splits.decomposition import split_decomposition
+from nexusnet.model import Cycle, Splits
 from tests.methods.splits.samples import (
     any_splits,
     assert_same_splits,
@@ -85,6 +86,21 @@ def test_refit_is_as_good_as_nnls_on_the_whole_matrix(rng):
     assert refitted.weights.min() >= 0
     error = np.linalg.norm(separations(refitted) - d)
     assert error == pytest.approx(nnls(design.T.astype(float), d.ravel())[1], abs=1e-7)
+
+
+@pytest.mark.parametrize(("taxa", "circular"), [(14, False), (40, False), (36, True)])
+def test_a_refit_of_many_splits_is_optimal(taxa, circular):
+    rng = np.random.default_rng(taxa)
+    splits = any_splits(rng, taxa, 600)
+    if circular:
+        arcs = rng.permutation(list(combinations(range(1, taxa + 1), 2)))[:300]
+        splits = Splits.from_arcs(Cycle(splits.taxa, rng.permutation(taxa)), arcs, np.ones(300))
+    d = separations(splits) + 3 * point_distances(rng, taxa)
+    design = (splits.sides[:, :, None] != splits.sides[:, None]).reshape(len(splits), -1)
+    weights = filters.refit(splits, d).weights
+    slopes = design @ (d.ravel() - weights @ design) / d.sum()
+    assert weights.min() >= 0
+    assert max(slopes.max(), -slopes[weights > 0].min()) < 1e-10
 
 
 def test_saved_refit_is_reproduced():
