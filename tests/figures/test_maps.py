@@ -172,3 +172,13 @@ def test_groups_may_be_a_column_of_the_places(border):
     places = PLACES.assign(bank=["left", "right", "left", "right"])
     figure = plot_map(LINE, places=places, border=border, group_by="bank")
     assert colours_at(figure, *PLACES.to_numpy()[:, ::-1]) == list(PALETTE[:2]) * 2
+
+
+def test_a_popart_file_places_its_haplotypes_or_its_populations(tmp_path, border):
+    counts = {"North": ("3", "0", "1", "0"), "South": ("0", "0", "0", "1")}
+    traits = Traits(NAMES, counts, {"North": (3, 6), "South": (1, 2)})
+    nexusnet.write(Document.of(LINE, traits), tmp_path / "haplotypes.nex")
+    populations = Distances(Taxa(["South", "North"]), 1 - np.eye(2))
+    for source, south in ((LINE, 1), (populations, 0)):
+        figure = plot_map(source, places=tmp_path / "haplotypes.nex", border=border, classes=2)
+        assert colours_at(figure, (2, 1), (5.98, 3)) == [PALETTE[south], PALETTE[1 - south]]

@@ -2,6 +2,8 @@
 
 import os
 from collections.abc import Sequence
+from dataclasses import replace
+from pathlib import Path
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -20,15 +22,16 @@ from nexusnet.figures.maps.marks import NO_GROUP, Spots, draw_markers, fill_area
 from nexusnet.figures.maps.view import View
 from nexusnet.files import StrPath
 from nexusnet.formats.borders import Outline, read_outlines
+from nexusnet.formats.inputs import InputFile
 from nexusnet.formats.metadata import FactSource, read_metadata
 from nexusnet.formats.places import places_in, read_places
 from nexusnet.messages import note
 from nexusnet.methods.ordination import Ordination
-from nexusnet.model import Traits
+from nexusnet.model import Taxa, Traits
 from nexusnet.model.arrays import Floats, Ints
-from nexusnet.nexus import Document
+from nexusnet.nexus import Document, is_nexus
 from nexusnet.pipeline.selection import opened
-from nexusnet.pipeline.sources import DocumentLike
+from nexusnet.pipeline.sources import DocumentLike, read
 from nexusnet.studies import classes
 from nexusnet.studies.ordination import ordinate
 
@@ -68,9 +71,11 @@ def plot_map(
         source = classes.groups(source, **choice)
     if isinstance(source, classes.Groups):
         groups, source = source.names, source.document
-    file = os.fspath(places) if isinstance(places, str | os.PathLike) else None
+    # A pipe cannot be read again for its border.
+    is_file = isinstance(places, str | os.PathLike) and Path(places).is_file()
+    file = str(places) if is_file else None
     with opened(source) as document:
-        facts = None if places is None else read_metadata(places, document.taxa)
+        facts = None if places is None else _facts(places, file, document.taxa)
         with located(file):
             samples = _samples(document, facts)
         if groups is None and facts and group_by in facts.values:
@@ -116,8 +121,19 @@ class _Samples(NamedTuple):
     names: Sequence[str]
 
 
+def _facts(places: FactSource, file: str | None, taxa: Taxa) -> Traits:
+    """The table of places. A PopART file places its populations, which may be the taxa here."""
+    stored = read(file).traits if file and is_nexus(InputFile(file).head) else None
+    if not (stored and stored.places):
+        return read_metadata(places, taxa)
+    if stored.places.keys().isdisjoint(taxa):
+        return replace(read_metadata(stored, taxa), places=stored.places)
+    north, east = (tuple(map(str, angles)) for angles in zip(*stored.places.values(), strict=True))
+    return read_metadata(Traits(Taxa(stored.places), {"latitude": north, "longitude": east}), taxa)
+
+
 def _samples(document: Document, places: Traits | None) -> _Samples:
-    taxa, traits = document.taxa, None if places is not None else document.traits
+    taxa, traits = document.taxa, places or document.traits
     if traits and traits.places and (counts := traits.counts) is not None and counts.any():
         populations = list(traits.values)
         rows, columns = np.nonzero(counts * [name in traits.places for name in populations])
