@@ -14,6 +14,7 @@ SECTIONS = (
     "bootstrap",
     "archive",
     "reading",
+    "formats",
     "distances",
     "trees",
     "figures",
