@@ -104,6 +104,15 @@ def test_the_exclusions_of_another_matrix_do_not_apply_after_rewriting():
         assert written.characters.weights is None
 
 
+def test_one_item_in_a_cell_is_read_and_several_are_refused():
+    def block(items):
+        return data(f"datatype=continuous items=( {items} )", "a (1.5 )\nb 2", 2, 1)
+
+    assert read(block("average")).characters.values.tolist() == [[1.5], [2]]
+    with pytest.raises(InputError, match="several ITEMS"):
+        read(block("x y")).validated()
+
+
 def test_numbered_character_labels():
     block = data("", "a 0101\nb 1100", commands="charlabels 1 'a b', 4 last;")
     assert read(block).characters.labels == ("a b", "", "", "last")

@@ -87,7 +87,7 @@ class CharactersReader(ColumnReader):
         if settings.get("labels", "").isdecimal():  # RevBayes lists the symbols so
             settings["symbols"] = settings.pop("labels")
         settings.choice("statesformat", "statespresent", "individuals", "count", "frequency")
-        if len(settings.get("items", "").split()) > 1:
+        if len(settings.get("items", "").strip("()").split()) > 1:
             message = "each cell has several ITEMS; give each item a character of its own"
             raise settings.error("items", message)
         if given := self.parsed.user_format.get("datatype"):
