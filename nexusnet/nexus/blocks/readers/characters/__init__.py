@@ -15,7 +15,12 @@ from nexusnet.model import Characters
 from nexusnet.model.arrays import Floats
 from nexusnet.model.characters import GAP, MAX_CHARACTERS, MISSING
 from nexusnet.nexus.blocks.readers.base import Line, Order, Placed
-from nexusnet.nexus.blocks.readers.characters.alphabet import MATCH, stated_datatype
+from nexusnet.nexus.blocks.readers.characters.alphabet import (
+    ANY_SYMBOL,
+    MATCH,
+    MISSING_MARKS,
+    stated_datatype,
+)
 from nexusnet.nexus.blocks.readers.characters.cells import Cells, Cutter
 from nexusnet.nexus.blocks.readers.characters.columns import ColumnReader
 from nexusnet.nexus.blocks.readers.characters.extras import with_extras
@@ -92,8 +97,8 @@ class CharactersReader(ColumnReader):
             raise settings.error("items", message)
         if given := self.parsed.user_format.get("datatype"):
             settings.pop("symbols", None)
-            settings["datatype"] = "any symbol" if given == "standard" else given
-        settings["missing marks"] = self.parsed.user_format.get("missing marks", "")
+            settings["datatype"] = ANY_SYMBOL if given == "standard" else given
+        settings[MISSING_MARKS] = self.parsed.user_format.get("missing marks", "")
         return settings
 
     def _discrete(

@@ -16,9 +16,13 @@ from nexusnet.nexus.syntax.text import shown
 MATCH = -(2**15)
 """The state of a cell that repeats the first taxon's."""
 
+# What the user says is put among the settings of FORMAT, under words that no file uses.
+ANY_SYMBOL = "any symbol"  # the datatype for --datatype standard, which needs no SYMBOLS
+MISSING_MARKS = "missing marks"
+
 _DATATYPES = {
     **dict.fromkeys(("standard", "restriction", "binary", "microsat", "mixed"), "standard"),
-    **dict.fromkeys(("snp", "integerdata", "integer", "any symbol"), "standard"),
+    **dict.fromkeys(("snp", "integerdata", "integer", ANY_SYMBOL), "standard"),
     "nucleotide": "dna",
     "dna": "dna",
     "rna": "rna",
@@ -54,17 +58,7 @@ class Alphabet:
         mixed_case = len({symbol.lower() for symbol in declared}) < len(declared)
         if stated in (None, "standard") and (settings.flag("respectcase") or mixed_case):
             self.fold = str
-        special = {
-            self.fold(settings.get("gap", "-")): GAP,
-            self.fold(settings.get("missing", "?")): MISSING,
-        }
-        marks = dict.fromkeys(self.fold(settings["missing marks"]).split(), MISSING)
-        self.special = {"?": MISSING} | special | marks
-        if "matchchar" in settings:
-            self.special[self.fold(settings["matchchar"])] = MATCH
-        elif "." in found and "." not in (*declared, *self.special, *settings.get("equate", "")):
-            self.special["."] = MATCH  # as DendroPy assumes
-            self.quirks.append("a match character that FORMAT does not state")
+        self.special = self._special_symbols(settings, declared, found)
         pairs = re.findall(r"(\S)\s*=\s*(\{[^}]*\}|\([^)]*\)|\S)", settings.get("equate", ""))
         self.equates = {self.fold(key): meaning for key, meaning in pairs} | dict(pairs)
         used = {self.fold(symbol) for symbol in found} - {*self.special, *self.equates}
@@ -80,11 +74,25 @@ class Alphabet:
             self.datatype, self.symbols = "genotypes", list(DOSAGES)
             self.special = {key: MISSING if s == GAP else s for key, s in self.special.items()}
 
+    def _special_symbols(
+        self, settings: Settings, declared: str, found: Sequence[str]
+    ) -> dict[str, int]:
+        """The symbols for a gap, for missing, and for the state of the first taxon."""
+        special = {"?": MISSING, self.fold(settings.get("gap", "-")): GAP}
+        for mark in (settings.get("missing", "?"), *settings[MISSING_MARKS].split()):
+            special[self.fold(mark)] = MISSING
+        if "matchchar" in settings:
+            special[self.fold(settings["matchchar"])] = MATCH
+        elif "." in found and "." not in (*declared, *special, *settings.get("equate", "")):
+            special["."] = MATCH  # as DendroPy assumes
+            self.quirks.append("a match character that FORMAT does not state")
+        return special
+
     def _standard_symbols(self, settings: Settings, declared: str, used: set[str]) -> list[str]:
         name = settings.get("datatype", "").lower()
         taken = {key for key in self.special if key in self.fold(declared)}
         symbols = [symbol for symbol in declared if self.fold(symbol) not in taken]
-        if name == "any symbol":
+        if name == ANY_SYMBOL:
             symbols = sorted(used)
         elif not declared:
             # MrBayes and BEAST take any digit without a SYMBOLS list.

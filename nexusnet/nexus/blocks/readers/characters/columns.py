@@ -18,6 +18,9 @@ from nexusnet.nexus.syntax.numbers import floats, parse_number
 from nexusnet.nexus.syntax.parser import at, end_of
 from nexusnet.nexus.syntax.text import shown, unquote
 
+_NUMBERED_LABEL = r"\s+\d+\s+(?:'(?:[^']|'')*+'|\S+)\s*,\s*\d+\s"
+"""Biopython writes `CHARLABELS 1 tail, 4 leaf;`, with a number before each label."""
+
 Entry = tuple[int, Sequence[str]]
 """The offset of one character's entry, and its number and words."""
 
@@ -53,10 +56,8 @@ class ColumnReader(BlockReader):
     def column_labels(self, count: int) -> tuple[list[str], list[tuple[str, ...]]]:
         """The label and the state labels of each character, as written."""
         names, command = self.get("charlabels"), self.block.find("charlabels")
-        if command and re.match(
-            r"\s+\d+\s+(?:'(?:[^']|'')*+'|\S+)\s*,\s*\d+\s", self.block.body(command)
-        ):
-            numbered = dict(zip(names[::2], names[1::2], strict=False))  # as Biopython writes them
+        if command and re.match(_NUMBERED_LABEL, self.block.body(command)):
+            numbered = dict(zip(names[::2], names[1::2], strict=False))
             names = [numbered.get(str(column + 1), "") for column in range(count)]
         if len(names) > count:
             self.fault(

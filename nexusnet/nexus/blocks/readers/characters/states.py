@@ -12,7 +12,7 @@ from nexusnet.errors import InputError
 from nexusnet.model.alphabets import MAX_STATES
 from nexusnet.model.arrays import Floats
 from nexusnet.model.characters import MISSING
-from nexusnet.nexus.blocks.readers.characters.alphabet import Alphabet, group_members
+from nexusnet.nexus.blocks.readers.characters.alphabet import MISSING_MARKS, Alphabet, group_members
 from nexusnet.nexus.blocks.readers.characters.cells import Cells, Cutter
 from nexusnet.nexus.syntax.numbers import parse_number
 from nexusnet.nexus.syntax.text import unquote
@@ -91,7 +91,7 @@ def _decoded(
 def measurements(cutter: Cutter, rows: list[Cells]) -> Floats:
     """The values of rows of numbers, with NaN where one is missing."""
     absent = {"?", cutter.settings.get("missing"), cutter.settings.get("gap", "-")}
-    absent.update(cutter.settings["missing marks"].split())
+    absent.update(cutter.settings[MISSING_MARKS].split())
     values = np.full((len(rows), cutter.length), np.nan)
     for numbers, row in zip(values, rows, strict=True):
         for column, word in enumerate(row.words()):
