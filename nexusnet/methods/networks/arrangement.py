@@ -6,9 +6,11 @@ A point is the complex number x + iy. The unit is the radius of a pie of one seq
 from __future__ import annotations
 
 from collections.abc import Iterator
+from itertools import islice
 
 import numpy as np
 
+from nexusnet.methods.networks.cones import in_cones
 from nexusnet.methods.networks.graph import add_edge
 from nexusnet.methods.networks.untangling import Points, Tangle
 from nexusnet.model.arrays import Bools, Floats, Ints
@@ -21,6 +23,7 @@ _DOT = 0.4
 _LEAST_ROOM = 0.6
 _MOST_ROUNDS = 120
 _PAIR_UPDATES = 1e8
+_LARGEST_FITTED_TREE = 400
 _MOST_STARTS = 8
 _EDGES_IN_ALL_STARTS = 400
 
@@ -48,25 +51,34 @@ def arrange(edges: Ints, weights: Floats, radii: Floats) -> Points:
     """Points at which no two pies overlap, and edges cross each other and pies as little as may be.
 
     Distances in the plane are fitted to path lengths, and then whatever is in the way is moved.
-    A small network that stays tangled is tried from other starts. The result is always the same.
+    A tree that stays tangled, or is large, is drawn in cones instead, and so never has a crossing.
+    The result is always the same.
     """
     if len(radii) == 1:
         return np.zeros(1, np.complex128)
     room = radii.clip(_LEAST_ROOM)
     edges, lengths, paths = _connected(edges, edge_lengths(edges, weights, radii), room)
     order, parents = _shortest_path_tree(edges, lengths, paths)
-    branches = _branches(edges, order, parents)
-    fit, tangles = _StressFit(paths), []
-    starts = min(_MOST_STARTS, max(1, _EDGES_IN_ALL_STARTS // len(edges)))
-    for start in _starts(order, parents, paths, is_tree=len(edges) < len(radii)):
-        tangles.append(Tangle(fit.relaxed(start), edges, lengths, room))
-        tangles[-1].undo(order[::-1], parents, branches)
-        if not tangles[-1].trouble or len(tangles) == starts:
-            break
-    points = min(tangles, key=lambda tangle: tangle.trouble).points
+    is_tree, points = len(edges) < len(radii), None
+    if not is_tree or len(edges) <= _LARGEST_FITTED_TREE:
+        fit, branches, tangles = _StressFit(paths), _branches(edges, order, parents), []
+        for start in islice(_starts(order, parents, paths, is_tree=is_tree), _tries(len(edges))):
+            tangles.append(Tangle(fit.relaxed(start), edges, lengths, room))
+            tangles[-1].undo(order[::-1], parents, branches)
+            if not tangles[-1].trouble:
+                break
+        best = min(tangles, key=lambda tangle: tangle.trouble)
+        points = None if is_tree and best.is_crossed() else best.points
+    if points is None:
+        points = in_cones(order, parents, paths[parents, np.arange(len(parents))], room)
     points = (points - points.mean()) * max(1, scale_to_part(points, radii))
     # Lay the long axis across the page.
     return np.asarray(points * np.exp(-0.5j * np.angle((points**2).sum())))
+
+
+def _tries(edges: int) -> int:
+    """How many starts a network of this size can afford, if it stays tangled."""
+    return min(_MOST_STARTS, max(1, _EDGES_IN_ALL_STARTS // edges))
 
 
 def scale_to_part(points: Points, radii: Floats) -> float:

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from typing import NamedTuple
+
 import numpy as np
 from numpy.typing import NDArray
 
@@ -12,14 +14,27 @@ Points = NDArray[np.complex128]
 # The price of each kind of trouble. An edge that touches a pie seems to end there, so it misleads
 # more than a crossing does.
 _CROSSING, _TOUCHING, _OVERLAP = 1.0, 2.0, 6.0
+# The price of looks: an edge of twice its length, an edge of none, and a pie next to another.
+_STRAIN, _CRAMPED, _CROWDING = 0.12, 2.0, 0.1
 _PIE_TO_EDGE, _PIE_TO_PIE = 0.9, 1.4
+
 _LARGEST_BRANCH = 40
 _SWEEPS = 5
-_MOST_COMPARISONS = 1e8
+_MOST_COMPARISONS = 3e7
 
 _TURNS = np.exp(2j * np.pi * np.arange(24) / 24)
 _STRETCHES = np.array([1, 1.35, 1.8, 2.6])
 _SHIFTS = np.outer([0.15, 0.35, 0.6, 1, 1.6], _TURNS[::2]).ravel()
+
+
+class _Group(NamedTuple):
+    """Vertices that move together. The first one leads."""
+
+    vertices: Ints
+    edges: Ints
+    """The edges with an end in the group."""
+    stems: Ints
+    """The numbers of those with just one, which is the leader."""
 
 
 class Tangle:
@@ -28,11 +43,11 @@ class Tangle:
     def __init__(self, points: Points, edges: Ints, lengths: Floats, radii: Floats) -> None:
         self.points, self._edges, self._lengths, self._radii = points, edges, lengths, radii
         self.trouble = 0.0
-        """What `undo` could not mend."""
+        """The price of what `undo` could not mend."""
         self._comparisons = 0
 
     def undo(self, inwards: Ints, parents: Ints, branches: Bools) -> None:
-        """Give each vertex that is in trouble the best of some hundred places, in a few sweeps.
+        """Give each leaf, and each vertex in trouble, the best of some hundred places.
 
         Row v of `branches` marks what hangs from the parent of v by the edge to v alone. Such a
         branch swings about that parent. Any other vertex shifts, along with its small branches.
@@ -44,97 +59,119 @@ class Tangle:
             left = {}
             for vertex in waiting:
                 carried = branches[small & (parents == vertex)].any(axis=0)
-                group = np.append(vertex, np.flatnonzero(carried)[: _LARGEST_BRANCH * 2])
+                group = self._group(vertex, carried)
                 left[vertex] = self._move(group, parents[vertex] if small[vertex] else None)
             waiting, self.trouble = [vertex for vertex in left if left[vertex]], sum(left.values())
             if not waiting or self.trouble > 0.97 * before:
                 return
             before = self.trouble
 
-    def _move(self, group: Ints, pivot: int | None) -> float:
-        """Move the group, which its first vertex leads, and return the trouble that is left."""
-        moved = np.isin(self._edges, group)
-        own, stems = np.flatnonzero(moved.any(axis=1)), np.flatnonzero(moved.sum(axis=1) == 1)
-        now = self.points[group]
-        trouble = self._price(group, own, stems, now[None])[0][0]
-        if (
-            not (trouble or (pivot is not None and len(self._edges) < 400))
-            or self._comparisons > _MOST_COMPARISONS
-            or not len(stems)
-        ):
+    def is_crossed(self) -> bool:
+        """Whether any two edges cross."""
+        points = self.points[None]
+        straddled = _straddled(_from_edges(points, self._edges, points), self._edges)[0]
+        return bool((straddled & straddled.T).any())
+
+    def _group(self, leader: int, carried: Bools) -> _Group:
+        ends = (carried[self._edges] | (self._edges == leader)).sum(axis=1)
+        vertices = np.append(leader, np.flatnonzero(carried))
+        return _Group(vertices, self._edges[ends > 0], np.flatnonzero(ends == 1))
+
+    def _move(self, group: _Group, pivot: int | None) -> float:
+        """Move the group to its best place, and return the trouble that is left."""
+        now = self.points[group.vertices]
+        if not len(group.stems):
+            return 0  # it is the whole drawing
+        trouble = self._trouble(group, now[None])[0]
+        is_leaf = len(group.edges) == 1
+        if not (trouble or is_leaf) or self._comparisons > _MOST_COMPARISONS:
             return float(trouble)
-        length = self._lengths[stems].min()
-        if pivot is None:
-            places = now + length * _SHIFTS[:, None]
-        else:
-            way = np.exp(1j * np.angle(now[0] - self.points[pivot]))
-            shape = (now - now[0]) / way
-            shapes = np.array([shape, shape.conj()] if len(group) > 1 else [shape])
-            stretched = (shapes + length * _STRETCHES[:, None, None]).reshape(-1, len(group))
-            places = self.points[pivot] + (way * _TURNS[:, None, None] * stretched)
-        places = np.vstack([now, places.reshape(-1, len(group))])
-        troubles, blemishes = self._price(group, own, stems, places)
-        best = (troubles + blemishes).argmin()
-        self.points[group] = places[best]
+        places = np.vstack([now, self._places(now, self._lengths[group.stems].min(), pivot)])
+        looks = self._looks(group, places[:, 0])
+        troubles = np.append(trouble, np.full(len(places) - 1, np.inf))
+        # Trouble is slow to price, so the places that look best come first, in growing batches.
+        waiting, batch = np.argsort(looks, kind="stable"), 6
+        while len(waiting) and looks[waiting[0]] < (looks + troubles).min():
+            tried, waiting, batch = waiting[:batch], waiting[batch:], 3 * batch
+            troubles[tried] = self._trouble(group, places[tried])
+        best = (looks + troubles).argmin()
+        self.points[group.vertices] = places[best]
         return float(troubles[best])
 
-    def _price(self, group: Ints, own: Ints, stems: Ints, places: Points) -> tuple[Floats, Floats]:
-        """For each row of places for the group: the trouble, and a small price for looking worse.
+    def _places(self, now: Points, length: float, pivot: int | None) -> Points:
+        """Rows of places for a group: shifted, or turned, stretched and mirrored about a pivot."""
+        if pivot is None:
+            return now + length * _SHIFTS[:, None]
+        way = np.exp(1j * np.angle(now[0] - self.points[pivot]))
+        shape = (now - now[0]) / way
+        shapes = np.array([shape, shape.conj()] if len(now) > 1 else [shape])
+        stretched = (shapes + length * _STRETCHES[:, None, None]).reshape(-1, len(now))
+        turned: Points = self.points[pivot] + way * _TURNS[:, None, None] * stretched
+        return turned.reshape(-1, len(now))
 
-        `own` are the edges with an end in the group, and `stems` those with just one.
-        """
-        edges = self._edges[self._edges_near(np.append(places, self.points[self._edges[own]]))]
-        vertices = np.union1d(edges, group)
-        points = np.tile(self.points[vertices], (len(places), 1))
-        pies, radii = vertices.searchsorted(group), self._radii[vertices]
-        points[:, pies] = places
-        edges, moving, tied = map(
-            vertices.searchsorted, (edges, *(self._edges[e] for e in (own, stems)))
-        )
-        self._comparisons += points.size * len(own)
+    def _looks(self, group: _Group, places: Points) -> Floats:
+        """For each place of the leader, the price of crowding, and of stems of the wrong length."""
+        leader, radii = group.vertices[0], self._radii
+        gaps = np.abs(places[:, None] - self.points) - radii[leader] - radii
+        anchors = self._edges[group.stems].sum(axis=1) - leader
+        strain = gaps[:, anchors] / (self._lengths[group.stems] - radii[leader] - radii[anchors])
+        gaps[:, group.vertices] = np.inf
+        crowding = np.exp(gaps.clip(0, 60) / -3).sum(axis=1)
+        strained = _STRAIN * np.abs(strain - 1) + _CRAMPED * (1 - strain / 0.6).clip(0)
+        return np.asarray(strained.sum(axis=1) + _CROWDING * crowding)
 
-        everyone = np.arange(len(vertices))
-        seen = _from_edges(points, moving, everyone)
-        seeing = _from_edges(points, edges, np.unique(moving))
-        ends = np.unique(moving).searchsorted
-        straddled = seen.imag[:, :, edges[:, 0]] * seen.imag[:, :, edges[:, 1]] < -1e-9
-        straddling = (
-            seeing.imag[:, :, ends(moving[:, 0])] * seeing.imag[:, :, ends(moving[:, 1])] < -1e-9
-        )
-        crossings = (straddled & straddling.swapaxes(1, 2)).sum(axis=(1, 2))
-        touching = _touching(seen, radii) + _touching(seeing[:, :, ends(pies)], radii[pies])
+    def _trouble(self, group: _Group, places: Points) -> Floats:
+        """For each row of places for the group, the price of its crossings and overlaps."""
+        anchors = self._edges[group.stems].sum(axis=1) - group.vertices[0]
+        near = self._edges[self._edges_near(np.append(places, self.points[anchors]))]
+        # From here on, vertices are numbered: the group, then its anchors, then the others near.
+        own = np.append(group.vertices, anchors)
+        others = np.zeros(len(self.points), np.bool_)
+        others[near], others[own] = True, False
+        vertices, size = np.append(own, np.flatnonzero(others)), len(group.vertices)
+        numbers = np.empty(len(self.points), np.int64)
+        numbers[vertices] = np.arange(len(vertices))
+        near, moving, radii = numbers[near], numbers[group.edges], self._radii[vertices]
+        points = np.empty((len(places), len(vertices)), np.complex128)
+        points[:, :size], points[:, size:] = places, self.points[vertices[size:]]
+        self._comparisons += points.size * len(moving)
 
-        gaps = np.abs(places[:, :, None] - points[:, None]) - radii[pies, None] - radii
-        gaps[:, range(len(pies)), pies] = np.inf
+        seen = _from_edges(points, moving, points)
+        seeing = _from_edges(points, near, points[:, : len(own)])
+        crossings = _straddled(seen, near) & _straddled(seeing, moving).swapaxes(1, 2)
+        touching = _touching(seen, radii) + _touching(seeing[:, :, :size], radii[:size])
+        gaps = np.abs(places[:, :, None] - points[:, None]) - radii[:size, None] - radii
+        gaps[:, range(size), range(size)] = np.inf
         overlaps = (1 - gaps / _PIE_TO_PIE).clip(0, 2).sum(axis=(1, 2))
-        covered = radii[tied].sum(axis=1)
-        shown = np.abs(points[:, tied[:, 0]] - points[:, tied[:, 1]]) - covered
-        strain = shown / (self._lengths[stems] - covered)
-        cramped = (1 - strain / 0.6).clip(0).sum(axis=1)
-        trouble = _CROSSING * crossings + _TOUCHING * (touching + cramped) + _OVERLAP * overlaps
-        crowding = np.exp(-gaps.clip(0) / 3).sum(axis=(1, 2)) / len(pies)
-        return trouble, 0.12 * np.abs(strain - 1).sum(axis=1) + 0.1 * crowding
+        crossed = crossings.sum(axis=(1, 2))
+        return np.asarray(_CROSSING * crossed + _TOUCHING * touching + _OVERLAP * overlaps)
 
     def _edges_near(self, points: Points) -> Bools:
         """The edges that, with their pies, reach into the box around the points."""
-        ends, near = self.points[self._edges], np.ones(len(self._edges), np.bool_)
-        margins = self._radii[self._edges].max(axis=1) + self._radii.max() + _PIE_TO_PIE
-        for spans, box in ((ends.real, points.real), (ends.imag, points.imag)):
-            near &= np.minimum(spans[:, 0], spans[:, 1]) - margins < box.max()
-            near &= np.maximum(spans[:, 0], spans[:, 1]) + margins > box.min()
+        tails, heads = self.points[self._edges.T]
+        margin = 2 * self._radii.max() + _PIE_TO_PIE
+        near = np.ones(len(tails), np.bool_)
+        for part in (np.real, np.imag):
+            near &= np.minimum(part(tails), part(heads)) < part(points).max() + margin
+            near &= np.maximum(part(tails), part(heads)) > part(points).min() - margin
         return near
 
 
-def _from_edges(points: Points, edges: Ints, vertices: Ints) -> Points:
-    """Each vertex as each edge sees it, for each row of points.
+def _from_edges(points: Points, edges: Ints, targets: Points) -> Points:
+    """Each target as each edge sees it, for each row of points.
 
     The real part is the share of the way along the edge, and the other the distance from its line.
     """
     starts = points[:, edges[:, 0], None]
     along = points[:, edges[:, 1], None] - starts + 1e-12
-    seen = (points[:, None, vertices] - starts) * (1 / along)
+    seen: Points = (targets[:, None] - starts) * (1 / along)
     seen.imag *= np.abs(along)
-    return np.asarray(seen)
+    return seen
+
+
+def _straddled(seen: Points, edges: Ints) -> Bools:
+    """Whether the ends of each of these edges are on both sides of each edge that sees them."""
+    return np.asarray(seen.imag[:, :, edges[:, 0]] * seen.imag[:, :, edges[:, 1]] < -1e-6)
 
 
 def _touching(seen: Points, radii: Floats) -> Floats:
