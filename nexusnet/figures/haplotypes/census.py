@@ -11,6 +11,7 @@ import numpy as np
 
 from nexusnet.errors import InputError
 from nexusnet.figures.groups import Group, Grouping, GroupsArgument, are_counts, find_groups
+from nexusnet.messages import note
 from nexusnet.model import Network
 from nexusnet.model.arrays import Floats
 from nexusnet.model.columns import pandas
@@ -19,6 +20,7 @@ from nexusnet.nexus import Document
 from nexusnet.pipeline.sources import DocumentLike, as_document
 
 NO_GROUP = Group("no group", "#d9d9d9", "o", chosen=True)
+_SEQUENCES = ("dna", "rna", "protein")
 _LONGEST_KEPT_NAME, _SHARE_DISTINCT = 12, 0.9
 
 
@@ -39,7 +41,9 @@ class Haplotypes:
     def of(cls, network: Network, grouping: Grouping, document: Document) -> Haplotypes:
         """TRAITS count the samples, as in PopART, and group them unless `grouping` does."""
         stored = _counted_traits(network, document)
-        grouping = grouping if grouping.groups else stored or grouping
+        if stored and not grouping.groups:
+            note("the pies show the samples that the file's TRAITS count")
+            grouping = stored
         counted = grouping if grouping.counts.max(initial=0) > 1 else stored
         samples = counted.counts.sum(axis=1).clip(1) if counted else np.ones(len(network.taxa))
         held = grouping.counts.sum(axis=1)
@@ -89,9 +93,11 @@ def haplotypes(
 
 
 def _counted_traits(network: Network, document: Document) -> Grouping | None:
+    """The TRAITS of a PopART file. Beside genotypes or alleles, whole numbers are not counts."""
     with suppress(InputError):  # a fault in a block that nobody named must not stop the figure
-        if document.traits and are_counts(document.traits):
-            return find_groups(network.taxa, document.traits)
+        traits, characters = document.traits, document.characters
+        if traits and are_counts(traits) and characters and characters.datatype in _SEQUENCES:
+            return find_groups(network.taxa, traits)
     return None
 
 

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import math
+from collections.abc import Iterator
 from dataclasses import replace
 
 import numpy as np
@@ -10,6 +11,7 @@ import numpy as np
 from nexusnet.errors import listing
 from nexusnet.figures.fonts import PLAIN_FONT, TextLine
 from nexusnet.figures.geometry import Segments, as_rows, bounds, unit
+from nexusnet.figures.groups import Grouping
 from nexusnet.figures.haplotypes import marks
 from nexusnet.figures.haplotypes.census import NO_GROUP, Haplotypes
 from nexusnet.figures.labels.callouts import Callout
@@ -28,11 +30,13 @@ from nexusnet.model import Characters, Label, Network, Style
 from nexusnet.model.arrays import Floats
 from nexusnet.pipeline.selection import included_characters
 
-# The radius of a pie of one sample, in ems. A small network is enlarged, but only so far.
+# The radius of a pie of one sample, in ems. A small network is enlarged, but only so far, and one
+# that would be wider than a poster is reduced.
 _UNIT, _LARGEST_UNIT, _LEAST_WIDTH = 0.55, 1.0, 40
+_GREATEST_WIDTH = 260
+_MOST_NAMES = 500
 _TICK = 1.15
 _BASES = ("dna", "rna")
-_MOST_ENLARGEMENT = 2
 _RIM = np.exp(2j * np.pi * (np.arange(16)[:, None] + [0, 1]) / 16)
 
 
@@ -48,11 +52,16 @@ class HaplotypeScene(Scene):
         counts = np.zeros(len(network.coordinates))
         counts[list(self._haplotypes.members)] = self._haplotypes.totals
         radii, steps = arrangement.pie_radii(counts), _steps(content, self._haplotypes)
-        network, side = _spaced(network, steps, radii, options.rotate)
+        network, side = _spaced(network, radii, options.rotate)
         em = math.sqrt(self._lettering.font.size * PLAIN_FONT.size)
-        scale = zoom * em * min(max(_LEAST_WIDTH / side, _UNIT), _LARGEST_UNIT)
+        scale = (
+            zoom * em * min(max(_LEAST_WIDTH / side, _UNIT), _LARGEST_UNIT, _GREATEST_WIDTH / side)
+        )
         self.projection = Projection.turned(network, options.rotate, side * scale)
         self._radii, self._tick = radii * scale, min(_TICK * scale, em)
+
+        self._ink = [self.projection.segments]
+        """The lines that labels should keep off."""
 
         add_edges(self, content, self.projection, em)
         groups = marks.distinctly_coloured(self._haplotypes.groups)
@@ -60,8 +69,10 @@ class HaplotypeScene(Scene):
         inferred = np.flatnonzero(counts == 0)
         for vertex in inferred:
             marks.add_dot(self, self.projection.vertices[vertex], self._radii[vertex])
-        ticks, on_edges = self._add_steps(steps)
-        self._add_labels(plain, ticks, on_edges)
+        spans = self._open_spans()
+        ticked = self._add_steps(spans, steps)
+        names = self._names(replace(content.grouping, groups=tuple(groups)))
+        self._add_labels(names, plain, spans)
 
         characters = content.document.characters
         marks.add_scale(
@@ -70,7 +81,7 @@ class HaplotypeScene(Scene):
             radius=self._radii.max() / math.sqrt(counts.max()),
             largest=counts.max(),
             dot=self._radii[inferred].max(initial=0),
-            tick=self._tick * bool(len(ticks)),
+            tick=self._tick * bool(ticked),
             step="mutation" if characters and characters.datatype in _BASES else "difference",
         )
         add_footer(self, self._lettering.font, None, groups if groups != [NO_GROUP] else [], [])
@@ -107,43 +118,52 @@ class HaplotypeScene(Scene):
             self.notes.append((point, radius, lines))
         return plain
 
-    def _add_steps(self, steps: Floats) -> tuple[Segments, list[Callout]]:
-        """Add ticks where they are few enough to count and have room. Other edges get a number."""
-        network, font = self.content.network, self._lettering.font
-        spans = self.projection.last_segments(list(range(len(steps))))
-        ways = unit(np.diff(spans))
-        spans = spans + ways * self._radii[network.edges] * [1, -1]
-        # Edges run close together near a hub, so their marks stand further out.
-        crowds = np.bincount(network.edges.ravel())[network.edges].clip(4) / self._radii[
-            network.edges
-        ].clip(self._tick)
+    def _open_spans(self) -> Segments:
+        """The part of each edge that is free for marks: outside the pies, and clear of a hub."""
+        edges = self.content.network.edges
+        spans = self.projection.last_segments(list(range(len(edges))))
+        spans = spans + unit(np.diff(spans)) * self._radii[edges] * [1, -1]
+        crowds = np.bincount(edges.ravel())[edges].clip(4) / self._radii[edges].clip(self._tick)
         cuts = 0.55 * (1 - crowds[:, ::-1] / crowds).clip(0)
-        spans = spans + cuts * (spans[:, ::-1] - spans)
+        return np.asarray(spans + cuts * (spans[:, ::-1] - spans))
+
+    def _add_steps(self, spans: Segments, steps: Floats) -> int:
+        """Give ticks to the edges that have few and room for them, and a number to the others.
+
+        Returns how many edges have ticks.
+        """
         room = np.abs(np.diff(spans)).ravel() / (0.25 * self._tick) - 1
         ticked = (steps <= np.minimum(arrangement.MOST_TICKS, room)) & (not (steps % 1).any())
         ticks = marks.add_ticks(self, spans[ticked], steps[ticked].astype(np.int64), self._tick)
-        callouts = []
-        for edge, (middle, across) in enumerate(
-            zip(spans.mean(axis=1), 1j * ways[:, 0], strict=True)
-        ):
-            if not ticked[edge]:
-                number = f"{steps[edge]:.3g}" if steps[edge] % 1 else f"{steps[edge]:.0f}"
-                text = TextLine(
-                    number, font._replace(size=0.85 * font.size, italic=True), "#4d4d4d", "#ffffff"
-                )
-                self.texts.append(PlacedLine(text, middle, "center"))
-                ticks = np.vstack([ticks, marker_strokes(np.array([middle]), 0.7 * text.width)])
-            label = network.edge_labels.get(edge)
-            if label and label.text.strip() not in ("", f"{network.edge_weights[edge]:.4g}"):
-                words, sides = [self._lettering.stored(label)], np.array([across, -across])
-                callouts.append(Callout(words, np.repeat(middle, 2), sides, self._tick, tied=True))
-        return ticks, callouts
+        self._ink.append(ticks)
+        font = self._lettering.font._replace(size=0.85 * self._lettering.font.size, italic=True)
+        for middle, step in zip(spans[~ticked].mean(axis=1), steps[~ticked], strict=True):
+            text = TextLine(
+                f"{step:.3g}" if step % 1 else f"{step:.0f}", font, "#4d4d4d", "#ffffff"
+            )
+            self.texts.append(PlacedLine(text, middle, "center"))
+            self._ink.append(marker_strokes(np.array([middle]), 0.7 * text.width))
+        return int(ticked.sum())
 
-    def _add_labels(self, plain: dict[int, str], ticks: Segments, on_edges: list[Callout]) -> None:
+    def _edge_callouts(self, spans: Segments) -> Iterator[Callout]:
+        """Stored labels that say more than the weight, such as the sites that change."""
+        network = self.content.network
+        for edge, label in network.edge_labels.items():
+            if label.text.strip() not in ("", f"{network.edge_weights[edge]:.4g}"):
+                middles, sides = (
+                    spans[edge].mean().repeat(2),
+                    unit(np.diff(spans[edge])) * [1j, -1j],
+                )
+                words = [self._lettering.stored(label)]
+                yield Callout(words, middles, sides, self._tick, tied=True)
+
+    def _add_labels(
+        self, names: dict[int, list[TextLine]], plain: dict[int, str], spans: Segments
+    ) -> None:
         """A name stands inside its pie if it fits and hides no slice, and else beside it."""
-        points, radii, names = self.projection.vertices, self._radii, self._names()
+        points, radii = self.projection.vertices, self._radii
         rims = (points[:, None, None] + radii[:, None, None] * _RIM).reshape(-1, 2)
-        ink = [self.projection.segments, ticks, rims, marker_strokes(points, radii)]
+        ink = [*self._ink, rims, marker_strokes(points, radii)]
         placer, callouts = Placer(np.concatenate(ink)), []
         ways = self.projection.outwards(self.content.network, list(names))
         for (vertex, lines), way in zip(names.items(), ways, strict=True):
@@ -155,16 +175,19 @@ class HaplotypeScene(Scene):
                 self.texts.append(PlacedLine(text, complex(points[vertex]), "center"))
             else:
                 callouts.append(Callout(lines, points[vertex], way, radii[vertex] + 1.5))
-        placer.place_level([*callouts, *on_edges])
+        placer.place_level([*callouts, *self._edge_callouts(spans)])
         placer.add_to(self)
 
-    def _names(self) -> dict[int, list[TextLine]]:
+    def _names(self, grouping: Grouping) -> dict[int, list[TextLine]]:
         """The short names. A label that was edited stays, and so do all if a direction is given."""
         if self._options.labels == "none":
             return {}
-        names, found = self._lettering.names(self.content.grouping), self._haplotypes
+        names, found = self._lettering.names(grouping), self._haplotypes
         if self._options.labels != "auto":
             return names
+        if len(found.names) > _MOST_NAMES:
+            note(f"{len(found.names):,} pies are too many to name; the .html page names each one")
+            return {}
         renamed = False
         for short, (vertex, taxa) in zip(found.names, found.members.items(), strict=True):
             own = [found.network.taxa[taxon] for taxon in taxa]
@@ -201,22 +224,22 @@ def _steps(content: Content, haplotypes: Haplotypes) -> Floats:
     return np.array(steps, np.float64)
 
 
-def _spaced(
-    network: Network, steps: Floats, radii: Floats, degrees: float
-) -> tuple[Network, float]:
+def _spaced(network: Network, radii: Floats, degrees: float) -> tuple[Network, float]:
     """The network, and the length of its longer side at which its pies have room.
 
-    The stored places stay, unless they were made for pies of other sizes or would need too much
-    enlargement.
+    The stored places stay, unless they were made for pies of other sizes, or leave some pies or
+    edges far less room than the rest.
     """
-    placed = network.taxon_vertices[network.taxon_vertices >= 0]
-    if np.array_equal(radii, arrangement.pie_radii(np.bincount(placed, minlength=len(radii)))):
-        small = Projection.turned(network, degrees, 1)
-        wanted = arrangement.edge_lengths(network.edges, steps, radii)
-        usual = np.median(wanted / np.abs(small.spans).clip(1e-9)) if len(wanted) else 1
-        if (least := arrangement.scale_to_part(small.vertices, radii)) < _MOST_ENLARGEMENT * usual:
+    edges, weights = network.edges, network.edge_weights
+    taxa = np.bincount(network.taxon_vertices, minlength=len(radii))
+    if len(radii) == 1:
+        return network, 1
+    small = Projection.turned(network, degrees, 1)
+    if len(edges) and np.array_equal(radii, arrangement.pie_radii(taxa)):
+        needs = arrangement.edge_lengths(edges, weights, radii) / np.abs(small.spans).clip(1e-9)
+        usual, least = np.median(needs), arrangement.scale_to_part(small.vertices, radii)
+        if least < 2 * usual and needs.max() < 3 * usual:
             return network, float(max(least, usual))
-    points = arrangement.arrange(network.edges, steps, radii)
+    points = arrangement.arrange(edges, weights, radii)
     network = replace(network, coordinates=as_rows(points), bends={})
-    shrunk = Projection.turned(network, degrees, 1).vertices
-    return network, float(points.std() / shrunk.std()) if len(points) > 1 else 1
+    return network, float(points.std() / Projection.turned(network, degrees, 1).vertices.std())

@@ -21,9 +21,9 @@ MOST_TICKS = 8
 _LARGEST_AT_FULL_SIZE = 64
 _DOT = 0.4
 _LEAST_ROOM = 0.6
-_MOST_ROUNDS = 120
-_PAIR_UPDATES = 1e8
-_LARGEST_FITTED_TREE = 400
+_ROUNDS = 120
+_LARGEST_FITTED, _LARGEST_FITTED_TREE = 1000, 400
+_MOST_ENLARGEMENT = 4
 _MOST_STARTS = 8
 _EDGES_IN_ALL_STARTS = 400
 
@@ -39,8 +39,9 @@ def edge_lengths(edges: Ints, weights: Floats, radii: Floats) -> Floats:
 
     Around a hub, edges grow until all its neighbours fit on a ring.
     """
-    unit = weights.min(initial=np.inf, where=weights > 0) if (weights % 1).any() else 1
-    steps, room = np.maximum(weights / unit, 1), radii.clip(_LEAST_ROOM)
+    steps, room = weights.clip(1), radii.clip(_LEAST_ROOM)
+    if (weights % 1).any():  # a decimal number takes the room of about five ticks
+        steps = 4 + weights / weights.min(where=weights > 0, initial=np.inf)
     gaps = 2.6 + 0.7 * steps.clip(max=MOST_TICKS) + 3 * np.log1p(steps / MOST_TICKS)
     rims = np.bincount(edges.ravel(), (2 * room + 2.4)[edges[:, ::-1].ravel()], len(room))
     rings = (rims / (1.6 * np.pi))[edges].max(axis=1, initial=0)
@@ -51,8 +52,8 @@ def arrange(edges: Ints, weights: Floats, radii: Floats) -> Points:
     """Points at which no two pies overlap, and edges cross each other and pies as little as may be.
 
     Distances in the plane are fitted to path lengths, and then whatever is in the way is moved.
-    A tree that stays tangled, or is large, is drawn in cones instead, and so never has a crossing.
-    The result is always the same.
+    Where that fails or would take long, a spanning tree is drawn in cones, so a tree never has a
+    crossing. The result is always the same.
     """
     if len(radii) == 1:
         return np.zeros(1, np.complex128)
@@ -60,25 +61,23 @@ def arrange(edges: Ints, weights: Floats, radii: Floats) -> Points:
     edges, lengths, paths = _connected(edges, edge_lengths(edges, weights, radii), room)
     order, parents = _shortest_path_tree(edges, lengths, paths)
     is_tree, points = len(edges) < len(radii), None
-    if not is_tree or len(edges) <= _LARGEST_FITTED_TREE:
+    if len(radii) <= (_LARGEST_FITTED_TREE if is_tree else _LARGEST_FITTED):
         fit, branches, tangles = _StressFit(paths), _branches(edges, order, parents), []
-        for start in islice(_starts(order, parents, paths, is_tree=is_tree), _tries(len(edges))):
+        tries = min(_MOST_STARTS, max(1, _EDGES_IN_ALL_STARTS // len(edges)))
+        for start in islice(_starts(order, parents, paths, is_tree=is_tree), tries):
             tangles.append(Tangle(fit.relaxed(start), edges, lengths, room))
             tangles[-1].undo(order[::-1], parents, branches)
             if not tangles[-1].trouble:
                 break
         best = min(tangles, key=lambda tangle: tangle.trouble)
-        points = None if is_tree and best.is_crossed() else best.points
+        scale = max(1, scale_to_part(best.points, radii))
+        if scale < _MOST_ENLARGEMENT and not (is_tree and best.is_crossed()):
+            points = best.points * scale
     if points is None:
         points = in_cones(order, parents, paths[parents, np.arange(len(parents))], room)
-    points = (points - points.mean()) * max(1, scale_to_part(points, radii))
     # Lay the long axis across the page.
+    points -= points.mean()
     return np.asarray(points * np.exp(-0.5j * np.angle((points**2).sum())))
-
-
-def _tries(edges: int) -> int:
-    """How many starts a network of this size can afford, if it stays tangled."""
-    return min(_MOST_STARTS, max(1, _EDGES_IN_ALL_STARTS // edges))
 
 
 def scale_to_part(points: Points, radii: Floats) -> float:
@@ -93,13 +92,15 @@ def _connected(edges: Ints, lengths: Floats, room: Floats) -> tuple[Ints, Floats
     paths = np.where(np.eye(len(room)), 0, np.inf)
     for (first, second), length in zip(edges.tolist(), lengths.tolist(), strict=True):
         add_edge(paths, first, second, length)
-    while np.isinf(paths[0]).any():
-        joined = np.isfinite(paths)
+    joined = np.isfinite(paths)
+    if len(parts := np.unique(joined.argmax(axis=1))) > 1:
+        # The outermost vertex of the first part becomes the hub of those of the others.
         remoteness = paths.sum(axis=1, where=joined)
-        inside, loose = np.flatnonzero(joined[0]), np.flatnonzero(joined[joined[0].argmin()])
-        ends = [part[remoteness[part].argmax()] for part in (inside, loose)]
-        edges, lengths = np.vstack([edges, ends]), np.append(lengths, room[ends].sum() + 8)
-        add_edge(paths, ends[0], ends[1], lengths[-1])
+        hub, *loose = np.where(joined[parts], remoteness, -1).argmax(axis=1).tolist()
+        for end in loose:
+            length = room[hub] + room[end] + 8 + len(loose)
+            edges, lengths = np.vstack([edges, [hub, end]]), np.append(lengths, length)
+            add_edge(paths, hub, end, length)
     return edges, lengths, paths
 
 
@@ -168,7 +169,7 @@ class _StressFit:
         self._solver = np.linalg.inv(np.diag(stiffness.sum(axis=1)) - stiffness + 1)
 
     def relaxed(self, points: Points) -> Points:
-        for _ in range(min(_MOST_ROUNDS, int(_PAIR_UPDATES / self._pull.size))):
+        for _ in range(_ROUNDS):
             apart = np.abs(points[:, None] - points)
             push = np.divide(self._pull, apart, out=apart, where=apart > 0)
             plane = points.view(np.float64).reshape(-1, 2)
