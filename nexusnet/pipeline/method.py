@@ -131,6 +131,8 @@ class Method:
     aliases: tuple[str, ...] = ()
     cites: tuple[str, ...] = ()
     """Its papers, such as "Kimura 1980", which `info --cite` lists."""
+    title: str = ""
+    """Its name as it stands in a sentence of a paper, such as "the Kimura two-parameter model"."""
     drawn_by: str = "equal-angle"
     """For a method that gives splits, the layout that suits them."""
     if_too_large: str | None = None

@@ -26,6 +26,9 @@ from nexusnet.pipeline.registry import emitting
 from nexusnet.pipeline.steps import Step
 from nexusnet.splitstree4.defects import DEFAULT_DISTANCE, FAR
 
+# SplitsTree4 subtracts shares from 1, which leaves identical taxa up to this far apart.
+_NOISE = 1e-14
+
 
 def check_distances(verdict: Verdict, step: Step) -> Fault:
     fault = _recomputed(verdict, step)
@@ -53,8 +56,9 @@ def _recomputed(verdict: Verdict, step: Step, *inputs: Value) -> Fault:
     if step.ours:
         precision = Recomputed().precision if step.has(Trait.INEXACT) else EXACT.relative
     # One huge placeholder must not loosen the test of every other pair.
-    typical = min(stored.matrix.max(), 10 * np.median(stored.matrix) or np.inf)
-    slack = precision * typical + verdict.writer.rounding
+    apart = stored.matrix[stored.matrix > _NOISE]
+    typical = float(np.median(apart)) if len(apart) else 0.0
+    slack = precision * min(stored.matrix.max(), 10 * typical) + _NOISE + verdict.writer.rounding
 
     def check(form: Step) -> Fault:
         with collected_notes() as defects:
@@ -71,7 +75,7 @@ def _recomputed(verdict: Verdict, step: Step, *inputs: Value) -> Fault:
         close = np.isclose(stored.matrix, again.matrix, precision, slack)
         if close.all():
             verdict.unrounded = None if step.ours else again
-            verdict.smallest_edit = float(slack + precision * np.median(stored.matrix))
+            verdict.smallest_edit = float(slack + precision * typical)
             return None
         levelled = Distances(stored.taxa, np.where(close, stored.matrix, again.matrix))
         return fault_from(compare_distances(stored, levelled, Tolerance(0), 1))

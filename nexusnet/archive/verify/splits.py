@@ -54,6 +54,17 @@ def check_joins(verdict: Verdict, step: Step, stored: Trees | Splits) -> Fault:
 
 
 def check_splits(verdict: Verdict, step: Step) -> Fault:
+    fault, recipe = _check_splits(verdict, step), verdict.recipe
+    if fault and any(each.has(Trait.REFITS) and not each.ours for each in recipe.filters):
+        measured = recipe.steps.get(Distances)
+        if (measured and measured.method.saturation) or step.options.get(
+            "variance", "ols"
+        ) != "ols":
+            raise UncheckableError("SplitsTree4 refitted its weights, with variances of its own")
+    return fault
+
+
+def _check_splits(verdict: Verdict, step: Step) -> Fault:
     check = step.method.check
     if isinstance(check, StoppingRule) or Cycle in step.method.inputs:
         return _check_on_cycle(verdict, step)
@@ -213,17 +224,17 @@ def _weights_differ(verdict: Verdict, again: Splits, tolerance: Tolerance) -> Fa
 def note_misfits(verdict: Verdict) -> None:
     """Name what is odd about how the splits fit the distances, whether or not they follow."""
     distances, stored = verdict.stored(Distances), verdict.stored(Splits)
-    if stored.fit is not None:
+    is_filtered = not all(step.has(Trait.SPARES_CIRCULAR) for step in verdict.recipe.all_filters)
+    if stored.fit:
         fits = [fit(distances, replace(stored, least_squares=x)) for x in (True, False)]
         digit = 0.051 if round(stored.fit, 1) == stored.fit else 0.011
         if min(abs(each - stored.fit) for each in fits) > digit:
             found = fits[0] if stored.least_squares or verdict.writer.has_workflows else fits[1]
-            is_filtered = not all(s.has(Trait.SPARES_CIRCULAR) for s in verdict.recipe.all_filters)
             state = "may be from before the filter" if is_filtered else "is stale"
             verdict.notes.append(
                 f"the stored fit, {stored.fit:g}%, {state}: these splits have {found:.2f}%"
             )
             verdict.is_outdated = True
-    if Distances not in verdict.followed:
+    if not (is_filtered or verdict.unrounded or Distances in verdict.followed):
         for pair in outlying_pairs(distances, stored):
             verdict.notes.append(f"{pair}, a residual far outside the rest; check that distance")

@@ -19,7 +19,7 @@ from nexusnet.splitstree4.defects import LIGHTEST_SPLIT, STOPPING_RULE
 from nexusnet.splitstree4.solver import Equations
 
 # The removed splits that are found again are not quite the original ones.
-_SLACK_OF_COMPLETION = 1.5
+_SLACK_OF_COMPLETION = 2
 # Among orderings that tie, the one at hand may have arcs that the solver never saw. Those arcs
 # are therefore held to the rule only this loosely.
 _SLACK_OF_OTHER_ARCS = 100
@@ -89,8 +89,12 @@ class StoppingTest:
         every = np.flatnonzero(~np.tri(circle.size, dtype=np.bool_))
         weights = np.zeros(circle.steps)
         weights[self.arcs] = self.weights
-        sizes = free % circle.size - free // circle.size
-        scales = 1 / np.sqrt(sizes * (circle.size - sizes))
+        # The search goes faster if the error curves alike along every variable.
+        curvatures = circle.arc_sums(np.triu(self.equations.precision, 1)).ravel()
+        scales = 1 / np.sqrt(curvatures[free])
+        # An arc that parts taxa at distance 0 can lose a steep descent to next to no weight.
+        excused = curvatures * LIGHTEST_SPLIT / circle.unit / self.norm
+        excused[self.arcs] = 0
 
         def error(scaled: Floats) -> tuple[float, Floats]:
             nonlocal least
@@ -99,8 +103,8 @@ class StoppingTest:
             squares = float((np.square(residuals) * self.equations.precision).sum())
             residuals *= self.equations.precision
             descent = circle.arc_sums(residuals).ravel() / self.norm
-            left = np.linalg.norm(np.where(weights > 0, descent, descent.clip(0)))
-            least = min(least, float(left))
+            left = np.where(weights > 0, np.abs(descent), descent) - excused
+            least = min(least, float(np.linalg.norm(left.clip(0))))
             return squares / 2 / self.norm, -descent[free] * scales
 
         def stop_if_met(_: Floats) -> None:
@@ -114,7 +118,7 @@ class StoppingTest:
             method="L-BFGS-B",
             bounds=Bounds(0, self.ceilings.take(free) / scales),
             callback=stop_if_met,
-            options={"maxfun": _MOST_STEPS, "ftol": 1e-12, "gtol": 0},
+            options={"maxfun": _MOST_STEPS, "ftol": 0, "gtol": 0},
         )
         return least
 

@@ -36,12 +36,13 @@ def place_late_filters(verdict: Verdict) -> None:
     late, stored = _filtering_last(verdict), verdict.stored(Splits)
     if late is None:
         return
-    filters = verdict.recipe.filters
+    filters = [step for step in verdict.recipe.filters if not step.has(Trait.REFITS)]
     needs_support = any(step.has(Trait.NEEDS_SUPPORT) for step in filters)
     if stored.confidences is None:
         stored = replace(stored, confidences=stored.support_from(verdict.stored(Bootstrap).splits))
     with collected_notes():
-        waiting = len(verdict.workspace(stored).run(filters)) < len(stored)
+        left = verdict.workspace(stored).run(filters) or stored
+    waiting = np.count_nonzero(left.weights) < np.count_nonzero(stored.weights)
     if waiting or needs_support:
         verdict.basis, verdict.recipe = late, Recipe.of(late)
     if waiting:

@@ -20,6 +20,7 @@ from nexusnet.methods.sites import included_sites
 from nexusnet.methods.trees import tree_splits
 from nexusnet.model import (
     Characters,
+    Cycle,
     Distances,
     Network,
     SiteExclusion,
@@ -138,7 +139,7 @@ class _WorkflowCheck:
             part.conclude(Splits, attempted(lambda: check_filters(part, given)), "SPLITS", steps)
         else:
             judge(part, type(stored), steps[0])
-        if isinstance(given, Distances) and isinstance(stored, Splits):
+        if steps and Cycle in steps[0].method.inputs:
             note_misfits(part)
         if part.differing and (way := _OWN_WAYS.get(folded(algorithm.name))):
             self._give_up(node, f"{writer.name}'s {algorithm.name} {way}")
