@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Callable
-from math import fsum
 from typing import Unpack
 
 import numpy as np
@@ -20,7 +19,7 @@ _SHARE_ROUNDING = 1e-12
 
 
 def _mean(lengths: Floats, counts: Floats) -> float:
-    return fsum((lengths * counts).data) / float(counts.sum())
+    return float((lengths * counts).sum() / counts.sum())
 
 
 def _median(lengths: Floats, counts: Floats) -> float:
@@ -35,7 +34,7 @@ _EDGE_WEIGHTS: dict[str, Callable[[Floats, Floats], float]] = {
     "relative": _mean,
     "median": _median,
     "count": lambda lengths, counts: counts.sum(),
-    "sum": lambda lengths, counts: fsum((lengths * counts).data),
+    "sum": lambda lengths, counts: (lengths * counts).sum(),
     "none": lambda lengths, counts: 1,
 }
 

@@ -92,7 +92,9 @@ class Sample:
         ranking = np.argsort((splits + 1).astype(np.min_scalar_type(len(sides))), kind="stable")
         nodes = ranking[np.count_nonzero(splits < 0) :]
         splits, trees = splits[nodes], trees[nodes]
-        firsts = np.flatnonzero(np.diff(splits, prepend=-1) | np.diff(trees, prepend=-1))
+        is_first = np.ones(len(nodes), np.bool_)
+        is_first[1:] = (splits[1:] != splits[:-1]) | (trees[1:] != trees[:-1])
+        firsts = np.flatnonzero(is_first)
         splits, trees = splits[firsts], trees[firsts]
         lengths = np.add.reduceat(lengths[nodes], firsts)
 
