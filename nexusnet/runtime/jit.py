@@ -2,7 +2,7 @@
 
 Importing numba takes longer than a whole small analysis, so a kernel runs as ordinary Python unless
 its job, whether one call or a loop of calls, takes more than LARGE_JOB steps. After the first large
-job numba is loaded anyway, and every kernel runs compiled.
+job numba is loaded anyway, and every kernel with more than a moment's work runs compiled.
 
 A kernel takes arrays and numbers by position, raises no error, and may call other kernels.
 """
@@ -23,6 +23,9 @@ R = TypeVar("R")
 LARGE_JOB = 500_000
 """In steps. A step is one pass through an interpreted innermost loop: about 0.2 microseconds."""
 
+# Less work than this, in a whole process, is not worth loading a kernel for, let alone compiling.
+_MOMENT = 5_000
+
 on_compile: Callable[[str], object] | None = None
 """Receives a message for the user, once in a process, when a kernel is not in the cache."""
 
@@ -31,7 +34,7 @@ _lock = threading.Lock()
 
 
 def expect(steps: float) -> None:
-    """State the size of a whole job, so that a large one is compiled from its first call."""
+    """State the size of a whole job, so that a large one is compiled from the start."""
     global _use_compiled
     if steps > LARGE_JOB and _has_numba():
         _use_compiled = True
@@ -76,11 +79,11 @@ class Kernel(Generic[P, R]):
 
     def sized(self, steps: float) -> Callable[P, R]:
         """The form to call for about `steps` steps of work."""
+        # A loop in the user's program cannot state its size, so the calls are added up.
+        self._steps += steps
         if not _use_compiled:
-            # A loop in the user's program cannot state its size, so the calls are added up.
-            self._steps += steps
             expect(self._steps)
-        return self.compiled if _use_compiled else self.interpreted
+        return self.compiled if _use_compiled and self._steps > _MOMENT else self.interpreted
 
     @property
     def compiled(self) -> Callable[P, R]:

@@ -25,8 +25,9 @@ def test_small_jobs_of_different_kernels_do_not_add_up(new_kernel):
     assert {new_kernel().sized(jit.LARGE_JOB) for _ in range(5)} == {"interpreted"}
 
 
-def test_a_large_job_is_compiled_and_so_is_all_that_follows(new_kernel):
-    assert new_kernel().sized(jit.LARGE_JOB + 1) == new_kernel().sized(1) == "compiled"
+def test_a_large_job_is_compiled_and_so_is_all_that_follows_but_trifles(new_kernel):
+    assert new_kernel().sized(jit.LARGE_JOB + 1) == new_kernel().sized(10_000) == "compiled"
+    assert new_kernel().sized(100) == "interpreted"
 
 
 def test_a_loop_of_small_calls_is_one_job(new_kernel):
@@ -37,9 +38,9 @@ def test_a_loop_of_small_calls_is_one_job(new_kernel):
 
 def test_a_job_that_states_its_size_is_compiled_from_its_first_call(new_kernel):
     jit.expect(jit.LARGE_JOB)
-    assert new_kernel().sized(1) == "interpreted"
+    assert new_kernel().sized(10_000) == "interpreted"
     jit.expect(jit.LARGE_JOB + 1)
-    assert new_kernel().sized(1) == "compiled"
+    assert new_kernel().sized(10_000) == "compiled"
 
 
 def test_a_small_network_imports_no_numba_and_a_loop_of_them_does():

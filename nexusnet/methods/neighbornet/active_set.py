@@ -8,15 +8,16 @@ import numpy as np
 
 from nexusnet.messages import progress
 from nexusnet.methods.neighbornet.arcs import peaks
-from nexusnet.methods.neighbornet.problem import Problem
-from nexusnet.model.arrays import Floats, Ints
+from nexusnet.methods.neighbornet.circle import NO_ARCS
+from nexusnet.methods.neighbornet.problem import SMALL, Problem
+from nexusnet.model.arrays import Bools, Floats, Ints
 from nexusnet.runtime import jit
 
 Advance = Callable[[int], object]
 
 NEGLIGIBLE = 1e-11
 """Weights below this, in a circle's unit, are rounding noise."""
-_STALLED_ROUNDS = 4
+_STALLED_ROUNDS = 8
 # The kernel steps that all the rounds of a typical fit take for each cell of the distance matrix.
 _STEPS_PER_CELL = 300
 
@@ -28,18 +29,25 @@ def optimum(problem: Problem) -> tuple[Ints, Floats]:
         arcs = (perfect > NEGLIGIBLE).nonzero()[0]
         if len(problem.permitted(arcs)) == len(arcs):
             return arcs, perfect.take(arcs)
+    if problem.precision is not None and problem.circle.size > SMALL:
+        # Ordinary least squares is far quicker, and chooses most of the same arcs.
+        return optimum_from(problem, optimum(Problem(problem.circle))[0])
     return optimum_from(problem, first_guess(problem))
 
 
 def first_guess(problem: Problem) -> Ints:
     """Arcs that are heavy in the perfect fit, whose weights may have either sign."""
     size, perfect = problem.circle.size, problem.circle.unconstrained().ravel()
-    negative, positive = np.count_nonzero(perfect < -NEGLIGIBLE / 100), perfect > NEGLIGIBLE
-    if negative <= 0.9 * max(int(np.count_nonzero(positive)) - 4 * size, 0):
-        return positive.nonzero()[0]  # the distances are nearly circular
+    negative, arcs = (
+        np.count_nonzero(perfect < -NEGLIGIBLE / 100),
+        (perfect > NEGLIGIBLE).nonzero()[0],
+    )
+    if negative <= 0.9 * max(len(arcs) - 4 * size, 0):
+        return arcs  # the distances are nearly circular
     # It is mostly noise. Take the trivial splits and as many more.
     perfect[1 :: size + 1] = perfect[size - 1] = np.inf
-    bar = max(np.partition(perfect, -2 * size)[-2 * size], NEGLIGIBLE)
+    most = 2 * size
+    bar = np.partition(perfect.take(arcs), -most)[-most] if len(arcs) > most else NEGLIGIBLE
     return (perfect > bar).nonzero()[0]
 
 
@@ -70,23 +78,39 @@ def _entering(problem: Problem, arcs: Ints, weights: Floats) -> Ints:
 def exchange(problem: Problem, arcs: Ints, advance: Advance) -> tuple[Ints, Floats]:
     """Swap all negative weights for promising arcs at once. This is quick, but it can cycle."""
     entered, largest, fewest_wrong, stalled = len(arcs), 0, 0, 0
+    last_arcs, last_weights = arcs, np.zeros(len(arcs))
     while stalled < _STALLED_ROUNDS:
         advance(1)
-        weights = problem.solve(arcs)
-        kept = arcs[weights > 0]
-        negative = len(arcs) - len(kept)
+        weights, entering = problem.solve(arcs), NO_ARCS
+        kept = weights > 0
+        positive = int(np.count_nonzero(kept))
+        negative = len(arcs) - positive
         # Gains mislead while many weights are negative.
-        if negative <= min(0.15 * len(arcs), (0.6 * entered + 2) / (1 + 2 * stalled)):
+        if negative <= min(0.15 * len(arcs), 0.6 * entered + 10):
             entering = _entering(problem, arcs, weights)
             entered, stalled = len(entering), stalled + 1
             if not entered + negative:
                 return arcs, weights
-            if len(kept) > 1.02 * largest or entered + negative < fewest_wrong:
-                largest, fewest_wrong, stalled = max(largest, len(kept)), entered + negative, 0
-            kept = np.concatenate((kept, entering))
-            kept.sort()
-        arcs = kept
+            if positive > 1.02 * largest or entered + negative < fewest_wrong:
+                largest, fewest_wrong, stalled = max(largest, positive), entered + negative, 0
+        if stalled and negative > 1:
+            # Dropping one arc can rescue another, so drop only the half that reached 0 first.
+            before = np.zeros(len(arcs))
+            before[np.isin(arcs, last_arcs)] = last_weights[np.isin(last_arcs, arcs)].clip(0)
+            kept[~kept] = _later_half(_reach(before[~kept], weights[~kept]))
+        last_arcs, last_weights = arcs, weights
+        arcs = np.concatenate((arcs[kept], entering))
+        arcs.sort()
     return _descend(problem, arcs, advance)
+
+
+def _reach(weights: Floats, goal: Floats) -> Floats:
+    """The share of the way to its goal, which is not positive, at which each weight reaches 0."""
+    return weights / (weights - goal).clip(np.finfo(float).tiny)
+
+
+def _later_half(values: Floats) -> Bools:
+    return values.argsort(kind="stable").argsort() >= len(values) / 2
 
 
 def _descend(problem: Problem, arcs: Ints, advance: Advance) -> tuple[Ints, Floats]:
@@ -119,7 +143,7 @@ def _walk(problem: Problem, arcs: Ints, weights: Floats, advance: Advance) -> tu
     while (blocked := (goal := problem.solve(arcs)) <= 0).any():
         advance(1)
         reach = np.full(len(arcs), np.inf)
-        reach[blocked] = weights[blocked] / (weights - goal)[blocked].clip(np.finfo(float).tiny)
+        reach[blocked] = _reach(weights[blocked], goal[blocked])
         kept = reach > reach.min()
         arcs, weights = arcs[kept], (weights + reach.min() * (goal - weights)).clip(0)[kept]
     return arcs, goal

@@ -70,10 +70,13 @@ def pack(front: Floats, width: int, rows: Floats) -> None:
 
 
 @kernel
-def substitute(rows: Floats, pivots: int, width: int, values: Floats) -> None:
-    """Find the first `pivots` of `values` from the rest and from the packed, eliminated rows."""
+def substitute(rows: Floats, stride: int, pivots: int, width: int, values: Floats) -> None:
+    """Find the first `pivots` of `values` from the rest and from the eliminated rows.
+
+    The rows start `stride` numbers apart or, if that is 0, lie as `pack` left them.
+    """
     for pivot in range(pivots - 1, -1, -1):
-        row = rows[pivot * (2 * width - pivot - 1) // 2 :]
+        row = rows[pivot * stride if stride else pivot * (2 * width - pivot - 1) // 2 :]
         rest = row[width - 1]
         for column in counted(pivot + 1, width - 1):
             rest -= row[column] * values[column]

@@ -1,39 +1,53 @@
-"""Weighted least squares on a set of arcs, whose normal equations have no structure to exploit."""
+"""Least squares on a set of arcs by plain elimination: for a small circle, or with variances."""
 
 from __future__ import annotations
 
 import numpy as np
 
-from nexusnet.methods.neighbornet.cholesky import eliminate, pack, substitute, workspace
+from nexusnet.methods.neighbornet.cholesky import PANEL, eliminate, padded, substitute, workspace
 from nexusnet.model.arrays import Floats, Ints
 from nexusnet.runtime.jit import kernel, lanes
 
 
 @kernel
-def _assemble(parted: Floats, starts: Ints, stops: Ints, front: Floats) -> None:
-    """Sum the precision of the pairs that two arcs both part, from the sums for single arcs."""
-    for row in range(len(starts)):
-        a, b = starts[row], stops[row]
-        for j in lanes(row, len(starts)):
-            # The arcs are sorted, so their four ends lie in the order a, p, q, r.
-            c, d = starts[j], stops[j]
-            inner, r = np.minimum(b, d), np.maximum(b, d)
-            p, q = np.minimum(c, inner), np.maximum(c, inner)
-            by_one = parted[a, p] + parted[q, r] + parted[a, r] + parted[p, q]
-            by_one -= parted[a, q] + parted[p, r]
-            front[row, j] = (parted[a, b] + parted[c, d] - by_one) * 0.5
+def _assemble(
+    starts: Ints, stops: Ints, to_start: Floats, to_stop: Floats, right: Floats, front: Floats
+) -> None:
+    """Sum the precision of the pairs that two arcs both part, from the sums for single arcs.
+
+    Of the three ways to pair off the arcs' four ends, the one that crosses has the largest sum.
+    """
+    count, own = len(starts), front[len(starts)]
+    for j in range(count):
+        own[j] = to_stop[starts[j], j]
+    for row in range(count):
+        a, b, mine = starts[row], stops[row], own[row]
+        for j in lanes(row & -PANEL, count):
+            alike, unlike = to_start[a, j] + to_stop[b, j], to_stop[a, j] + to_start[b, j]
+            largest = np.maximum(mine + own[j], np.maximum(alike, unlike))
+            front[row, j] = largest - (alike + unlike) * 0.5
+        for j in lanes(count, padded(count + 1)):
+            front[row, j] = right[row]
 
 
-def solve(parted: Floats, arcs: Ints, right: Floats) -> Floats:
-    """Solve the normal equations, given the total precision of the pairs that each arc parts."""
-    count, width = len(arcs), len(arcs) + 1
-    front, panel = workspace(width)
-    front.fill(0)
-    starts, stops = np.divmod(arcs, len(parted))
-    _assemble.sized(80 * count)(parted, starts, stops, front)
-    front[:count, count] = right
-    eliminate.sized(3 * count * count)(front, count, width, panel)
-    rows, weights = np.empty(width * (width + 1) // 2), np.empty(count)
-    pack.sized(10 * count)(front, width, rows)
-    substitute.sized(count * count)(rows, count, width, weights)
-    return weights
+class DenseSolver:
+    """Solves normal equations, given the total precision of the pairs that each arc parts.
+
+    That table is symmetric, with the two ends of an arc for its row and column.
+    """
+
+    def __init__(self, parted: Floats) -> None:
+        self.parted = parted
+        self._front, self._panel = workspace(4 * len(parted))
+
+    def __call__(self, arcs: Ints, right: Floats) -> Floats:
+        count = len(arcs)
+        if count >= len(self._front):
+            self._front, self._panel = workspace(count + count // 8 + 1)
+        front, weights = self._front, np.empty(count)
+        starts, stops = np.divmod(arcs, len(self.parted))
+        to_start, to_stop = self.parted.take(starts, axis=1), self.parted.take(stops, axis=1)
+        _assemble.sized(40 * count)(starts, stops, to_start, to_stop, right, front)
+        eliminate.sized(3 * count * count)(front, count, count + 1, self._panel)
+        substitute.sized(count * count)(front.ravel(), len(front), count, count + 1, weights)
+        return weights

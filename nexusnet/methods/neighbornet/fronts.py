@@ -225,7 +225,7 @@ def _solve(
         pivots += index == len(fronts) - 1
         for j in range(pivots, count):
             values[j] = weights[variables[j]]
-        substitute(rows[fronts[index, _STORED] :], pivots, count + 1, values)
+        substitute(rows[fronts[index, _STORED] :], 0, pivots, count + 1, values)
         for j in range(pivots):
             weights[variables[j]] = values[j]
 

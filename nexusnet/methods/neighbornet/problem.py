@@ -9,12 +9,15 @@ from functools import partial
 import numpy as np
 
 from nexusnet.errors import InputError
-from nexusnet.methods.neighbornet import dense, fronts
+from nexusnet.methods.neighbornet import fronts
 from nexusnet.methods.neighbornet.circle import NO_ARCS, NO_WEIGHTS, Circle
+from nexusnet.methods.neighbornet.dense import DenseSolver
 from nexusnet.methods.neighbornet.variances import Variance, variances_on
 from nexusnet.model.arrays import Bools, Floats, Ints
 from nexusnet.runtime.jit import interruptible
 
+SMALL = 24
+"""Up to this many taxa, plain elimination is as quick as fronts, and much quicker to compile."""
 # A distance below this share of the largest is a zero with rounding noise.
 _ZERO = 1e-10
 # A sum of precisions must keep a few digits for one that is this many times smaller.
@@ -26,16 +29,15 @@ _LONG_COST, _MOST_COST = 2e9, 1e12
 class Problem:
     """Minimise the sum over pairs of precision · (distance - induced distance)²."""
 
-    precision: Floats | None = None
-
-    def __init__(self, circle: Circle) -> None:
-        self.circle = circle
+    def __init__(self, circle: Circle, precision: Floats | None = None) -> None:
+        self.circle, self.precision = circle, precision
         self.pull = circle.descent(NO_ARCS, NO_WEIGHTS, self.precision).copy()
         """The right-hand side of the normal equations, for every arc."""
         self.tolerance = 2e-15 * circle.steps
         """The most that rounding is expected to add to `gains`."""
         self.effort = 0.0
         """The work of all calls of `solve` so far, in multiplications or as much time."""
+        self._dense = DenseSolver(_pairs_parted(circle.size)) if circle.size <= SMALL else None
 
     def gains(self, arcs: Ints, weights: Floats) -> Floats:
         """For every arc, how much more weight on it would help. At the optimum none would."""
@@ -43,10 +45,7 @@ class Problem:
 
     def best_moves(self, arcs: Ints, weights: Floats) -> Floats:
         """For every arc, the best change to its weight if all others stay as they are."""
-        places = np.arange(self.circle.size)
-        lengths = np.abs(places - places[:, None])
-        parted: Ints = np.maximum(lengths * (len(places) - lengths), 1)
-        return self.gains(arcs, weights) / parted
+        return self.gains(arcs, weights) / _pairs_parted(self.circle.size).clip(1)
 
     def explained(self, arcs: Ints, weights: Floats) -> float:
         """How much the best weights for these arcs take off the error."""
@@ -85,6 +84,8 @@ class Problem:
         return weights if small else self.solve(arcs, weights)
 
     def _solver(self, arcs: Ints) -> tuple[float, Callable[[Floats], Floats]]:
+        if self._dense:
+            return len(arcs) ** 3 / 6, partial(self._dense, arcs)
         plan = fronts.plan(self.circle.size, arcs)
         return plan.cost, partial(fronts.solve, self.circle.size, plan)
 
@@ -112,29 +113,33 @@ class WeightedProblem(Problem):
 
     def __init__(self, circle: Circle, variances: Floats) -> None:
         apart = (circle.target > _ZERO) | (variances > _ZERO * variances.max())
-        self.precision = _precisions(circle, apart, variances)
-        super().__init__(circle)
-        self.parted = circle.arc_sums(self.precision.copy())
-        """The total precision of the pairs that each arc parts."""
+        super().__init__(circle, precision := _precisions(circle, apart, variances))
+        parted = circle.arc_sums(precision.copy())
+        self._dense = DenseSolver(parted + parted.T)
         allowed = np.triu(circle.arc_sums(np.triu(~apart, 1).astype(np.float64)) == 0, 1)
-        self.scale = np.divide(1, self.parted, out=np.zeros(apart.shape), where=allowed)
+        self.scale = np.divide(1, parted, out=np.zeros(apart.shape), where=allowed)
         self.tolerance = 1e-16
 
     def gains(self, arcs: Ints, weights: Floats) -> Floats:
         gains = self.circle.descent(arcs, weights, self.precision)
+        gains -= np.abs(gains.take(arcs)).max(initial=0)  # these would be 0 but for rounding
         gains *= self.scale
         return gains
 
     def best_moves(self, arcs: Ints, weights: Floats) -> Floats:
-        moves = self.gains(arcs, weights)
+        moves = self.circle.descent(arcs, weights, self.precision) * self.scale
         moves.put(arcs[self.scale.take(arcs) == 0], -np.inf)
         return moves
 
     def permitted(self, arcs: Ints) -> Ints:
         return arcs[self.scale.take(arcs) > 0]
 
-    def _solver(self, arcs: Ints) -> tuple[float, Callable[[Floats], Floats]]:
-        return len(arcs) ** 3 / 6, partial(dense.solve, self.parted, arcs)
+
+def _pairs_parted(size: int) -> Floats:
+    """For each two cut points, how many pairs their arc parts."""
+    places = np.arange(size, dtype=np.float64)
+    lengths = np.abs(places - places[:, None])
+    return np.asarray(lengths * (size - lengths))
 
 
 def _precisions(circle: Circle, apart: Bools, variances: Floats) -> Floats:

@@ -92,6 +92,19 @@ def test_many_fronts_match_scipy(kind):
     assert_optimal(matrix, neighbor_net(matrix))
 
 
+@given(matrices())
+def test_fronts_match_scipy_on_small_circles_too(matrix):
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(problem, "SMALL", 0)
+        assert_optimal(matrix, neighbor_net(matrix))
+
+
+@pytest.mark.parametrize("kind", ["cognates", "duplicates"])
+def test_variances_match_scipy_from_an_unweighted_start(kind):
+    matrix = KINDS[kind](34, 2)
+    assert_optimal(matrix, neighbor_net(matrix, variance="fm2"), "fm2")
+
+
 @pytest.mark.parametrize("bold", [True, False])
 @given(matrix=matrices(smallest=6), variance=st.sampled_from(VARIANCES))
 def test_the_fallback_from_cycling_is_exact_by_itself(bold, matrix, variance):
