@@ -27,7 +27,7 @@ def test_a_super_network_cannot_lose_a_split_that_every_order_gives():
     splits = document.splits
     others = [splits.members(index) != ["t4", "t5"] for index in range(len(splits))]
     verdict = verify(document.replace(splits.take(np.flatnonzero(others))))
-    assert "lacks the split of 't4', 't5'" in verdict.notes[-1]
+    assert "lacks the split of 't4', 't5'" in verdict.reasons[0]
 
 
 def test_a_super_network_cannot_gain_a_split_that_no_order_gives():
@@ -36,4 +36,4 @@ def test_a_super_network_cannot_gain_a_split_that_no_order_gives():
     added = Splits.from_sides(splits.taxa, [[0, 1, 0, 1, 0, 0]], [7 / 15])
     bits, weights = np.vstack([splits.bits, added.bits]), np.append(splits.weights, added.weights)
     verdict = verify(document.replace(replace(splits, bits=bits, weights=weights)))
-    assert "no order of the Z-closure" in verdict.notes[-1]
+    assert "no order of the Z-closure" in verdict.reasons[0]
