@@ -134,6 +134,7 @@ class HaplotypeScene(Scene):
         """
         room = np.abs(np.diff(spans)).ravel() / (0.25 * self._tick) - 1
         ticked = (steps <= np.minimum(arrangement.MOST_TICKS, room)) & (not (steps % 1).any())
+        ticked &= steps > 0
         ticks = marks.add_ticks(self, spans[ticked], steps[ticked].astype(np.int64), self._tick)
         self._ink.append(ticks)
         font = self._lettering.font._replace(size=0.85 * self._lettering.font.size, italic=True)

@@ -46,7 +46,7 @@ def spanning_graph(data: Characters | DistancesLike, epsilon: float) -> TypeGrap
 
 
 def minimum_spanning_tree(distances: DistancesLike) -> Network:
-    """One minimum spanning tree. Taxa that links of length 0 join share a vertex.
+    """One minimum spanning tree. Taxa that are all at distance 0 share a vertex.
 
     Of equally short links, the one to the more central taxon is taken, as in GrapeTree (Zhou et
     al. 2018). A taxon is central if many are close to it, which makes it a likely founder.
@@ -58,8 +58,11 @@ def minimum_spanning_tree(distances: DistancesLike) -> Network:
     ranking = np.argsort(-closeness.round(6), kind="stable")
     joined, anchors = ranking[np.array(spanning_tree(matrix[np.ix_(ranking, ranking)]))[:, 1:]]
     apart, homes = matrix[joined, anchors] > 0, np.arange(len(matrix))
-    for taxon, anchor in zip(joined[~apart], anchors[~apart], strict=True):
-        homes[taxon] = homes[anchor]
+    for link in np.flatnonzero(~apart):
+        # A taxon with missing data may be at distance 0 from two that differ, which must not merge.
+        home = homes[anchors[link]]
+        apart[link] = matrix[joined[link], homes == home].any()
+        homes[joined[link]] = joined[link] if apart[link] else home
     _, firsts, groups = np.unique(homes, return_index=True, return_inverse=True)
     check_size(len(firsts))
     taxon_types, pairs = firsts.argsort().argsort()[groups], (anchors[apart], joined[apart])
