@@ -196,3 +196,7 @@ def test_a_range_that_splitstree4_ran_together(other, members):
     matrix = data("", f"a {'0' * 15}", 1, 15)
     document = read(f"{matrix}begin sets; charset x=12; charset y={other}; end; [Sets]")
     assert document.sets.character_sets["x"] == members
+
+
+def test_the_empty_splits_block_of_splitstree4():
+    assert len(read(f"{TAXA}begin splits; dimensions ntax=0 nsplits=0; matrix; end;").splits) == 0

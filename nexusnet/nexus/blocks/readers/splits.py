@@ -85,7 +85,8 @@ class SplitMatrixReader(BlockReader):
     def columns(self, names: list[str]) -> tuple[dict[str, list[str]], Bytes]:
         """The words of each of the named fields, and the sides in the form of `Splits.bits`."""
         rows, table = self.get("matrix"), []
-        self.check_count("ntax", len(self.index), "taxa")
+        if rows:  # SplitsTree4 writes ntax=0 when a filter leaves no split
+            self.check_count("ntax", len(self.index), "taxa")
         for row in rows:
             lacking = len(names) - len(row.fields)
             words = [*row.fields, *row.numbers.split(None, max(lacking, 0)), ""]
