@@ -33,14 +33,15 @@ _ordering = partial(Method, (Distances,), Cycle)
 METHODS = [
     _ordering("neighbor-net", None, ".methods.neighbornet:ordering",
         "The Neighbor-Net ordering", traits=Trait.IMPLIED, check=OrderingSearched(),
-        cites=("Bryant and Moulton 2004",)),
+        cites=("Bryant and Moulton 2004",), title="Neighbor-Net"),
     _ordering("best-fit", None, ".methods.neighbornet:best_fit_ordering",
-        "A search for a lower squared error; independent of row order"),
+        "A search for a lower squared error; independent of row order",
+        title="a search for the ordering with the best least-squares fit"),
 
     Method((Distances, Cycle), Splits,
         "neighbor-net", "NeighborNet", ".methods.neighbornet:circular_splits",
         "Exact least-squares weights on the cycle", (VARIANCE,),
         variant=Variant(".splitstree4.solver:circular_splits"), check=StoppingRule(),
-        cites=("Bryant and Moulton 2004",)),
+        cites=("Bryant and Moulton 2004",), title="Neighbor-Net"),
 ]
 # fmt: on
