@@ -63,7 +63,7 @@ def as_flags(changes: Changes) -> list[str]:
     words = []
     for name, value in changes.items():
         flag = name.replace("_", "-")
-        for each in value if isinstance(value, list | tuple) else [value]:
+        for each in value if isinstance(value, list | tuple) else [value] * (value is not None):
             switch = f"--{flag}" if each else f"--no-{flag}"
             words.append(switch if isinstance(each, bool) else f"--{flag} {each}")
     return words

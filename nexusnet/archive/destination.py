@@ -4,11 +4,13 @@ from __future__ import annotations
 
 import os
 import re
+from collections import Counter
 from collections.abc import Collection, Iterable, Mapping, Sequence
+from contextlib import suppress
 from pathlib import Path
 
 from nexusnet.archive.entry import Entry, Outcome, Settings
-from nexusnet.archive.journal import NAME, REPORT, Journal, digest
+from nexusnet.archive.journal import NAME, REPORT, Journal, Origin, digest
 from nexusnet.errors import InputError, listing
 from nexusnet.files import PARTIAL_SUFFIX, is_read_only, write_atomically
 from nexusnet.messages import note
@@ -25,8 +27,9 @@ _BRANCHES = (".nex", *(f".{number}.nex" for number in range(2, 10)))
 
 
 class Destination:
-    def __init__(self, folder: Path, settings: Settings) -> None:
-        self.folder = folder
+    def __init__(self, folder: Path, source: Path, settings: Settings, flags: str) -> None:
+        self.folder, self._source = folder, source
+        self._origin = Origin(_way_to(source, folder), flags)
         self.journal = Journal(folder, settings)
         self._endings = ["", *_BRANCHES, *((".stored.svg", ".svg") if settings.figures else ())]
         self._unwritten: set[str] = set()
@@ -40,16 +43,15 @@ class Destination:
         """The files that are in place for a file of the archive."""
         return () if path in self._unwritten else self.journal.latest_outputs(path)
 
-    def check(self, archive: Collection[str], unfinished: Iterable[str]) -> list[str]:
+    def check(self, archive: Collection[str], unfinished: Collection[str]) -> list[str]:
         """Refuse, before anything is written, a run that would destroy somebody's work.
 
         Returns the files of the archive whose outputs are there, but in no line of the journal.
         That line may have been damaged, so they are ours if the same bytes come out again.
         """
-        earlier = self.journal.paths
-        if earlier and earlier.isdisjoint(archive):
+        if others := self._of_another_archive(archive, unfinished):
             raise InputError(
-                f"'{self.folder}' holds the results of another archive: {listing(sorted(earlier))}"
+                f"'{self.folder}' holds the results of another archive: {listing(sorted(others))}"
                 ". Nothing was written. Choose another output folder, or delete this one first"
             )
         origins = {
@@ -71,6 +73,32 @@ class Destination:
                 "read-only. Nothing was written. Allow writing, or choose another output folder"
             )
         return list(dict.fromkeys(origins[name] for name in foreign))
+
+    def _of_another_archive(self, archive: Collection[str], unfinished: Iterable[str]) -> set[str]:
+        """The results that this run would replace or remove, although they are not its own.
+
+        An archive that was renamed is known by the names of its files.
+        """
+        earlier = self.journal.paths
+        if earlier.isdisjoint(archive):
+            return earlier
+        at_stake = earlier.difference(archive) | earlier.intersection(unfinished)
+        return {path for path in at_stake if self._is_from_elsewhere(path)}
+
+    def _is_from_elsewhere(self, path: str) -> bool:
+        origin = self.journal.origin(path)
+        with suppress(OSError, ValueError):  # that folder is gone
+            return bool(origin and not (self.folder / origin.archive).samefile(self._source))
+        return False
+
+    def note_other_flags(self, unfinished: Iterable[str]) -> None:
+        origins = filter(
+            None, map(self.journal.origin, self.journal.paths.intersection(unfinished))
+        )
+        for flags, count in Counter(origin.flags for origin in origins).items():
+            if flags != self._origin.flags:
+                made = f"with {flags}" if flags else f"without {self._origin.flags}"
+                note(f"replacing {count} results made {made}; to keep both, use two output folders")
 
     def refusal(self, names: Sequence[str]) -> InputError:
         return InputError(
@@ -102,7 +130,7 @@ class Destination:
             raise FileExistsError(0, "another file has taken its name", str(self.folder / taken[0]))
         outdated = [name for name in self.journal.outputs(entry.path) if name not in files]
         self._remove(outdated, f"this run makes no such file from {entry.path}")
-        self.journal.add(entry, files, original if outcome.settled else "")
+        self.journal.add(entry, files, self._origin, original if outcome.settled else "")
         self._unwritten.add(entry.path)
         for name, data in files.items():
             (self.folder / name).parent.mkdir(parents=True, exist_ok=True)
@@ -139,3 +167,11 @@ class Destination:
             return digest(file.read_bytes()) if inside and file.is_file() else None
         except (OSError, ValueError):
             return None
+
+
+def _way_to(source: Path, folder: Path) -> str:
+    """A relative path, so that the two folders can be moved together."""
+    try:
+        return os.path.relpath(os.path.realpath(source), os.path.realpath(folder))
+    except ValueError:  # on Windows, another drive
+        return os.path.realpath(source)

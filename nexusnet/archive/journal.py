@@ -7,7 +7,7 @@ import json
 from collections.abc import Mapping
 from contextlib import suppress
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 from nexusnet import __version__
 from nexusnet.archive.entry import Entry, Settings
@@ -20,6 +20,15 @@ REPORT = ""
 
 def digest(data: bytes) -> str:
     return hashlib.sha256(data).hexdigest()
+
+
+class Origin(NamedTuple):
+    """What a run was given."""
+
+    archive: str
+    """Its folder, relative to the output folder."""
+    flags: str
+    """Those that shape the results, as typed."""
 
 
 class Journal:
@@ -77,10 +86,17 @@ class Journal:
         current = line and line.get("key") == self._key(original, line)
         return Entry.from_json(line["entry"]) if line and current else None
 
-    def add(self, entry: Entry, files: Mapping[str, bytes], original: str = "") -> None:
+    def origin(self, path: str) -> Origin | None:
+        """Where the latest outputs of `path` came from, if their line says."""
+        match self._lines.get(path):
+            case {"origin": [str(archive), str(flags)]}:
+                return Origin(archive, flags)
+        return None
+
+    def add(self, entry: Entry, files: Mapping[str, bytes], origin: Origin, original: str) -> None:
         """Note outputs that are about to be written. Without `original` they are never resumed."""
         digests = {name: digest(data) for name, data in files.items()}
-        line: dict[str, Any] = {"entry": entry._asdict(), "files": digests}
+        line: dict[str, Any] = {"entry": entry._asdict(), "files": digests, "origin": origin}
         line["key"] = original and self._key(original, line)
         self._take(line)
         with self._file.open("ab") as journal:

@@ -62,7 +62,8 @@ def rerun(
     refuse_overlap(folder, found, output)
     if not found.nexus:
         raise InputError(f"there are no NEXUS files in '{folder}' or below it")
-    destination = Destination(output, settings)
+    flags = as_flags({**changes, "like": like, "from": start})
+    destination = Destination(output, folder, settings, " ".join(flags))
     entries = _finished(folder, found.nexus, destination)
     unfinished = [path for path in found.nexus if path not in entries]
     resources = workers.Resources(jobs, time_limit, scheduler)
@@ -74,6 +75,7 @@ def rerun(
             if taken := destination.in_the_way(outcome.files):
                 raise destination.refusal(taken)
 
+    destination.note_other_flags(unfinished)
     destination.prepare(found.nexus)
     if entries:
         note(f"{len(entries)} of {len(found.nexus)} files needed no new work")

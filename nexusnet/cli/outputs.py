@@ -3,31 +3,35 @@
 from __future__ import annotations
 
 import io
+import os
 import sys
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager, suppress
+from itertools import combinations
 from pathlib import Path
-from typing import Any
+from typing import IO, Any
 
 import click
 
 from nexusnet import files
 
-_NAMES_AN_INPUT = ("[IN]", "TABLE", "FILE")
+_NAMES_AN_OUTPUT = ("output", "plot", "haplotypes")
+_NAMES_AN_INPUT = ("TABLE", "FILE")
 
 
 @contextmanager
 def sparing_inputs(context: click.Context) -> Iterator[None]:
     """Refuse an output that cannot be written, or that the command reads, now or later."""
     given = context.params
-    outputs = [path for path in map(given.get, ("output", "plot")) if path and path != "-"]
+    outputs = [path for path in map(given.get, _NAMES_AN_OUTPUT) if path and path != "-"]
     for path in outputs:
         if not Path(path).parent.is_dir():
             raise click.UsageError(f"There is no folder '{Path(path).parent}'.")
         files.check_writable(path)
+    _refuse_twins(outputs, also_stdout=given.get("output") == "-")
     replaced = [path for path in outputs if _is_source(given, path)]
     for path in replaced:
-        if not _stays_nexus(given, path):
+        if not _keeps_its_content(given, path):
             raise click.UsageError(f"The output would overwrite the input '{path}'; rename it.")
     with files.bound_for(path for path in outputs if path not in replaced):
         # A table that the user names is spared even if the other flags leave it unread.
@@ -37,21 +41,41 @@ def sparing_inputs(context: click.Context) -> Iterator[None]:
         yield
 
 
+def _refuse_twins(outputs: list[str], *, also_stdout: bool) -> None:
+    # On Windows and macOS, names that differ in letter case are one file.
+    twins = [
+        one
+        for one, other in combinations(outputs, 2)
+        if os.path.realpath(one).casefold() == os.path.realpath(other).casefold()
+    ]
+    twins += [path for path in outputs if also_stdout and _is_behind(sys.stdout, path)]
+    if twins:
+        raise click.UsageError(f"Two outputs would go to '{twins[0]}'; give each its own name.")
+
+
+def _is_behind(stream: IO[str], path: str) -> bool:
+    """Whether the shell has redirected a stream to this file, as in `-o a.csv < a.csv`."""
+    with suppress(io.UnsupportedOperation):
+        return files.is_same_file(stream.fileno(), path)
+    return False
+
+
 def _is_source(given: Mapping[str, Any], output: str) -> bool:
     source = given.get("source")
-    if source == "-":  # as in `-o a.csv < a.csv`
-        with suppress(io.UnsupportedOperation):
-            return files.is_same_file(sys.stdin.fileno(), output)
+    reads_stdin = any(value == "-" for name, value in given.items() if name != "output")
+    if reads_stdin and _is_behind(sys.stdin, output):
+        return True
     return isinstance(source, str) and files.is_same_file(source, output)
 
 
-def _stays_nexus(given: Mapping[str, Any], path: str) -> bool:
-    """NEXUS may replace itself, as it keeps its content. Any other output would destroy it."""
+def _keeps_its_content(given: Mapping[str, Any], path: str) -> bool:
+    """NEXUS may replace itself, unless it would lose its samples or cease to be a workflow."""
     from nexusnet.formats.inputs import InputFile
     from nexusnet.formats.registry import names_nexus
     from nexusnet.nexus import is_nexus
 
-    if "dialect" not in given or path != given["output"]:
+    if "dialect" not in given or path != given["output"] or given.get("populations"):
         return False
     writes_nexus = given["to"] == "nexus" if given.get("to") else names_nexus(path)
-    return writes_nexus and is_nexus(InputFile(path).head)
+    is_workflow = files.suffix_of(path) in (".stree5", ".stree6")
+    return writes_nexus and not is_workflow and is_nexus(InputFile(path).head)

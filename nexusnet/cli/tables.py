@@ -82,6 +82,8 @@ def emit_with_figure(
     data: bytes, output: str, plot: str | None, draw: Callable[[str], object]
 ) -> None:
     """Write `data` and have `draw` save the figure at `plot`, or leave both files as they were."""
+    if suffix_of(output) == (".csv" if data.startswith(b"{") else ".json"):
+        raise click.UsageError(f"The flags ask for another format than the name '{output}' does.")
     closed_pipe = None
     with written_together():
         if plot:

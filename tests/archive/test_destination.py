@@ -54,14 +54,16 @@ def test_swapping_the_two_folders_spares_the_archive(archive, out):
     assert "'2010/five.nex', 'input.nex'" in refusal(out, archive)
 
 
-@pytest.mark.parametrize("name", ["input.nex", "report.json", "report.html", "input.nex.svg"])
+@pytest.mark.parametrize(
+    "name", ["input.nex", "report.json", "report.csv", "report.html", "input.nex.svg"]
+)
 def test_a_file_of_the_same_name_is_spared(archive, tmp_path, name):
     (tmp_path / "mine").mkdir()
     (tmp_path / "mine" / name).write_bytes(b"my work")
     assert f"'{name}'" in refusal(archive, tmp_path / "mine", "--figures")
 
 
-@pytest.mark.parametrize("name", ["input.nex", "report.json", "report.html"])
+@pytest.mark.parametrize("name", ["input.nex", "report.json", "report.csv", "report.html"])
 def test_an_edited_output_is_spared_until_it_is_moved_away(archive, out, name):
     with (out / name).open("ab") as file:
         file.write(b"\n")
@@ -82,6 +84,28 @@ def test_the_results_of_another_archive_are_spared(out, tmp_path):
     (tmp_path / "b").mkdir()
     shutil.copyfile(REFERENCE / "nnet_04.nex", tmp_path / "b/other.nex")
     assert "another archive: '2010/five.nex', 'input.nex'" in refusal(tmp_path / "b", out)
+
+
+def test_another_archive_is_known_although_it_shares_names(archive, out, tmp_path):
+    other = shutil.copytree(archive, tmp_path / "b")
+    shutil.copyfile(REFERENCE / "nnet_04.nex", other / "input.nex")
+    assert "another archive: 'input.nex'." in refusal(other, out)
+    shutil.copyfile(archive / "input.nex", other / "input.nex")
+    (other / "2010/five.nex").unlink()
+    assert "another archive: '2010/five.nex'." in refusal(other, out)
+
+
+def test_an_archive_that_was_renamed_and_edited_resumes(archive, out, tmp_path):
+    renamed = archive.rename(tmp_path / "renamed")
+    shutil.copyfile(REFERENCE / "nnet_04.nex", renamed / "input.nex")
+    assert "1 of 2 files needed no new work" in command("rerun", renamed, "-o", out).stderr
+
+
+def test_results_made_with_other_flags_are_not_replaced_in_silence(archive, out):
+    said = command("rerun", archive, "-o", out, "--method", "nj").stderr
+    assert "replacing 2 results made without --method nj" in said
+    assert "made with --method nj" in command("rerun", archive, "-o", out).stderr
+    assert "replacing" not in command("rerun", archive, "-o", out, "--figures").stderr
 
 
 def test_a_read_only_output_is_spared(archive, out):
@@ -122,6 +146,7 @@ DAMAGE = {
     "no key": lambda line: json.dumps({"entry": line["entry"], "files": line["files"]}),
     "no files": lambda line: json.dumps(line | {"files": None}),
     "odd files": lambda line: json.dumps(line | {"files": {"\0": "", "../archive/input.nex": ""}}),
+    "odd origin": lambda line: json.dumps(line | {"key": "", "origin": ["\0", ""]}),
     "odd path": lambda line: json.dumps(line | {"entry": line["entry"] | {"path": [1]}}),
     "odd status": lambda line: json.dumps(line | {"entry": line["entry"] | {"status": "failed"}}),
     "odd digest": lambda line: json.dumps(line | {"files": dict.fromkeys(line["files"], 0)}),

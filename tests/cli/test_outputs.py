@@ -25,6 +25,7 @@ def folder(tmp_path, monkeypatch):
     for name in ("a.nex", "t.tre", "a.svg"):
         shutil.copyfile(REFERENCE / "nnet_05.nex", name)
     shutil.copyfile(FIXTURES / "tutorials/villages.csv", "v.csv")
+    shutil.copyfile(FIXTURES / "workflows/branches.stree6", "w.stree6")
     for name in ("r.csv", "r.svg"):
         shutil.copyfile(FIXTURES / "tutorials/regions.csv", name)
     (tmp_path / "texts").mkdir()
@@ -58,6 +59,11 @@ def shell(line, **environment):
         "words texts --stop-words list.txt -o list.txt",
         "cloud list.txt -o list.txt",
         "distances texts --method ncd -o texts/two.txt",
+        "run v.csv --method minimum-spanning --haplotypes v.csv",
+        "run v.csv --method minimum-spanning --groups r.csv --haplotypes r.csv",
+        "run a.nex --populations r.csv -o a.nex",
+        "run w.stree6 -o w.stree6",
+        "mantel a.nex v.csv -o v.csv",
     ],
 )
 def test_no_input_is_overwritten(line, tmp_path):
@@ -76,8 +82,24 @@ def test_every_command_with_an_output_file_guards_its_inputs():
 def test_an_input_is_known_through_links_and_redirection(tmp_path):
     (tmp_path / "link.csv").symlink_to("v.csv")
     assert "overwrite the input" in command("run", "v.csv", "-o", "link.csv", status=2).stderr
-    status, said = shell("n distances -o v.csv < v.csv")
-    assert (status, "overwrite the input" in said) == (2, True)
+    for line in ("distances", "mantel - a.nex"):
+        status, said = shell(f"n {line} -o v.csv < v.csv")
+        assert (status, "overwrite the input" in said) == (2, True)
+    assert "Two outputs" in shell("n run a.nex --plot f.svg > f.svg")[1]
+
+
+@pytest.mark.parametrize(
+    ("line", "message"),
+    [
+        ("run v.csv --method tcs --haplotypes h.csv -o texts/../H.csv", "Two outputs"),
+        ("mantel v.csv v.csv --json -o h.csv", "another format"),
+        ("treetest --counts 9,1,1,1,1,1,1,9 --per-taxon -o h.json", "another format"),
+    ],
+)
+def test_a_name_holds_one_output_of_its_own_format(line, message, tmp_path):
+    before = contents(tmp_path)
+    assert message in command(*line.split(), status=2).stderr
+    assert contents(tmp_path) == before
 
 
 def test_a_name_that_ends_in_gz_is_compressed(tmp_path):
