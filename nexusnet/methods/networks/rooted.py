@@ -13,6 +13,7 @@ import numpy as np
 from nexusnet.errors import InputError, listing
 from nexusnet.messages import note
 from nexusnet.methods.networks.directions import Angles, around_cycle
+from nexusnet.methods.networks.graph import UNREACHED, arrival_edges
 from nexusnet.methods.networks.layout import TooLargeError, draw_equal_angle
 from nexusnet.methods.networks.outline import draw_outline
 from nexusnet.model import Cycle, Label, Network, Splits, Taxa
@@ -54,6 +55,15 @@ def rooted_equal_angle(
     drawing = drawing.renumbered(numbers)._replace(taxon_vertices=drawing.taxon_vertices[1:])
     network = drawing.network(splits, to_scale=use_weights, weights=weights)
     return replace(network, vertex_labels={root: Label("root"), **network.vertex_labels})
+
+
+def outline_from(
+    splits: Splits, *, outgroup: Sequence[str] = (), use_weights: bool = True
+) -> Network:
+    """The outline of the rooted network, or of the unrooted one if there is no `outgroup`."""
+    if outgroup:
+        return rooted_equal_angle(splits, outgroup=outgroup, use_weights=use_weights, outline=True)
+    return draw_outline(splits, Angles(use_weights)).network(splits, to_scale=use_weights)
 
 
 def outgroup_taxa(splits: Splits, names: Sequence[str]) -> Bools:
@@ -101,24 +111,29 @@ def unrooted(network: Network) -> Network:
     """The network without its root, and with the edge that the root divided made whole again."""
     if (root := network.root) is None:
         return network
+    splits, weights = network.edge_splits, network.edge_weights
+    at_root, shrunk = np.flatnonzero((network.edges == root).any(axis=1)), splits < 0
+    if len(at_root) == 2:
+        shrunk[at_root[0]] = True
+        weights = weights + weights[at_root[0]] * (splits == splits[at_root[1]])
+    elif len(parts := np.setdiff1d(np.flatnonzero(shrunk), at_root)):
+        weights = weights + weights[parts[0]] * _other_parts(network, root, parts)
+    return _contracted(replace(network, edge_weights=weights), shrunk, root)
+
+
+def _other_parts(network: Network, root: int, parts: Ints) -> Bools:
+    """The edges of the split that cuts off from the root just the taxa that `parts` leave to it."""
     edges, splits = network.edges, network.edge_splits
 
-    def edges_at(vertex: int) -> Ints:
-        return np.flatnonzero((edges == vertex).any(axis=1))
+    def beyond(cut: Bools) -> Bools:
+        arrivals = arrival_edges(edges, ~cut, root, len(network.coordinates))
+        return np.asarray(arrivals[network.taxon_vertices] == UNREACHED)
 
-    weights, shrunk, at_root = network.edge_weights.copy(), splits < 0, edges_at(root)
-    if len(at_root) == 2:
-        fork, parts = root, at_root[:1]
-        shrunk[parts] = True
-    else:
-        fork = edges[at_root[0]].sum() - root
-        parts = np.setdiff1d(edges_at(fork)[shrunk[edges_at(fork)]], at_root)
-    for part in parts:
-        # Any other split at the fork crosses the divided one, so it is at both ends of the part.
-        beyond = edges_at(edges[part].sum() - fork)
-        divided = np.setdiff1d(splits[edges_at(fork)], splits[beyond[beyond != part]])
-        weights[np.isin(splits, divided)] += network.edge_weights[part]
-    return _contracted(replace(network, edge_weights=weights), shrunk, root)
+    far, fork = beyond(np.isin(np.arange(len(edges)), parts)), edges[(edges == root).any(axis=1)]
+    for split in splits[np.isin(edges, fork).any(axis=1) & (splits >= 0)]:
+        if (beyond(splits == split) != far).all():
+            return np.asarray(splits == split)
+    return np.zeros(len(edges), np.bool_)
 
 
 def _contracted(network: Network, shrunk: Bools, root: int) -> Network:

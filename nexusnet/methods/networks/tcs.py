@@ -25,6 +25,10 @@ from nexusnet.model.arrays import Floats, Ints
 _SCORES = np.array([-10, 20, -5])
 _MOST_STEPS = 10_000
 """The most vertices, at one for each mutation. It also stands for the length of no path."""
+_TOO_LONG = (
+    f"the network would need more than {_MOST_STEPS:,} mutations; tcs suits closely related "
+    "sequences, so use --parsimony 0.95 or minimum-spanning-tree"
+)
 _USUAL_PARSIMONY = 0.95
 
 
@@ -51,6 +55,8 @@ def tcs(characters: Characters, *, parsimony: float = 0) -> Network:
         note(f"links of more than {limit} steps, the {100 * level:g}% connection limit, {fate}")
     if parsimony:
         pairs, lengths = pairs[lengths <= limit], lengths[lengths <= limit]
+    if lengths.max(initial=0) >= _MOST_STEPS:
+        raise InputError(_TOO_LONG)
     graph = _Growth(matrix, min(_MOST_STEPS, len(matrix) + (lengths - 1).sum()))
     with progress("Joining haplotypes", len(pairs)) as advance:
         for link in _between_clusters(pairs, lengths, len(matrix)):
@@ -105,14 +111,11 @@ class _Growth:
     def join(self, first: int, second: int, left: Ints, right: Ints) -> None:
         """Join haplotypes of the clusters `left` and `right` by a path of their distance."""
         length = int(self._matrix[first, second])
-        if self._paths[first, second] <= length < _MOST_STEPS:
+        if self._paths[first, second] <= length:
             return
         start, stop, steps = self._best_course(first, second, left, right, length)
         if self._size + steps - 1 > len(self._paths):
-            raise InputError(
-                f"the network would need more than {_MOST_STEPS:,} mutations; tcs suits closely "
-                "related sequences, so use --parsimony 0.95 or minimum-spanning-tree"
-            )
+            raise InputError(_TOO_LONG)
         chain = [start, *range(self._size, self._size + steps - 1), stop]
         self._size += steps - 1
         for edge in pairwise(chain):
@@ -138,7 +141,7 @@ class _Growth:
 
     def _ways_out(self, haplotype: int, cluster: Ints, length: int) -> Ints:
         """Where a path from `haplotype` may fork: where no other of its cluster is closer."""
-        near = np.flatnonzero(self._paths[haplotype] < min(length, _MOST_STEPS))
+        near = np.flatnonzero(self._paths[haplotype] < length)
         closest = self._paths[near[:, None], cluster].min(axis=1)
         return np.asarray(near[closest == self._paths[haplotype, near]])
 

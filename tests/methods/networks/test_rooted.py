@@ -2,7 +2,7 @@ from dataclasses import replace
 
 import numpy as np
 import pytest
-from hypothesis import given
+from hypothesis import assume, given
 
 import nexusnet
 from nexusnet.errors import InputError
@@ -42,6 +42,7 @@ def test_taxa_lie_where_splitstree4_puts_them(name, outgroup, angle):
 def test_any_split_can_bear_the_root(rng):
     circular = rng.random() < 0.5
     splits = circular_splits(rng) if circular else any_splits(rng, count=6)
+    assume(len(splits))
     network = rooted_equal_angle(splits, outgroup=splits.members(rng.integers(len(splits))))
     np.testing.assert_allclose(path_lengths(network), separations(splits))
     np.testing.assert_allclose(drawn_lengths(network), network.edge_weights)
@@ -91,8 +92,11 @@ def test_an_outgroup_roots_a_split_network_and_the_file_remembers_it():
     data = pipe(source, f"run --outgroup {name}")
     rooted = parse(data, "out")
     assert stored_outgroup(rooted) == [name]
-    assert taxon_places(rooted.network)[1, 0] < 0 < rooted.network.root + 1
+    assert from_root(rooted.network).argmin() == 1
     assert command("run", stdin=data).stdout_bytes == data
     assert pipe(source, "run", f"network --outgroup {name}") == data
+    rim = parse(pipe(source, f"run --method outline --outgroup {name}"), "out").network
+    np.testing.assert_allclose(taxon_places(rim), taxon_places(rooted.network), atol=1e-6)
+    assert len(rim.edges) < len(rooted.network.edges)
     later = command("plot", "--outgroup", name, stdin=pipe(source, "run")).stdout
     assert later.count(">root<") == command("plot", stdin=data).stdout.count(">root<") == 1
