@@ -25,11 +25,11 @@ def median_network(
     are constant on one of its sides. With `ry`, only transversions count.
     """
     characters = purines_and_pyrimidines(characters) if ry else characters
+    if not relaxed_support:
+        return binary_splits(characters, min_weight=min_support, all_trivial=all_trivial)
     splits = binary_splits(characters, min_weight=0, all_trivial=False)
-    support = splits.weights
-    if relaxed_support:
-        varying = (characters.states != characters.states[0]).any(axis=0)
-        support = constant_on_a_side(splits, characters) @ (characters.effective_weights * varying)
+    varying = (characters.states != characters.states[0]).any(axis=0)
+    support = constant_on_a_side(splits, characters) @ (characters.effective_weights * varying)
     splits = splits.take(np.flatnonzero(support >= min_support))
     return with_cycle(with_trivial(splits, 0) if all_trivial else splits)
 

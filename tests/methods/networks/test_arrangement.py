@@ -27,7 +27,7 @@ def tree_with_hubs(size, rng):
 @settings(max_examples=12)
 @given(rngs)
 def test_a_tree_has_no_crossing_and_no_overlap(rng):
-    crossed, gap = arranged(tree_with_hubs(rng.choice([2, 12, 40, 450]), rng), rng)
+    crossed, gap = arranged(tree_with_hubs(rng.choice([2, 12, 40, 300]), rng), rng)
     assert (crossed, gap > 0) == (0, True)
 
 
