@@ -27,6 +27,10 @@ def median_network(
     recoded = ry and characters.datatype in ("dna", "rna")
     marked = binary.two_states(binary.purines_and_pyrimidines(plain) if recoded else plain)[1]
     splits = binary.column_splits(characters, marked)
+    if all_trivial and len(binary.with_trivial(splits, 1)) > len(splits):
+        note("SplitsTree4 gives an edge of length 1 to each taxon that no character sets apart")
+    if min_support > 1 and ((splits.sizes == 1) & (splits.weights < min_support)).any():
+        note("SplitsTree4 keeps the trivial splits, however little support they have")
     if relaxed_support and min_support > 1:
         note("SplitsTree4 takes the relaxed support, constant characters included, for the weight")
         cells = replace(plain, states=np.where(characters.states == GAP, GAP, plain.states))

@@ -101,7 +101,7 @@ class Tangle:
     def _places(self, now: Points, length: float, pivot: int | None) -> Points:
         """Rows of places for a group: shifted, or turned, stretched and mirrored about a pivot."""
         if pivot is None:
-            return now + length * _SHIFTS[:, None]
+            return np.asarray(now + length * _SHIFTS[:, None])
         way = np.exp(1j * np.angle(now[0] - self.points[pivot]))
         shape = (now - now[0]) / way
         shapes = np.array([shape, shape.conj()] if len(now) > 1 else [shape])
