@@ -128,13 +128,12 @@ class _Growth:
         """The ends and length of the new path with the best score; of equals, the shortest."""
         if length == 1:
             return first, second, 1
-        paths, between = self._paths, np.ix_(left, right)
+        paths, true = self._paths, self._matrix[np.ix_(left, right)]
         stops, courses = self._ways_out(second, right, length), []
-        true, present = self._matrix[between], paths[between]
         for start in self._ways_out(first, left, length).tolist():
             steps = length - int(paths[first, start]) - paths[second, stops].astype(np.int64)
             for stop, new in zip(stops[steps > 0].tolist(), steps[steps > 0].tolist(), strict=True):
-                through = np.minimum(present, paths[start, left, None] + new + paths[stop, right])
+                through = paths[start, left, None] + new + paths[stop, right]
                 courses.append((-_SCORES[np.sign(through - true) + 1].sum(), new, start, stop))
         _, new, start, stop = min(courses)
         return start, stop, new

@@ -1,7 +1,7 @@
 """The methods that give a network, and their options."""
 
+from dataclasses import replace
 from functools import partial
-from typing import Any
 
 from nexusnet.model import Characters, Distances, Network, Splits
 from nexusnet.pipeline.method import Holds, Method, ShowsSplits, Trait, Variant
@@ -25,13 +25,14 @@ _layout = partial(Method, (Splits,), Network, check=ShowsSplits())
 _BANDELT = ("Bandelt, Forster and Röhl 1999",)
 
 
-def _theirs(function: str) -> dict[str, Any]:
-    """The columns for a haplotype network that SplitsTree4 builds in a way of its own."""
-    return {
-        "variant": Variant(f".splitstree4.haplotypes:{function}"),
-        "check": Holds(f".splitstree4.haplotypes:{function}_fault"),
-        "cites": _BANDELT,
-    }
+def _with_theirs(row: Method, function: str) -> Method:
+    """A haplotype network that SplitsTree4 builds in a way of its own."""
+    return replace(
+        row,
+        variant=Variant(f".splitstree4.haplotypes:{function}"),
+        check=Holds(f".splitstree4.haplotypes:{function}_fault"),
+        earlier=replace(row, summary="gave the correct network even when it imitated SplitsTree4"),
+    )
 
 
 # fmt: off
@@ -60,19 +61,19 @@ METHODS = [
         "All medians of the two-state characters", (MIN_SUPPORT, RELAXED_SUPPORT, ALL_TRIVIAL, RY),
         variant=Variant(".splitstree4.median:median_network"), drawn_by="convex-hull",
         cites=("Bandelt et al. 1995",), title="the median network method"),
-    Method((Characters,), Network, "median-joining", "MedianJoining",
+    _with_theirs(Method((Characters,), Network, "median-joining", "MedianJoining",
         ".methods.networks.haplotypes:median_joining",
-        "Haplotype network with inferred ancestors", (EPSILON,), **_theirs("median_joining"),
-        title="the median-joining algorithm"),
+        "Haplotype network with inferred ancestors", (EPSILON,), cites=_BANDELT,
+        title="the median-joining algorithm"), "median_joining"),
     Method((Characters,), Network, "tcs", None, ".methods.networks.tcs:tcs",
         "Haplotype network by statistical parsimony", (PARSIMONY,),
         aliases=("statistical-parsimony",),
         cites=("Templeton, Crandall and Sing 1992", "Clement et al. 2002"),
         title="statistical parsimony"),
-    Method((Characters,), Network, "minimum-spanning", "MinSpanningNetwork",
+    _with_theirs(Method((Characters,), Network, "minimum-spanning", "MinSpanningNetwork",
         ".methods.networks.haplotypes:minimum_spanning_network",
         "Haplotype network of all minimum spanning trees", (EPSILON,),
-        **_theirs("minimum_spanning"), title="the minimum spanning network method"),
+        cites=_BANDELT, title="the minimum spanning network method"), "minimum_spanning"),
     Method((Distances,), Network, "minimum-spanning-distances", "MinSpanningNetworkForDistances",
         ".methods.networks.haplotypes:minimum_spanning_network",
         "The same from distances", (EPSILON,), cites=_BANDELT,
