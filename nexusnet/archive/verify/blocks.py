@@ -115,5 +115,6 @@ def _check_drawing(verdict: Verdict, check: ShowsSplits) -> Fault:
     network, shown = verdict.stored(Network), verdict.stored(Splits)
     fault = disagreement(network, shown)
     if fault is None and check.notes_moved_vertices and moved_vertices(network, shown):
+        verdict.has_moved_vertices = True
         verdict.notes.append("vertices of the NETWORK were moved after it was laid out")
     return fault

@@ -68,7 +68,7 @@ class Verdict:
         """The ordering on which the stored splits were computed."""
         self.earlier_step: Step | None = None
         """A step as release 0.1.0 took it, if only that gives the stored result."""
-        self.has_checked_support = False
+        self.has_checked_support = self.has_moved_vertices = False
 
         self.basis = document
         """What to regenerate: the document, with its recipe mended where the checks found how."""
