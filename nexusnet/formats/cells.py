@@ -17,14 +17,15 @@ MISSING_MARKS = frozenset(
 )
 
 _LOOK_ALIKES = {
-    **dict.fromkeys(["--", *"‐‑‒–—―−－ーｰ"], "-"),
+    **dict.fromkeys(["--", *"‐‑‒–—―−－ーｰ˗⁻₋﹣─━"], "-"),
     **dict.fromkeys("〇◯⚪⭕", "○"),
-    **dict.fromkeys("✕✖✗✘╳❌", "×"),
+    **dict.fromkeys("✕✖✗✘╳❌☓⨯", "×"),
     "＋": "+",
     "？": "?",
 }
 
 _NARROW = {code + 0xFEE0: code for code in range(0x21, 0x7F)}
+_ALSO_BETWEEN_ANSWERS = re.compile(r"[|・･]| (?:[+&~]|or) ")
 _FORMULA = r"(?='*[=+\-@＝＋－＠].)"
 _PLAIN_NUMBER = re.compile(r"[+-]?(?:\d++(?:\.\d*+)?|\.\d++)(?:[eE][+-]?\d++)?", re.ASCII)
 _EITHER_MARK = re.compile(r"[+-]?[1-9]\d{0,2}[.,]\d{3}")
@@ -156,9 +157,9 @@ def usual_spellings(cells: Sequence[str], fixed: Sequence[str] = ()) -> dict[str
 
 def _loosely(word: str) -> str:
     """The order of answers does not matter, but case does in 'A' and in X-SAMPA's 'kaN'."""
-    parts = listed_answers(word := narrow(word))
-    if len(parts) > 1 and not any(part[0].isdigit() for part in parts):  # a date is no list
-        word = "/".join(sorted(parts))
+    parts = listed_answers(_ALSO_BETWEEN_ANSWERS.sub(";", word := narrow(word)))
+    if len(parts) > 1 and not re.search(r"\d/\d", word):  # a date is no list
+        word = "/".join(sorted(map(plain_sign, parts)))
     word = word.removesuffix(".") or word
     return word.lower() if len(word) > 1 and (word.istitle() or word.isupper()) else word
 

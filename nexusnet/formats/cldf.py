@@ -24,7 +24,7 @@ from nexusnet.formats.options import ReadOptions
 from nexusnet.formats.tables.characters import read_characters
 from nexusnet.formats.tables.delimited import split_table
 from nexusnet.formats.tables.layout import Table, rectangular
-from nexusnet.formats.tables.lists import CLDF_VALUES
+from nexusnet.formats.tables.long import CLDF_VALUES
 from nexusnet.formats.tables.wordlist import WORDLIST_OPTIONS, Word, word_characters
 from nexusnet.formats.traits import with_traits
 from nexusnet.messages import note
@@ -94,9 +94,8 @@ class _Dataset:
             file = self._file(str(described.url))
             with located(file.name):
                 separator = dialect.delimiter if dialect else ","
-                rows = split_table(file.text(dialect.encoding if dialect else "utf-8"), separator)[
-                    0
-                ]
+                text = file.text(dialect.encoding if dialect else "utf-8")
+                rows, _ = split_table(text, separator)
                 grid = [row.cells for row in rectangular(rows)] if rows else []
             self._tables[table] = {name: tuple(cells) for name, *cells in zip(*grid, strict=True)}
         return self._tables[table]
@@ -158,7 +157,7 @@ def _read_values(
     rows = [Row(1, list(CLDF_VALUES))]
     for line, (language, feature, value, code) in enumerate(dataset.rows("ValueTable", *terms), 2):
         names = [languages.get(language, language), features.get(feature, feature)]
-        rows.append(Row(line, [*names, value or code, code]))
+        rows.append(Row(line, [*names, value, code]))
     if len(rows) < 2:
         raise InputError("the table of values is empty; get the whole dataset")
     characters = read_characters(

@@ -18,7 +18,7 @@ from nexusnet.model.alphabets import DOSAGES, MAX_STATES, MISSING
 MAX_CALLS = 2_000_000_000
 
 _NO_ALLELE = ("", ".", "?", "-", "-9", "-1", "NA", "NaN", "N")
-_ALLELE = re.compile(r"[0-9]+|[A-Z*]+")
+_ALLELE = re.compile(r"[0-9]+(\.[1-9])?|[A-Z*]+")
 
 
 class Calls(dict[str, int]):

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Sequence
+from pathlib import PurePath
 
 import numpy as np
 
@@ -16,8 +17,12 @@ from nexusnet.model.arrays import Bools, Floats
 from nexusnet.nexus.syntax.numbers import format_rows
 
 _BLANKS = MISSING_MARKS | {"*", "x", "X", "\\", "/", "."}
-_LIKENESS = re.compile(r"similar|identi|share|cogna|agree|percent|%|一致|類似|共有|共通")
-_UNLIKENESS = re.compile(r"distance|dissimilar|disagree|differen|diverg|\bkm\b|距離|不一致")
+_LIKENESS = re.compile(
+    r"similar|identi|share|cogna|agree|percent|correl|%|\b(ani|dst|pi hat)\b|一致|類似|共有|共通"
+)
+_UNLIKENESS = re.compile(
+    r"distance|dissimilar|disagree|differen|diverg|\b(km|dist|snps)\b|距離|不一致"
+)
 
 
 def value_of(cell: str, mark: str = ".") -> float:
@@ -81,7 +86,8 @@ def to_distances(
     if top is None and options.log_similarity:
         raise InputError("--log-similarity needs the top of the scale; add --similarity 100 or 1")
     if top is None and len(blank) == len(taxa) and options.read_as != "distances":
-        _ask_if_similarities(matrix, folded(title))
+        named_so = re.search(r"(?i)(?<!dis)similar|類似", PurePath(source).name)
+        _ask_if_similarities(matrix, folded(title) + " similar" * bool(named_so))
     if options.negative_as_zero:
         note(f"{source}: set {np.count_nonzero(np.tril(matrix < 0))} negative values to 0")
         np.maximum(matrix, 0, out=matrix)

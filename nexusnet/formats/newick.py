@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import re
+
 from nexusnet.formats.inputs import InputFile
 from nexusnet.formats.options import ReadOptions
 from nexusnet.model import Trees
@@ -11,6 +13,12 @@ from nexusnet.nexus.newick import format_trees, parse_newick
 
 def read(file: InputFile, options: ReadOptions) -> Document:
     return Document.of(parse_newick(file.text(options.encoding), file.name), source=file.name)
+
+
+def read_trace(file: InputFile, options: ReadOptions) -> Document:
+    """RevBayes writes a table, with a tree at the end of each row."""
+    trees = re.sub(r"(?m)\AIteration.*|^.*\t", "", file.text(options.encoding))
+    return Document.of(parse_newick(trees, file.name), source=file.name)
 
 
 def write(trees: Trees) -> str:

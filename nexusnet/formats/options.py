@@ -3,7 +3,8 @@
 from __future__ import annotations
 
 from collections.abc import Collection, Mapping
-from typing import Any, Literal, NamedTuple
+from numbers import Real
+from typing import Any, Literal, NamedTuple, get_args
 
 from nexusnet.errors import InputError, check_choice
 
@@ -11,6 +12,14 @@ ReadAs = Literal["characters", "distances", "wordlist", "interleaved", "sequenti
 Alphabet = Literal["dna", "rna", "protein", "standard"]
 Content = Literal["genotypes", "alleles", "transcriptions", "segments", "cognates", "places"]
 """What a table may hold besides characters in one of the alphabets."""
+
+_CHOICES = {
+    "read_as": get_args(ReadAs),
+    "taxa_in": ("rows", "columns"),
+    "decimal": ("point", "comma"),
+    "datatype": (*get_args(Alphabet), *get_args(Content)),
+    "partial_cognates": ("strict", "loose"),
+}
 
 
 class ReadOptions(NamedTuple):
@@ -55,8 +64,8 @@ class ReadOptions(NamedTuple):
     negative_as_zero: bool = False
     distance_named: bool = False
     """The job names its distance, and so says what a table of whole numbers holds. Not a flag."""
-    implied_datatype: Content | None = None
-    """What that distance needs, and so what a table is read as. Not a flag."""
+    implied_datatype: str | None = None
+    """What that distance needs: a `Content`, or 'categories'. Not a flag."""
     shared: bool = False
     """The options serve several files, so they need not all apply to this one. Not a flag."""
 
@@ -81,12 +90,20 @@ class ReadOptions(NamedTuple):
     @classmethod
     def of(cls, keywords: Mapping[str, Any]) -> ReadOptions:
         """From a Python call, in which one column or mark need not be put in a tuple."""
-        lists = {name for name, default in cls._field_defaults.items() if default == ()}
-        fields = dict(keywords)
+        fields = {}
         for name, value in keywords.items():
             check_choice("reading option", name, cls._fields)
-            if name in lists:
-                fields[name] = tuple(map(str, [value] if isinstance(value, str | int) else value))
+            if value is None:
+                continue
+            if isinstance(value, Mapping):  # ordinal={"size": ["low", "high"]}
+                value = [f"{key}={'<'.join(map(str, levels))}" for key, levels in value.items()]
+            if cls._field_defaults[name] == ():
+                value = tuple(map(str, [value] if isinstance(value, str | int) else value))
+            elif name in _CHOICES:
+                check_choice(name, value, _CHOICES[name])
+            elif name in ("similarity", "header_line") and not isinstance(value, Real):
+                raise InputError(f"{name} is {value!r}; give a number")
+            fields[name] = value
         return cls(**fields)
 
 

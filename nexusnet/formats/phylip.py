@@ -89,7 +89,7 @@ def _is_matrix(header: re.Match[str], lines: list[_Line], options: ReadOptions) 
     size = int(header[1])
     if int(header[2]) != size or options.read_as or options.datatype:
         return False
-    if re.search(r"\s\d+[.,]\d+\s*$", lines[-1][1]):
+    if re.search(r"\s(\d+[.,]\d+|\d[\d.]*[eE]-\d+)(\s|$)", lines[-1][1]):
         return True
     rows = [line.split()[1:] for _, line in lines]
     if len(rows) != size or any(len(row) != size or not "".join(row).isdecimal() for row in rows):

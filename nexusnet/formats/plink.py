@@ -16,7 +16,7 @@ from nexusnet.formats.inputs import InputFile
 from nexusnet.formats.matrices import to_distances
 from nexusnet.formats.names import distinct_taxa
 from nexusnet.formats.options import ReadOptions
-from nexusnet.formats.tables.layout import Table
+from nexusnet.formats.tables.layout import Table, with_columns
 from nexusnet.formats.traits import Facts, with_traits
 from nexusnet.model import Taxa
 from nexusnet.model.alphabets import MISSING
@@ -96,12 +96,15 @@ def read_raw(file: InputFile, options: ReadOptions) -> Document:
 
 def read_raw_table(table: Table) -> Document | None:
     """A .raw file after a trip through a spreadsheet or a DataFrame."""
-    start = int(not table.rows[0].cells[0])  # R and pandas number the rows
-    if table.rows[0].cells[start : start + len(PEDIGREE)] != PEDIGREE:
+    headings = [heading.upper() for heading in table.rows[0].cells[:7]]
+    if not {*headings} >= {*PEDIGREE}:
         return None
+    # R and pandas may number the rows, or move IID to the front.
+    places = [headings.index(heading) for heading in PEDIGREE]
+    places += range(max(places) + 1, len(table.rows[0].cells))
     lines = (
-        (line, "\t".join(cell.removesuffix(".0") or "NA" for cell in cells[start:]))
-        for line, cells in table.rows
+        (line, "\t".join(cell.removesuffix(".0") or "NA" for cell in cells))
+        for line, cells in with_columns(table.rows, places)
     )
     return _raw_document(lines, table.source)
 

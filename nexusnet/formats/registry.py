@@ -57,10 +57,10 @@ def _is_nexus(file: InputFile) -> bool:
 
 
 def _is_plink_matrix(file: InputFile) -> bool:
-    """Other programs call their files .dist too, but write no .id beside them."""
+    """With no .id beside it, a file of distances is an ordinary matrix. A .mibs is not."""
     suffix = suffix_of(file.name)
-    return suffix in (".mdist", ".mibs") or (
-        suffix == ".dist" and Path(file.name.removesuffix(".gz") + ".id").is_file()
+    return suffix == ".mibs" or (
+        suffix in (".dist", ".mdist") and Path(file.name.removesuffix(".gz") + ".id").is_file()
     )
 
 
@@ -147,6 +147,7 @@ FORMATS = (
         holds=("Trees",),
         suffixes=(".nwk", ".newick", ".tre"),
     ),
+    Format("revbayes", _starts(r"Iteration\t.*\n\d+\t.*\t\("), "newick:read_trace"),
     Format(
         "phylip",
         _is_phylip,
@@ -177,8 +178,11 @@ WRITABLE = {row.name: row for row in FORMATS if row.suffixes}
 
 # Both NEXUS and Newick files are called .tre. The later row, Newick, is written unless asked.
 _BY_SUFFIX = {suffix: row for row in FORMATS for suffix in row.suffixes}
-_FIGURES = r"\.(svg|pdf|png|html?|jpe?g|tiff?|eps|gif)"
-_FOREIGN = r"\.(xls[xmb]?|ods|docx?|json|xml|nexml|gml|zip|tar|tgz|bz2|xz|zst|7z|vcf|bed|parquet)"
+_FIGURES = r"\.(svgz?|pdf|png|html?|jpe?g|tiff?|e?ps|gif)"
+_FOREIGN = (
+    r"\.(xls[xmb]?|ods|docx?|(geo)?json|xml|nexml|[gk]ml|zip|tar|tgz|bz2|xz|zst|7z|parquet|bib"
+    r"|[bv]cf|[bp]ed|aln|mdist)"
+)
 
 
 def output_format(name: StrPath, to: str | None = None) -> Format:

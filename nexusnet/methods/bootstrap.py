@@ -2,12 +2,13 @@
 
 from __future__ import annotations
 
+import sys
 from collections import Counter
 from collections.abc import Callable, Generator
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
 from itertools import compress
-from time import perf_counter
+from time import perf_counter, thread_time
 from typing import TypeVar
 
 import numpy as np
@@ -116,14 +117,18 @@ def count_splits(
     return counts
 
 
+# On a busy machine only CPU time shows what a call costs, but on Windows that ticks at 16 ms.
+_clock = perf_counter if sys.platform == "win32" else thread_time
+
+
 def _in_order(work: Callable[[int], R], total: int, jobs: int) -> Generator[R, None, None]:
     """Map `work` in rounds. The first call of a round is timed, to see if threads would help."""
     length = _ROUND_PER_JOB * jobs
     with ThreadPoolExecutor(jobs) as pool:
         for first in range(0, total, length):
-            start = perf_counter()
+            start = _clock()
             result = work(first)
-            threaded = jobs > 1 and perf_counter() - start > _SECONDS_WORTH_THREADS
+            threaded = jobs > 1 and _clock() - start > _SECONDS_WORTH_THREADS
             yield result
             rest = range(first + 1, min(first + length, total))
             # Closing the pool's iterator cancels the calls that have not begun.

@@ -2,35 +2,42 @@
 
 from __future__ import annotations
 
+import io
 import os
 from collections.abc import Sequence
-from typing import TYPE_CHECKING, Any, cast
+from typing import TYPE_CHECKING, Any
 
 from numpy.typing import ArrayLike
 
 from nexusnet.errors import InputError
-from nexusnet.files import StrPath, write_atomically
+from nexusnet.files import StrPath, is_same_file, write_atomically
 from nexusnet.formats.inputs import InputFile
 from nexusnet.formats.options import ReadOptions
 from nexusnet.formats.reading import read_file
+from nexusnet.formats.registry import names_nexus
+from nexusnet.messages import collected_notes
 from nexusnet.model import Distances, Taxa, Tree, Trees, Value, trees
-from nexusnet.nexus import Document
+from nexusnet.nexus import Document, is_nexus
 
 if TYPE_CHECKING:
-    from nexusnet.formats.options import Content
     from nexusnet.pipeline.method import Method
 
-DocumentLike = Document | StrPath | Value | Tree | ArrayLike
+DocumentLike = Document | StrPath | io.IOBase | Value | Tree | ArrayLike
 
 
 def read(source: DocumentLike, **options: Any) -> Document:
-    """Read a file of any supported format, or a DataFrame. The content decides what it holds.
+    """Read a file of any supported format, an open file, or a DataFrame. The content decides.
 
     A list of paths is read as runs of trees. `options` are the fields of
-    `formats.options.ReadOptions`, such as `encoding`. Every block is checked here, so that bad
-    input raises InputError at once.
+    `formats.options.ReadOptions`, such as `encoding`. Bad input raises InputError at once, but a
+    fault in sets, traits or trees that no result needs does so only when they are asked for.
     """
-    return as_document(source, ReadOptions.of(options)).validated()
+    from nexusnet.pipeline.soundness import usable
+
+    document = as_document(source, ReadOptions.of(options))
+    with collected_notes():
+        usable(document)
+    return document
 
 
 def write(document: DocumentLike, path: StrPath, *, encoding: str | None = None) -> None:
@@ -40,7 +47,13 @@ def write(document: DocumentLike, path: StrPath, *, encoding: str | None = None)
     """
     from nexusnet.pipeline.convert import output_bytes
 
-    write_atomically(path, output_bytes(as_document(document), path, encoding=encoding))
+    document = as_document(document)
+    data = output_bytes(document, path, encoding=encoding)
+    is_input = document.source and is_same_file(document.source, path)
+    if is_input and not (names_nexus(path) and is_nexus(InputFile(path).head)):
+        name = os.fspath(path)
+        raise InputError(f"the output would overwrite the input '{name}'; give it another name")
+    write_atomically(path, data)
 
 
 def read_path(path: StrPath, options: ReadOptions) -> Document:
@@ -55,7 +68,7 @@ def reading_for(distance: Method | None, options: ReadOptions) -> ReadOptions:
     """The options for a job that names its distance, which says what a doubtful table holds."""
     if distance is None:
         return options
-    return options._replace(distance_named=True, implied_datatype=cast("Content", distance.reads))
+    return options._replace(distance_named=True, implied_datatype=distance.reads)
 
 
 def as_document(source: DocumentLike, options: ReadOptions | None = None) -> Document:
@@ -67,6 +80,9 @@ def as_document(source: DocumentLike, options: ReadOptions | None = None) -> Doc
         paths = [path for path in source if isinstance(path, str | os.PathLike)]
         if paths and len(paths) == len(source):
             return pooled_trees([read_path(path, options) for path in paths])
+    if isinstance(source, io.IOBase):
+        data = source.read()
+        return read_bytes(data.encode() if isinstance(data, str) else data, "<stream>", options)
     if hasattr(source, "columns"):
         from nexusnet.formats.frames import read_frame
 

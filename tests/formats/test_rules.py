@@ -1,5 +1,6 @@
 """Recognise, ask or refuse: a table gives its own values or a question, and the advice works."""
 
+import io
 import itertools
 import re
 import shlex
@@ -9,6 +10,7 @@ import pytest
 from hypothesis import assume, given, settings
 from hypothesis import strategies as st
 
+import nexusnet
 from nexusnet.errors import InputError
 from nexusnet.model import Characters, Distances
 from tests.formats.helpers import cells, notes_of, read, refusal, sample
@@ -283,3 +285,132 @@ def test_numbers_laid_out_as_genotypes_are_a_question(text):
 @pytest.mark.parametrize("text", ["id,a,b\nA,AG,CC\nB,GA,CC\n", "id,a,b\nA,Y,n\nB,y,N\n"])
 def test_spellings_that_mean_the_same(text):
     assert differences(read(text)) == [0, 0]
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "d;from;to\n0,1;A;B\n0,2;A;C\n0,3;B;C\n",
+        "one,family,two,family,d\nA,x,B,x,0.1\nA,x,C,y,0.2\nB,x,C,y,0.3\n",
+        "level_0,level_1,0\nA,B,0.1\nA,C,0.2\nB,C,0.3\n",
+        '"","c1","c2","d"\n"1",2,1,0.1\n"2",3,1,0.2\n"3",3,2,0.3\n',
+        "7,8,0.1\n7,9,0.2\n8,9,0.3\n",
+        "ref,query,d,p,hashes\nA,B,0.1,0,9/10\nA,C,0.2,0,8/10\nB,C,0.3,0,7/10\n",
+        "3 3\nA 0.0 0.1 0.2\nB 0.1 0.0 0.3\nC 0.2 0.3 0\n",
+    ],
+)
+def test_distances_as_other_programs_lay_them_out(text):
+    assert np.unique(read(text).matrix).tolist() == [0, 0.1, 0.2, 0.3]
+
+
+def test_a_missing_pair_is_named():
+    text = "a,b,d\n11,12,0.1\n11,13,0.2\n11,14,0.3\n12,13,0.1\n13,14,0.2\n"
+    assert "the pair '12' and '14'" in refusal(text)
+    genomes = "A\tA\t100\t9\t9\nA\tB\t98.5\t8\t9\nC\tC\t100\t9\t9\nB\tC\t90\t5\t9\n"
+    assert "'A' and 'C'; fastANI gives no value" in refusal(genomes)
+
+
+def test_a_file_that_is_called_similarities_is_a_question():
+    text = ",A,B,C\nB,0.9,,\nC,0.5,0.4,\nD,0.1,0.2,0.3\n"
+    assert read(text, "dissimilarities.csv")["A", "B"] == 0.9
+    with pytest.raises(InputError, match="--similarity 1 or"):
+        read(text, "similarities.csv")
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        ",ID,Dialect,a,b,Source\n0,D1,A,1,0,Ono\n1,D2,B,0,0,Ito\n2,D3,C,0,1,Abe\n",
+        "Language,ISO,a,b,Date\nA,aka,1,0,1.2.1998\nB,bis,0,0,2.2.1998\nC,chi,0,1,3.2.1998\n",
+        "Sample,Population,Lat,Lon,a,b\nA,N,26,127,1,0\nB,N,27,128,0,0\nC,S,28,129,0,1\n",
+        "code,iso,glottocode,Name,lat,lon,genus,family,a,b\n"
+        "A,x,x1,Aka,1,2,g,f,1,0\nB,y,y1,Bise,3,4,g,f,0,0\nC,z,z1,Chii,5,6,h,f,0,1\n",
+        "Dialect,a,b\nA,1,0\nB,0,0\nC,0,1\nMean,0.33,0.33\n",
+        "ID,Feature,Description,A,B,C\nGB1,tone,Has tone?,1,0,0\nGB2,case,Has case?,0,0,1\n",
+        ",variable,id,value\n0,a,A,1\n1,a,B,0\n2,a,C,0\n3,b,A,0\n4,b,B,0\n5,b,C,1\n",
+        "Witness,Variation unit,Reading\nA,1.1,1\nA,1.10,0\nB,1.1,0\nB,1.10,0\nC,1.1,0\nC,1.10,1\n",
+        "Ort,Frage,Antwort\nA,1,1\nA,2,0\nB,1,0\nB,2,0\nC,1,0\nC,2,1\n",
+        "language_id,parameter_id,value,code_id\nA,a,,1\nA,b,,0\nB,a,,0\nB,b,,0\nC,a,,0\nC,b,,1\n",
+        "地点,一,二\nA,O,×\nB,x,X\nC,☓,〇\n",
+        "site,a,b\nA,TRUE,False\nB,false,False\nC,false,true\n",
+    ],
+)
+def test_what_surrounds_the_characters_changes_nothing(text):
+    characters = read(text)
+    assert (characters.taxa, characters.states.tolist()) == (
+        ("A", "B", "C"),
+        [[1, 0], [0, 0], [0, 1]],
+    )
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "site,a,b\nA,de・mai,to|ak\nB,mai・de,ak|to\n",
+        'site,a,b\nA,"1, 2",12;3\nB,"2, 1",3;12\n',
+        "id,a,b\nA,9.3/10,200\nB,10/9.3,200\nC,10/10,200/204\n",
+        "Sample,Marker,Allele 1,Allele 2\nA,a,88,90\nA,b,12,12\nB,a,90,88\nB,b,12,12\n",
+        "# [1]CHROM\t[2]POS\t[3]A:GT\t[4]B:GT\nc1\t10\t0/1\t1|0\nc2\t20\t1/1\t1/1\n",
+        "IID,FID,PAT,MAT,SEX,PHENOTYPE,s_A\nA,f,0,0,1,-9,2\nB,g,0,0,2,-9,2\n",
+        "file,a,b,c\nA,INF-12,NIPH,30\nB,12,NIPH,30\nC,1,1,1\n",
+    ],
+)
+def test_the_first_two_taxa_are_the_same(text):
+    states = read(text).states
+    assert states[0].tolist() == states[1].tolist()
+
+
+def test_alleles_joined_by_a_dash_are_a_question():
+    text = "id,a,b\nA,120-124,88-88\nB,124-120,88-88\n"
+    assert [differences(found) for found in readings(text)] == [[0, 0], [0, 0.5]]
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Reference,P46,A,B\nRom 1:1,1,1,2\nRom 1:7,1,2,2\n",
+        "Line,A,B,C,D\none,ye,the,the,the\ntwo,king,king,king,kyng\nsix,ye,the,the,the\n",
+    ],
+)
+def test_a_collation_with_labels_is_a_question(text):
+    assert "A" in readings(text)[0].taxa
+
+
+def test_a_distance_that_compares_states_takes_whole_numbers_for_names():
+    text = "strain,a,b\nA,1,250\nB,14,-1\n"
+    assert "--nominal all" in refusal(text)
+    assert nexusnet.distances(io.StringIO(text), "hamming").distances["A", "B"] == 1
+
+
+def test_other_signatures():
+    assert read("\tdog\tcat\nA\thOnt\tkAt@\nB\thont\tkat\n").datatype == "transcriptions"
+    trace = "Iteration\tPosterior\tpsi\n0\t-9.5\t((a:1,b:1):1,c:1);\n10\t-8\t((a:1,c:1):1,b:1);\n"
+    assert len(read(trace).trees) == 2
+
+
+@pytest.mark.parametrize("options", [{"taxa_in": "cols"}, {"datatype": "x"}, {"similarity": "1"}])
+def test_python_checks_the_values_of_options(options):
+    with pytest.raises(InputError, match=next(iter(options))):
+        read(sample("villages.csv"), **options)
+
+
+def test_levels_may_be_a_mapping():
+    found = read("site,a\nA,low\nB,high\n", ordinal={"a": ["low", "high"]}, nominal=None)
+    assert found.state_labels == (("low", "high"),)
+
+
+def test_a_fault_in_an_unused_block_does_not_stop_read_and_run():
+    text = (
+        "#NEXUS\nbegin taxa; dimensions ntax=3; taxlabels a b c; end;\n"
+        "begin distances; matrix a 0 b 1 0 c 2 2 0; end;\nbegin sets; taxset old = 1-6; end;\n"
+    )
+    document = nexusnet.read(io.BytesIO(text.encode()))
+    assert document.to_bytes() == text.encode()
+    assert len(nexusnet.run(document).splits.weights) == 3
+
+
+def test_write_does_not_replace_the_table_that_was_read(tmp_path):
+    (path := tmp_path / "villages.csv").write_text(sample("villages.csv"), encoding="utf-8")
+    with pytest.raises(InputError, match="would overwrite the input"):
+        nexusnet.write(nexusnet.run(path), path)
+    assert path.read_text(encoding="utf-8") == sample("villages.csv")

@@ -19,7 +19,7 @@ from nexusnet.formats.tables import layout
 from nexusnet.formats.tables.coding import code_characters, given_labels
 from nexusnet.formats.tables.genotypes import genotype_columns
 from nexusnet.formats.tables.layout import CHARACTER_HEADING, Table, is_heading
-from nexusnet.formats.tables.lists import widened
+from nexusnet.formats.tables.long import widened
 from nexusnet.formats.tables.taxon_columns import take_taxa
 from nexusnet.formats.tables.verbatim import transcriptions
 from nexusnet.formats.tables.vocabulary import Vocabulary
@@ -31,7 +31,7 @@ from nexusnet.nexus import Document
 
 _WHOLE_SEQUENCE = re.compile(r"[01?-]{4,}|[ACGTURYKMSWBDHVN?-]{8,}", re.IGNORECASE)
 _NUMBERED_CHARACTER = re.compile(r"(char|character|feat|feature|q|question|item|trait) ?\d+")
-_NUMBERED_EITHER = re.compile(r"(c|ch|f) ?\d+")
+_NUMBERED_EITHER = re.compile(r"(c|ch|f|u|unit|locus|marker|snp|rs|項目) ?\d+|[\w. ]*\d:\d.*")
 _FOR_NAMED_STATES = {*ReadOptions._fields} - {
     "absent",
     "decimal",
@@ -39,8 +39,10 @@ _FOR_NAMED_STATES = {*ReadOptions._fields} - {
     "ordinal",
     "asymmetric",
 }
-_IPA_LETTER = re.compile("[\u0250-\u02af]")
-_TEXT_HEADING = re.compile(r"(text|document|file|chapter)s?|作品名?")
+_TYPED_FOR = {**dict.fromkeys("OoＯｏ", "○"), **dict.fromkeys("XxＸｘ", "×")}
+# A letter of the IPA, or X-SAMPA's schwa or backslash.
+_PHONETIC = re.compile(r"[\u0250-\u02afŋː]|^[^.]*[A-Za-z][\\@][^.]*$")
+_TEXT_HEADING = re.compile(r"(text|document|chapter)s?|作品名?")
 
 
 def read_characters(table: Table) -> Document:
@@ -84,10 +86,10 @@ def read_characters(table: Table) -> Document:
 
 
 def _phonetic(corner: str, columns: list[Column], table: Table) -> Content | None:
-    """Gabmap's tables of IPA have tabs and an empty corner. Elsewhere, a form may name a type."""
+    """Gabmap's transcriptions have tabs and an empty corner. Elsewhere, a form may name a type."""
     if table.options.declares_columns or table.options.distance_named:
         return None
-    if not any(_IPA_LETTER.search(word) for column in columns for word in column.words):
+    if not any(_PHONETIC.search(word) for column in columns for word in column.words):
         return None
     if table.separator == "\t" and not corner:
         return "transcriptions"
@@ -106,6 +108,9 @@ def _coded(
     usual = {word: plain_sign(word) for word in words}
     if words - MISSING_MARKS <= {*"YNyn"} and not options.declares_columns:  # case is no state here
         usual |= {"y": "Y", "n": "N"}
+    signs = {*usual.values()} - MISSING_MARKS
+    if signs & {"○", "×"} and signs <= {*"○×△◎●", *_TYPED_FOR} and not options.declares_columns:
+        usual |= _TYPED_FOR
     for column in columns:
         if any(usual[word] != word for word in column.words):
             column.cells = list(map(usual.__getitem__, column.cells))
@@ -171,7 +176,9 @@ def _lacks_headings(rows: list[Row]) -> bool:
 def _naming_columns(grid: list[list[str]]) -> int:
     """How many of the first columns name a character, as 'No., Item' or 'Verse, Lemma' do."""
     corner, *headings = map(folded, grid[0][:4])
-    serial = layout.SERIAL.fullmatch(corner) and all(row[0].isdigit() for row in grid[1:])
+    is_numbered = all(row[0].isdigit() for row in grid[1:])
+    has_labels = bool(corner) and len({row[1] for row in grid}) == len(grid)
+    serial = layout.SERIAL.fullmatch(corner) and (is_numbered or has_labels)
     if not (serial or CHARACTER_HEADING.fullmatch(corner)):
         return 0
     more = len([*takewhile(CHARACTER_HEADING.fullmatch, headings)])
@@ -188,11 +195,10 @@ def _orientation(grid: list[list[str]], table: Table) -> str:
         return "rows"
     names = [row[0] for row in grid[1:]]
     if _naming_columns(grid) or all(is_heading(_NUMBERED_CHARACTER, name) for name in names):
-        table.note(f"the taxa are the columns, such as '{grid[0][-1]}'; see --taxa-in")
+        example = next((h for h in grid[0][::-1] if not _is_no_taxon(h)), "")
+        table.note(f"the taxa are the columns, such as '{example}'; see --taxa-in")
         return "columns"
-    cells = [row[1:] for row in grid[1:]]
-    turned = _owns_a_word(cells) and not _owns_a_word(zip(*cells, strict=True))
-    if turned or all(is_heading(_NUMBERED_EITHER, name) for name in names):
+    if _is_like_a_collation(grid[1:]) or all(is_heading(_NUMBERED_EITHER, n) for n in names):
         raise InputError(
             f"the rows {listing(names, 3)} look like characters rather than taxa; "
             "choose --taxa-in columns or --taxa-in rows"
@@ -201,12 +207,21 @@ def _orientation(grid: list[list[str]], table: Table) -> str:
     return "rows"
 
 
-def _owns_a_word(series: Iterable[Sequence[str]]) -> bool:
-    """Whether some word recurs within one series and occurs in no other, as an answer does."""
+def _is_like_a_collation(rows: list[list[str]]) -> bool:
+    """Whether the words keep to rows, as readings do, or each name is a word of its own row."""
+    cells = [row[1:] for row in rows]
+    if owned := _own_words(cells):
+        fills_a_row = max(owned) >= max(len(cells[0]) - 1, 3)
+        return fills_a_row or not _own_words(zip(*cells, strict=True))
+    return all(name in others and number(name) is None for name, *others in rows)
+
+
+def _own_words(series: Iterable[Sequence[str]]) -> list[int]:
+    """The count of each word that recurs within one series and occurs in no other."""
     counts = [Counter(cells) for cells in series]
     spread = Counter(word for each in counts for word in each)
-    owned = (w for each in counts for w, count in each.items() if count > 1 and spread[w] == 1)
-    return any(word not in MISSING_MARKS and number(word) is None for word in owned)
+    owned = ((w, n) for each in counts for w, n in each.items() if n > 1 and spread[w] == 1)
+    return [n for word, n in owned if word not in MISSING_MARKS and number(word) is None]
 
 
 def _turned(grid: list[list[str]], table: Table) -> list[list[str]]:
@@ -223,14 +238,17 @@ def _turned(grid: list[list[str]], table: Table) -> list[list[str]]:
                 f"choose --name-columns 0 if it is a taxon, or --name-columns {corner!r}"
             )
         naming = []
+    elif not layout.is_known_corner(corner):
+        table.note(f"the column '{corner}' names the characters; for a taxon, --name-columns 0")
     others = [place for place in range(len(grid[0])) if place not in naming]
-    aside = [
-        p for p in others if any(is_heading(h, grid[0][p]) for h in (layout.REMARK, layout.TOTAL))
-    ]
-    if aside:
+    if aside := [place for place in others if _is_no_taxon(grid[0][place])]:
         table.note(f"left out {listing(grid[0][place] for place in aside)} as no taxon")
     labels = [" ".join(row[place] for place in naming).strip() for row in grid[1:]]
     return [["taxon", *labels], *([row[p] for row in grid] for p in others if p not in aside)]
+
+
+def _is_no_taxon(heading: str) -> bool:
+    return is_heading(layout.REMARK, heading) or is_heading(layout.TOTAL, heading)
 
 
 def _column(heading: str, cells: Sequence[str]) -> Column:

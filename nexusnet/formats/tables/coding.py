@@ -58,13 +58,16 @@ def _kinds(
     found = [set((numbers or {}).values()) for numbers in amounts]
     undeclared = [found[place] for place, column in enumerate(columns) if not column.kind]
     only_numbers = None not in amounts
-    if only_numbers and len(undeclared) == len(columns) and not options.distance_named:
+    if only_numbers and len(undeclared) == len(columns):
         values = set().union(*found)
-        if max(values, default=0) > 9 and all(n >= 0 and n.is_integer() for n in values):
-            raise InputError(
-                "these whole numbers may be amounts, such as counts, or the names of categories, "
-                "such as alleles; choose --numeric all or --nominal all"
-            )
+        if max(values, default=0) > 9 and all(map(float.is_integer, values)):
+            if options.implied_datatype == "categories":
+                return ["nominal"] * len(columns)
+            if not options.distance_named:
+                raise InputError(
+                    "these whole numbers may be amounts, such as counts, or the names of "
+                    "categories, such as alleles; choose --numeric all or --nominal all"
+                )
     measured = only_numbers and not all(map(_are_codes, undeclared))
     measured = measured and not any(len(each) > 1 and _is_run(each) for each in undeclared)
     return [
@@ -118,7 +121,8 @@ def _absent_and_present(states: Sequence[str]) -> tuple[str, str] | None:
     """Methods for binary data take state 1 as presence, so the word for absence comes first."""
     if set(states) <= {"0", "1"}:
         return "0", "1"
-    pairs = ((ABSENCE[word], word) for word in states if word in ABSENCE)
+    spelt = {state.lower(): state for state in states}
+    pairs = ((spelt.get(ABSENCE[w].lower(), ABSENCE[w]), w) for w in states if w in ABSENCE)
     return next((pair for pair in pairs if set(states) <= set(pair)), None)
 
 

@@ -15,9 +15,12 @@ from nexusnet.model import Characters, Taxa
 from nexusnet.model.alphabets import DOSAGES
 from nexusnet.model.columns import Column
 
-_ALLELE = r"(\d++|[-.?ACGTN]|-[19]|NA)"
+_ALLELE = r"(\d++(\.[0-3])?|[-.?ABCGTN]|-[19]|NA)"
 _CALL = rf"{_ALLELE}( ?[/|] ?{_ALLELE})+"
-_HOMOZYGOTE = re.compile(r"(\d++|[ACGT])( ?[/|] ?\1)+")
+_CALL_OR_ALLELE = re.compile(f"{_CALL}|{_ALLELE}")
+_is_call = re.compile(_CALL).fullmatch
+_HOMOZYGOTE = re.compile(r"(\d++|[ABCGT])( ?[/|] ?\1)+")
+_OTHERWISE_JOINED = re.compile(r"(?<=\d) ?[-:_,; ] ?(?=\d)")
 _SIZE_OR_BASE = re.compile(r"\d\d|\b[ACGT]\b")
 # What tells the two columns of a locus apart: L1_1 and L1_2, L1a and L1b, or R's L1 and L1.1.
 _COPY = re.compile(r"([-_. ][12]|[-_. ]?[abAB]|\.\.\.\d+)$")
@@ -42,6 +45,8 @@ def genotype_columns(
     if options.declares_columns and not declared:
         return None
     marks = {"", *(options.missing_marks or MISSING_MARKS)}
+    if declared and not options.nominal:
+        columns = [_with_slashes(column) for column in columns]
     # Nominal columns are as we write them, so a lone allele is a haploid call.
     found = (columns, columns) if options.nominal else _written_out(columns, marks, declared)
     # The SNPs rs1_1 and rs1_2 may be two loci, so counts 0, 1 and 2 come before loose pairs.
@@ -65,11 +70,27 @@ def genotype_columns(
     return characters, {c.label or "column": c.cells for c in _without(columns, used)}
 
 
+def _with_slashes(column: Column) -> Column:
+    """Calls such as 120-124 or 120:124 as 120/124."""
+    usual = {word: _OTHERWISE_JOINED.sub("/", word) for word in column.words}
+    changed = [call for word, call in usual.items() if call != word]
+    if changed and all(re.fullmatch(r"\d+/\d+", call) for call in changed):
+        return Column(column.label, [usual[cell] for cell in column.cells])
+    return column
+
+
 def _undeclared(columns: list[Column], marks: set[str], distance_named: bool) -> _Found | None:
     """Cells of two bases are genotypes. Numbers that are laid out as genotypes raise a question."""
     words = {word for column in columns for word in column.words} - marks
     if words & {"AA", "CC", "GG", "TT"} and all(re.fullmatch(_TWO_BASES, word) for word in words):
         return _in_short(columns, marks)
+    has_dashed_homozygote = any(re.fullmatch(r"(\d\d+)[-:_]\1", word) for word in words)
+    slashed = [*map(_with_slashes, columns)] if has_dashed_homozygote else []
+    if not distance_named and _written_out(slashed, marks, declared=False):
+        raise InputError(
+            "cells such as 120-124 may be genotypes, or names in which order matters; "
+            "choose --datatype genotypes or --nominal all"
+        )
     used = columns if words - {"-1", "-9"} == {"0", "1", "2"} != words else []
     if any(len(word) > 1 and word.isdigit() for word in words):
         _, paired = _in_two_columns(columns, marks, loosely=True) or ([], [])
@@ -93,15 +114,25 @@ def _without(columns: list[Column], used: list[Column]) -> list[Column]:
 
 
 def _written_out(columns: list[Column], marks: set[str], declared: bool) -> _Found | None:
-    """Calls such as 120/124. Beside other columns, a homozygote shows that they are no dates."""
-    loci = _holding(_CALL, columns, marks)
-    filled = [column for column in loci if not marks.issuperset(column.words)]
-    has_homozygote = any(_HOMOZYGOTE.fullmatch(word) for c in filled for word in c.words)
-    if not (filled and (declared or len(loci) == len(columns) or (filled[1:] and has_homozygote))):
+    """Calls such as 120/124. A homozygote shows that they are no dates, and no polymorphic cells.
+
+    So only where there is one may a call be a lone allele, or a column be something else.
+    """
+    called = [c for c in columns if any(map(_is_call, {*c.words} - marks))]
+    if not called:
         return None
+    has_homozygote = any(_HOMOZYGOTE.fullmatch(word) for c in called for word in c.words)
+    is_certain = declared or (has_homozygote and len(called) > 1)
+    loci = _holding(_CALL, columns, marks)
+    if not (is_certain or len(loci) == len(columns)):
+        return None
+    partly = _holding(_CALL_OR_ALLELE.pattern, _without(called, loci), marks)
+    loci = _without(columns, _without(columns, loci + partly))
     for column in _without(columns, loci):
         if any(map(_HOMOZYGOTE.fullmatch, column.words)):
-            word = next(w for w in column.words if w not in marks and not re.fullmatch(_CALL, w))
+            word = next(
+                w for w in column.words if w not in marks and not _CALL_OR_ALLELE.fullmatch(w)
+            )
             raise InputError(
                 f"found '{word[:40]}' among the genotypes of '{column.label}'; correct it, or "
                 "list every mark of a missing call with --missing-marks"

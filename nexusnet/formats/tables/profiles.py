@@ -16,23 +16,24 @@ from nexusnet.formats.traits import with_traits
 from nexusnet.model.columns import Column
 from nexusnet.nexus import Document
 
-_TYPE = re.compile(r"(cg|wg|r)?ST( \(.*\))?")
-_SAMPLE = re.compile(r"FILE|#(Name|Strain|Sample)")
+_TYPE = re.compile(r"(cg|wg|r)?(ML)?ST( \(.*\))?|(?i:sequence[ _]type)")
+_SAMPLE = re.compile(r"#?FILE|#(Name|Strain|Sample)")
 _ISOLATE = re.compile(r"file|#?(name|strain|sample)|isolate|uberstrain")
 # In order of preference. PubMLST's `id` is a serial number.
 _NAMES = (_ISOLATE, re.compile("id"), re.compile("st"))
 # Headings that may stand over whole numbers which are no alleles.
 _FACT = re.compile(
-    r"(cg|wg|r)?st( .*)?|id|no\.?|cc|ebg|clonal complex.*|st complex|hc\d+.*|hiercc.*"
+    r"(cg|wg|r)?(ml)?st( .*)?|sequence type|id|no\.?|cc|ebg|clonal complex.*|hc\d+.*|hiercc.*"
     r"|(collection )?(year|month|day)|age( .*)?|sero\w+|(.* )?(clade|cluster|group|lineage|species)"
     r"|post code|aliases|isolate|name|latitude|longitude"
     r"|(pubmed|tax|sender|curator)( ?id)?|differences|mismatches|n50|length|coverage|contig number"
 )
 # A number or a hash. chewBBACA marks a new one with INF- or *.
 _ALLELE = re.compile(r"(?:INF-)?\*?([1-9]\d*|[0-9a-f]{8,})")
-# chewBBACA's classes of failure, EnteroBase's broken alleles, and doubtful or multiple calls.
+_CHEWBBACA = re.compile(r"LNF|PLOT[35]|LOTSC|NIPH(EM)?|INF-\*?\d+")
+# The failures of chewBBACA, PubMLST and EnteroBase, and doubtful or multiple calls.
 _UNTYPED = re.compile(
-    r"LNF|PLOT[35]?|LOTSC|NIPH(EM)?|A[LS]M|PAMA|N|[Nn]ew"
+    r"LNF|PLOT[35]?|LOTSC|NIPH(EM)?|A[LS]M|PAMA|[INX]|[Nn]ew"
     r"|\? \(.*\)|0(\.0)?|-\d+|~\d+|\d+\?|\d+([;,] ?\d+)+"
 )
 
@@ -62,6 +63,8 @@ def read_profiles(table: Table) -> Document | None:
     loci = {place: others[place] for place in calls if None not in calls[place]}
     # The smallest schemes have three loci, and alleles go beyond 0 and 1.
     if not (certain or (len(calls) > 2 and any(calls[place] - {"", "1"} for place in loci))):
+        return None
+    if not (loci or declared):
         return None
     if not loci:
         raise InputError("no column holds only allele numbers; for other names, add --nominal all")
@@ -93,9 +96,11 @@ def _has_types_or_failures(rows: list[Row]) -> bool:
     if layout.is_heading(layout.CHARACTER_HEADING, headings[0]):
         return False
     of_isolates = any(_ISOLATE.fullmatch(folded(heading)) for heading in headings[:50])
-    if headings[0] == "st" or any(map(_TYPE.fullmatch, headings if of_isolates else headings[:2])):
+    if "st" in headings[:2] or any(map(_TYPE.fullmatch, headings if of_isolates else headings[:2])):
         return True
-    return any("LNF" in row.cells or "INF-2" in row.cells for row in rows)
+    if headings[:2] == ["id", "isolate"]:  # PubMLST's export
+        return True
+    return any(map(_CHEWBBACA.fullmatch, set().union(*(row.cells[1:200] for row in rows[1:]))))
 
 
 def _allele(cell: str, options: ReadOptions) -> str | None:

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from typing import get_args
+from typing import cast, get_args
 
 from nexusnet.errors import InputError
 from nexusnet.formats.cells import Row
@@ -15,8 +15,8 @@ from nexusnet.formats.tables.characters import read_characters
 from nexusnet.formats.tables.delimited import split_table
 from nexusnet.formats.tables.genalex import read_genalex
 from nexusnet.formats.tables.layout import Table
-from nexusnet.formats.tables.lists import read_pairs
 from nexusnet.formats.tables.matrix import read_large_square, read_matrix
+from nexusnet.formats.tables.pairs import read_pairs
 from nexusnet.formats.tables.profiles import read_profiles
 from nexusnet.formats.tables.sites import read_sites
 from nexusnet.formats.tables.splits import read_splits
@@ -77,8 +77,9 @@ def read_table(rows: list[Row], separator: str, source: str, options: ReadOption
         raise InputError("this is a VCF that is no longer text with tabs; give the original file")
     table = _as_we_wrote_it(rows, separator, source, options)
     if table is None:
-        implied = None if options.declares_columns else options.implied_datatype
-        reading = options._replace(datatype=options.datatype or implied)
+        reading = options
+        if options.implied_datatype in get_args(Content) and not options.declares_columns:
+            reading = options._replace(datatype=cast(Content, options.implied_datatype))
         table = Table.within(rows, separator, source, reading)
     wanted = table.options.read_as or ("characters" if table.options.taxa_in else None)
     for held, reader, applicable in _READERS:

@@ -12,6 +12,8 @@ from nexusnet.nexus import Document
 
 _CHROMOSOME = re.compile(r"#?(chr|chrom|chromosome|contig|scaffold)")
 _POSITION = re.compile(r"pos|position|bp")
+# bcftools writes '# [1]CHROM' and '[3]S1:GT', and GATK 'S1.GT'.
+_DECORATION = re.compile(r"^#? ?\[\d+\]|[:.]GT$")
 _ABOUT_SITE = re.compile(
     r"|#?(rs#?|snp|marker|locus)( ?(id|name))?|id|alleles?|a[12]|ref|alt|counted|\(c\)m|cm"
     r"|qual|filter|info|format|type|strand|assembly#?|center|(prot|assay|panel)lsid|qccode"
@@ -20,13 +22,14 @@ _ABOUT_SITE = re.compile(
 
 def read_sites(table: Table) -> Document | None:
     """Headings for the chromosome and the position show that the samples are the other columns."""
-    options, first = table.options, list(map(folded, table.rows[0].cells[:12]))
+    options = table.options
+    first = [folded(_DECORATION.sub("", heading)) for heading in table.rows[0].cells[:12]]
     if options.taxa_in == "rows" or not all(
         any(map(known.fullmatch, first)) for known in (_CHROMOSOME, _POSITION)
     ):
         return None
     header, *body = rectangular(table.rows)
-    headings = list(map(folded, header.cells))
+    headings = [folded(_DECORATION.sub("", heading)) for heading in header.cells]
     where = [
         next(place for place, heading in enumerate(headings) if known.fullmatch(heading))
         for known in (_CHROMOSOME, _POSITION)
@@ -38,7 +41,11 @@ def read_sites(table: Table) -> Document | None:
     )
     rows = [Row(0, ["taxon", *(":".join(row.cells[place] for place in where) for row in body)])]
     columns = enumerate(zip(header.cells, *(row.cells for row in body), strict=True))
-    rows += [Row(0, list(cells)) for place, cells in columns if place not in unused]
+    rows += [
+        Row(0, [_DECORATION.sub("", name), *cells])
+        for p, (name, *cells) in columns
+        if p not in unused
+    ]
     are_bases = all(
         re.fullmatch(r"[A-Za-z?-]?", cell) for row in rows[1:] for cell in set(row.cells[1:])
     )

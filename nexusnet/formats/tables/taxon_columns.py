@@ -27,7 +27,9 @@ from nexusnet.formats.traits import Facts
 from nexusnet.model import Taxa
 from nexusnet.model.columns import Column
 
-_YEAR = re.compile(r"(survey )?year|(調査)?年度?")
+_YEAR = re.compile(r"(survey |collection )?(year|date)|(調査)?(年度?|年月日)|調査日")
+_IDENTIFIER = re.compile(r"(\w+ )?(id|code)|iso ?(639.*|code)?|accession|地点(番号|コード)")
+_CREDIT = re.compile(r"(reference|citation|informant|collector)s?|url|文献|話者|調査者")
 _NO_NAME = re.compile(r"true|false|\d+/\d+", re.IGNORECASE)
 _SAME_NAME = (
     "each taxon needs one row, so rename one, as in 'Ieura (1998)', "
@@ -52,11 +54,13 @@ def take_taxa(
     kept = sorted({*range(len(columns))} - {*skipped, *names})
     as_written = options.datatype in get_args(Alphabet) or (options.datatype and options.nominal)
     undeclared = [place for place in kept if not (as_written or columns[place].kind)]
-    aside = [place for place in undeclared if _is_aside(columns, place)]
+    aside: list[int] = []
+    for count, place in enumerate(undeclared):
+        if _is_aside(columns, place, is_leading=len(aside) == count):
+            aside.append(place)
     traits = {headings[p]: columns[p].cells for p in aside if _is_trait(columns[p])}
-    if aside:
-        left_out = listing(headings[place] for place in aside)
-        table.note(f"left out {left_out} as no character; --nominal or --numeric keeps it")
+    if unused := [headings[place] or place + 1 for place in aside if headings[place] not in traits]:
+        table.note(f"left out {listing(unused)} as no character; --nominal or --numeric keeps it")
     left = set(aside)
     if facts := [headings[p] for p in undeclared if p not in aside and _is_grouping(columns[p])]:
         table.note(f"the characters include {listing(facts)}; --skip-columns leaves one out")
@@ -104,7 +108,9 @@ def _name_column(columns: list[Column]) -> list[int]:
         return [0]
     if serial and not first.label and 1 in unique:  # pandas and R number the rows
         return [1]
-    if unique or (len(first.cells) > 2 and _is_distinct(first) and "".join(first.words).isdigit()):
+    # Whole numbers may be names, and so may any numbers before nothing but words, such as 1.1.
+    is_label = "".join(first.words).isdigit() or len(texts) == len(columns) - 1
+    if unique or (len(first.cells) > 2 and _is_distinct(first) and is_label):
         other = (columns[unique[0]].label or unique[0] + 1) if unique else 0
         raise InputError(
             f"the first column holds {listing(first.cells, 3)}, which may or may not be names; "
@@ -129,7 +135,9 @@ def _is_serial(column: Column) -> bool:
 
 def _is_year(column: Column) -> bool:
     return bool(_YEAR.fullmatch(folded(column.label))) and all(
-        re.match(r"(1[5-9]|20)\d\d(?!\d)", w) for w in column.words if w not in MISSING_MARKS
+        re.search(r"(?<!\d)(1[5-9]|20)\d\d(?!\d)", word)
+        for word in column.words
+        if word not in MISSING_MARKS
     )
 
 
@@ -138,19 +146,33 @@ def _is_grouping(column: Column) -> bool:
 
 
 def _is_trait(column: Column) -> bool:
-    return any(is_heading(known, column.label) for known in (LATITUDE, LONGITUDE, GROUPING, _YEAR))
+    known = (LATITUDE, LONGITUDE, GROUPING, TAXON_HEADING, _YEAR)
+    return any(is_heading(heading, column.label) for heading in known)
 
 
-def _is_aside(columns: list[Column], place: int) -> bool:
-    """The cells must agree with the heading: a word table may count 'note', 'total' or 'year'."""
-    column = columns[place]
+def _is_aside(columns: list[Column], place: int, *, is_leading: bool) -> bool:
+    """The cells must agree with the heading: a word table may count 'note', 'total' or 'year'.
+
+    A column is leading if no character comes before it.
+    """
+    column, is_early = columns[place], is_leading or place < 6
     heading = folded(column.label)
     if REMARK.fullmatch(heading):
         return not all(map(str.isdigit, column.words))
     if LATITUDE.fullmatch(heading) or LONGITUDE.fullmatch(heading):
-        return any(re.match(r"-?\d+[.,°]\d", word) for word in column.words)
+        other = LONGITUDE if LATITUDE.fullmatch(heading) else LATITUDE
+        neighbours = columns[max(place - 1, 0) : place + 2]
+        has_other = any(is_heading(other, neighbour.label) for neighbour in neighbours)
+        return has_other or any(re.match(r"-?\d+[.,°]\d", word) for word in column.words)
+    if _CREDIT.fullmatch(heading):
+        return _is_text(column)
     if _is_grouping(column):  # further along, it may be the word for 'family'
-        return place < 6 and _is_text(column)
+        return is_early and (_is_text(column) or (heading == "pop" and not _is_distinct(column)))
+    if is_early and _IDENTIFIER.fullmatch(heading):
+        known = [cell for cell in column.cells if cell not in MISSING_MARKS]
+        return len({*known}) == len(known) and (len(known) > 2 or _is_text(column))
+    if is_leading and TAXON_HEADING.fullmatch(heading):  # a second name, such as one beside a code
+        return _is_text(column) and _is_distinct(column)
     if TOTAL.fullmatch(heading) and place == len(columns) - 1:
         rows = zip(*(other.cells for other in columns[1:]), strict=True)
         return all(sum(number(cell) or 0 for cell in row[:-1]) == number(row[-1]) for row in rows)

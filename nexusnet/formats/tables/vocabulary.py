@@ -51,7 +51,7 @@ class Vocabulary:
         self.gap = "-" if options.datatype and not signs and "-" not in marks else None
         self._missing = {word for word in words if cells.narrow(word) in marks}
         known = [word for word in words if word not in self._missing]
-        ticks = set(known) - {"-"} <= _TICKS and not options.datatype
+        ticks = bool(known) and set(known) - {"-"} <= _TICKS and not options.datatype
         crosses = _CROSSES if "○" in words and ticks else set()
         dashes = "-" in known and ticks and "+" not in known
         ticks = ticks and bool(dashes or crosses & {*known} or ("" in words and "-" not in known))

@@ -35,7 +35,7 @@ _REMEDY = "name the columns with --wordlist-columns LANGUAGE,CONCEPT,COGNATE"
 _HEADINGS = (
     "doculect|language|languagename|languageid|lang|taxon|taxa|variety|dialect|lect|言語|方言",
     "concept|conceptid|parameterid|parameter|meaning|gloss|item|概念|意味",
-    "cogid|cognatesetid|cognateset|cognateclass|cognateid|cognate|cognacy|cogset|cog|class|同源語"
+    "cogid|cognatesetid|cognateset|cognateclass|cognateid|cognate|cognacy|cogset|cog|class|同源語|同源|同根語"
     "|cogids|partialids|partialcognatesets|partialcognacy",
 )
 _SEGMENTS = ("tokens", "segments")

@@ -121,6 +121,7 @@ def _mismatch(name: str, splitstree4: str, summary: str, **more: Any) -> Method:
         variant=_theirs("uncorrected_p", "mismatch_ignores_exclusions"),
         earlier=replace(row, function=old, summary="scored N and X as sets of states"),
         cites=("Hamming 1950",),
+        reads="categories",
         **more,
     )
 
@@ -132,7 +133,8 @@ _LOCI = ".methods.distances.populations:locus_numbers"
 # fmt: off
 _COGNATES = _distance("cognates", None, "cognates:cognates",
     "Share of concepts with no cognate in common", SYNONYMS,
-    reads="cognates", cites=("Swadesh 1952",))
+    reads="cognates", cites=("Swadesh 1952",),
+    title="the share of concepts with no common cognate")
 
 METHODS = [
     _mismatch("uncorrected-p", "Uncorrected_P", "Share of differing characters", aliases=("p",),
