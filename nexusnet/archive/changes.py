@@ -2,8 +2,9 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from functools import partial
+from itertools import combinations
 from typing import Any
 
 from nexusnet.errors import InputError, no_such
@@ -12,16 +13,19 @@ from nexusnet.methods.networks.restyle import carry_styles
 from nexusnet.model import Cycle, Distances, Network, Splits
 from nexusnet.nexus import Document
 from nexusnet.pipeline import filtering, stages
-from nexusnet.pipeline.filtering import CHARACTER_FLAGS, SPLIT_FLAGS, TAXON_FLAGS, arguments_for
-from nexusnet.pipeline.method import Method
+from nexusnet.pipeline.filtering import CHARACTER_FLAGS, SPLIT_FLAGS, TAXON_FLAGS
 from nexusnet.pipeline.method_options import Option, amount, share, whole
-from nexusnet.pipeline.recipe import Recipe
+from nexusnet.pipeline.recipe import BootstrapPlan, Recipe
 from nexusnet.pipeline.registry import ANALYSES, METHODS, emitting, find
 
 Changes = Mapping[str, Any]
 """Flags of `run` and `filter`, by their names in Python, with their values."""
 
-_CHOOSE_METHODS = {"distance": (Distances,), "cycle": (Cycle,), "method": ANALYSES}
+_CHOOSE_METHODS = {"method": ANALYSES, "distance": (Distances,), "cycle": (Cycle,)}
+_FILTERS = TAXON_FLAGS | CHARACTER_FLAGS | SPLIT_FLAGS
+_NAME_TAXA = ("keep_taxon", "drop_taxon")
+# The stages say what they drop, but here the next stage puts it back.
+_ABOUT_PASSING_STATES = ("dropped ", "the stored support values", "the new network lacks")
 _NUMBERS: dict[str, Callable[[Any], Any]] = {
     "bootstrap": whole,
     "seed": whole,
@@ -35,7 +39,7 @@ _NUMBERS: dict[str, Callable[[Any], Any]] = {
 
 def checked(given: Changes) -> dict[str, Any]:
     """The changes that were asked for. A mistake in them stops the batch before it starts."""
-    flags = (*_CHOOSE_METHODS, *_NUMBERS, *TAXON_FLAGS, *CHARACTER_FLAGS, *SPLIT_FLAGS)
+    flags = (*_CHOOSE_METHODS, *_NUMBERS, *_FILTERS)
     options = {option.name: option for method in METHODS for option in method.options}
     changes = {}
     for name, value in sorted(given.items()):
@@ -47,14 +51,15 @@ def checked(given: Changes) -> dict[str, Any]:
             value = find(value, emitting(*_CHOOSE_METHODS[name])).name
         elif name in _NUMBERS:
             value = Option(name, _NUMBERS[name], "").checked(value)
-        elif name in ("keep_taxon", "drop_taxon"):
+        elif name in _NAME_TAXA:
             value = [value] if isinstance(value, str) else list(value)
         elif name not in flags:
             value = options[name].checked(value)
         changes[name] = value
     if not changes.get("bootstrap"):
         changes.pop("bootstrap", None)
-        changes.pop("seed", None)
+        if "seed" in changes:
+            raise InputError("--seed starts the draws of --bootstrap; give that too")
     return changes
 
 
@@ -70,96 +75,120 @@ def as_flags(changes: Changes) -> list[str]:
 
 
 class Changed:
-    """A regenerated document, after each of the changes that fits it."""
+    """A stored document after each of the changes that fits it. A note names each that does not.
 
-    def __init__(self, document: Document, changes: Changes, like: str | None) -> None:
-        self.document, self._changes, self._like = document, changes, like
+    If no change calls for a new analysis, `regenerate` gives the document to go on with.
+    """
+
+    def __init__(
+        self,
+        stored: Document,
+        regenerate: Callable[[], Document],
+        changes: Changes,
+        like: str | None,
+    ) -> None:
+        self.document, self._changes, self._like = stored, changes, like
         self.applied: dict[str, Any] = {}
+        self._filter(TAXON_FLAGS | CHARACTER_FLAGS)
         self._analyse()
-        self._attempt(SPLIT_FLAGS, self._filter_splits)
-        old, new = document, self.document
-        if self.applied and old.network and new.network and old.taxa == new.taxa:
-            styled = carry_styles(old.network, new.network, old.splits, new.splits)
-            self.document = new.replace(styled)
+        if self.applied:
+            self._restore_support(stored)
+        else:
+            self.document = regenerate()
+        self._filter(SPLIT_FLAGS)
+        if self.applied:
+            self._draw_like(stored)
+
+    def _filter(self, flags: Mapping[str, str]) -> None:
+        for flag in filter(self._changes.__contains__, flags):
+            value = self._changes[flag]
+            if flag in _NAME_TAXA:  # each file holds only some of an archive's taxa
+                value = list(filter(partial(filtering.names_taxa, self.document), value)) or value
+            work = partial(filtering.by_flags, flags={flag: value}, like=self._like)
+            if flag in SPLIT_FLAGS and not self.document.has(Splits):
+                _note_misfit({flag: value}, "it has no splits")
+            elif fault := self._attempt(work):
+                _note_misfit({flag: value}, fault)
+            else:
+                self.applied[flag] = value
 
     def _analyse(self) -> None:
-        """Each change is tried on top of those that have fitted, in the order of an analysis."""
-        start, support = self.document, Recipe.of(self.document).bootstrap
-        named = {option.name for name in _CHOOSE_METHODS for option in self._options_of(name)}
-        loose = {option.name for row in METHODS for option in row.options} - named - {*SPLIT_FLAGS}
-        groups = [
-            TAXON_FLAGS,
-            CHARACTER_FLAGS,
-            *([name, *(each.name for each in self._options_of(name))] for name in _CHOOSE_METHODS),
-            *([name] for name in sorted(loose)),
-        ]
-        for flags in groups:
-            self._attempt(flags, partial(self._run, start))
-        if "bootstrap" in self._changes:
-            self._attempt(("bootstrap", "seed"), self._bootstrap)
-        elif self.applied and start.bootstrap:
-            seed = support.seed if support else start.bootstrap.seed or 1
-            try:
-                self.document = self._bootstrap(
-                    {"bootstrap": start.bootstrap.replicates, "seed": seed}
-                )
-            except InputError as error:
-                note(f"the support could not be measured again: {error.message}")
+        """Run the most choices that work together. A choice that does not fit fails at once."""
+        choices, faults = list(_choices(self._changes)), {}
+        fewest = 0 if self.applied else 1  # filtered data need a new analysis in any case
+        numbers = range(len(choices))
+        sizes = range(len(choices), fewest - 1, -1)
+        for tried in (subset for size in sizes for subset in combinations(numbers, size)):
+            asked = {name: value for n in tried for name, value in choices[n].items()}
+            faults[tried] = self._attempt(partial(_run, asked=asked, like=self._like))
+            if not faults[tried]:
+                break
+        else:
+            if self.applied:
+                _note_misfit(self.applied, faults[()])
+            tried, asked, self.applied = (), {}, {}
+        self.applied |= asked
+        for left_out in sorted(set(numbers) - set(tried)):
+            _note_misfit(choices[left_out], faults[tuple(sorted((*tried, left_out)))])
 
-    def _options_of(self, flag: str) -> tuple[Option, ...]:
-        method = self._method(flag, self._changes)
-        return tuple(o for o in method.options if o.name not in SPLIT_FLAGS) if method else ()
-
-    @staticmethod
-    def _method(flag: str, changes: Changes) -> Method | None:
-        return find(changes[flag], emitting(*_CHOOSE_METHODS[flag])) if flag in changes else None
-
-    def _attempt(self, flags: Iterable[str], work: Callable[[Changes], Document]) -> None:
-        asked = {name: self._changes[name] for name in flags if name in self._changes}
-        if not asked:
+    def _restore_support(self, stored: Document) -> None:
+        """Measure stored support again, and apply the filters that came after it."""
+        if not (support := stored.bootstrap):
             return
+        plan = Recipe.of(stored).bootstrap or BootstrapPlan(support.replicates, support.seed or 1)
+        measure = partial(
+            stages.bootstrap, replicates=plan.replicates, seed=plan.seed, jobs=1, like=self._like
+        )
+        if not self.document.bootstrap and (fault := self._attempt(measure)):
+            note(f"the support could not be measured again: {fault}")
+        elif filters := plan.imitating(self._like).filters:
+            self._attempt(partial(filtering.with_filters, steps=filters))
+
+    def _draw_like(self, stored: Document) -> None:
+        new = self.document
+        if not new.has(Network):
+            new = stages.network(new, like=self._like)
+        if stored.network and new.network and stored.taxa == new.taxa:
+            new = new.replace(carry_styles(stored.network, new.network, stored.splits, new.splits))
+        self.document = new
+
+    def _attempt(self, work: Callable[[Document], Document]) -> str:
+        """Apply `work` to the document, or else say why that fails."""
         try:
             with collected_notes() as notes:
-                self.document = work(self.applied | asked)
+                self.document = work(self.document)
         except InputError as error:
-            note(f"{' '.join(as_flags(asked))} does not fit this file: {error.message}")
-        else:
-            self.applied |= asked
-            for text in notes:
-                if not text.startswith(_ABOUT_PASSING_STATES):
-                    note(text)
-
-    def _run(self, document: Document, changes: Changes) -> Document:
-        if taxa := arguments_for(TAXON_FLAGS, changes):
-            document = _with_fewer_taxa(document, taxa)
-        if characters := arguments_for(CHARACTER_FLAGS, changes):
-            document = filtering.filter_characters(document, **characters)
-        settings = {k: v for k, v in changes.items() if k not in TAXON_FLAGS | CHARACTER_FLAGS}
-        return stages.run(document, like=self._like, jobs=1, **settings)
-
-    def _bootstrap(self, changes: Changes) -> Document:
-        replicates, seed = changes["bootstrap"], changes.get("seed", 1)
-        supported = stages.bootstrap(self.document, replicates, seed=seed, jobs=1, like=self._like)
-        return self._drawn(supported)
-
-    def _filter_splits(self, changes: Changes) -> Document:
-        if not self.document.has(Splits):
-            raise InputError("it has no splits")
-        arguments = arguments_for(SPLIT_FLAGS, changes)
-        return self._drawn(filtering.filter_splits(self.document, **arguments, like=self._like))
-
-    def _drawn(self, document: Document) -> Document:
-        return document if document.has(Network) else stages.network(document, like=self._like)
+            return error.message
+        for text in notes:
+            if not text.startswith(_ABOUT_PASSING_STATES):
+                note(text)
+        return ""
 
 
-# The stages say what they drop, but here the next stage puts it back.
-_ABOUT_PASSING_STATES = ("dropped ", "the stored support values", "the new network lacks")
+def _run(document: Document, asked: Changes, like: str | None) -> Document:
+    """As `run`, except that only `method` may turn one kind of analysis into another."""
+    steps = Recipe.of(document).steps
+    analyses = [steps[model].method for model in ANALYSES if model in steps]
+    for flag in () if "method" in asked else sorted(asked.keys() & _CHOOSE_METHODS):
+        chosen = find(asked[flag], emitting(*_CHOOSE_METHODS[flag]))
+        for rival in filter(chosen.competes_with, analyses):
+            raise InputError(f"its method, {rival.name}, has no use for it")
+    return stages.run(document, like=like, jobs=1, **asked)
 
 
-def _with_fewer_taxa(document: Document, arguments: dict[str, Any]) -> Document:
-    """Each file holds only some of the taxa that are named for a whole archive."""
-    for key in arguments.keys() & {"keep", "drop"}:
-        arguments[key] = [name for name in arguments[key] if filtering.names_taxa(document, name)]
-        if not arguments[key] and (key == "keep" or len(arguments) == 1):
-            raise InputError("it holds no such taxon")
-    return filtering.filter_taxa(document, **arguments)
+def _choices(changes: Changes) -> Iterator[Changes]:
+    """The flags of `run`, in groups that stand or fall together, as a method and its options."""
+    left = {name: value for name, value in changes.items() if name not in _FILTERS}
+    groups = [
+        [flag, *(option.name for option in find(left[flag], emitting(*outputs)).options)]
+        for flag, outputs in _CHOOSE_METHODS.items()
+        if flag in left
+    ]
+    for names in (*groups, ["bootstrap", "seed"], *([name] for name in left)):
+        if choice := {name: left.pop(name) for name in names if name in left}:
+            yield choice
+
+
+def _note_misfit(changes: Changes, fault: str) -> None:
+    cause = fault.partition("; ")[0]  # what follows is advice for a single file
+    note(f"{' '.join(as_flags(changes))} does not fit this file: {cause}")

@@ -1,4 +1,4 @@
-"""How a regenerated file differs from the stored one: how far its picture moved, and why."""
+"""How a regenerated file differs from the stored one, and how far its picture moved."""
 
 from __future__ import annotations
 
@@ -7,12 +7,17 @@ from collections.abc import Iterator, Mapping
 import numpy as np
 
 from nexusnet.archive.diff.matrices import compare_distances
-from nexusnet.archive.diff.result import Tolerance
-from nexusnet.archive.diff.splits import on_taxa, path_lengths, weights_by_key
-from nexusnet.model import Splits, Taxa
+from nexusnet.archive.diff.result import Tolerance, counted, per_cent
+from nexusnet.archive.diff.splits import (
+    SUPPORT_DIGIT,
+    drawn_splits,
+    on_taxa,
+    path_lengths,
+    weights_by_key,
+)
+from nexusnet.model import Network, Splits, Taxa
 from nexusnet.model.arrays import Floats
 from nexusnet.nexus import Document
-from nexusnet.pipeline.method import StoppingRule
 from nexusnet.pipeline.recipe import Recipe
 
 _ROUNDING = 1e-5
@@ -40,12 +45,16 @@ def moved(stored: Document, fresh: Document) -> float | None:
 
 
 def _splits_of(document: Document) -> Splits | None:
-    if document.splits is None and document.trees and len(document.trees.trees) == 1:
+    if document.splits is not None:
+        return document.splits
+    if document.network:
+        return drawn_splits(document.network)
+    if document.trees and len(document.trees.trees) == 1:
         from nexusnet.methods.trees import tree_splits
 
         splits = tree_splits(document.trees.trees[0])
         return splits if splits.taxa == document.taxa else None
-    return document.splits
+    return None
 
 
 def _paired(old: Mapping[bytes, float], new: Mapping[bytes, float]) -> tuple[Floats, Floats]:
@@ -54,30 +63,46 @@ def _paired(old: Mapping[bytes, float], new: Mapping[bytes, float]) -> tuple[Flo
 
 
 def differences(stored: Document, fresh: Document) -> Iterator[str]:
-    """A sentence for each block whose numbers changed."""
+    """A sentence for each kind of result that changed."""
     if stored.taxa != fresh.taxa:
+        yield f"regenerated TAXA: {len(stored.taxa)} became {len(fresh.taxa)}"
         return
     if stored.distances and fresh.distances:
-        for found in compare_distances(stored.distances, fresh.distances, Tolerance(), 0):
+        for found in compare_distances(stored.distances, fresh.distances, Tolerance(_ROUNDING), 0):
             yield f"regenerated DISTANCES: {found.summary}"
     if stored.splits and fresh.splits is not None:
-        old, new = weights_by_key(stored.splits), weights_by_key(fresh.splits)
-        before, after = _paired(old, new)
-        change = np.abs(before - after).max() / (np.abs([before, after]).max() or 1)
-        if change > _ROUNDING:
-            yield (
-                f"regenerated SPLITS: {len(old)} became {len(new)} ({len(old.keys() - new.keys())} "
-                f"went, {len(new.keys() - old.keys())} came), and weights moved by up to "
-                f"{100 * change:.2g}% of the largest"
-            )
+        yield from _of_weights(stored.splits, fresh.splits)
+        yield from _of_support(_measured_support(stored), _measured_support(fresh))
+    if stored.network and fresh.network:
+        old, new = (Recipe.of(side).steps.get(Network) for side in (stored, fresh))
+        sizes = len(stored.network.edges), len(fresh.network.edges)
+        if old and new and str(old) != str(new):
+            yield f"regenerated NETWORK: by {new} instead of {old}"
+        elif fresh.splits is None and sizes[0] != sizes[1]:
+            yield "regenerated NETWORK: {} edges became {}".format(*sizes)
 
 
-def cause(stored: Document, fresh: Document) -> str:
-    """Why a file that follows from its data was regenerated with other numbers."""
-    old, new = stored.distances, fresh.distances
-    if old and new and old.taxa == new.taxa and any(compare_distances(old, new, Tolerance(), 0)):
-        return "the stored distances come from a known defect, and were corrected"
-    step = Recipe.of(stored).steps.get(Splits)
-    if step and isinstance(step.method.check, StoppingRule) and (step.like or not step.ours):
-        return "SplitsTree stops fitting the weights early, and the new ones are the exact optimum"
-    return "the program that wrote it departs from the published method, or settles ties otherwise"
+def _of_weights(stored: Splits, fresh: Splits) -> Iterator[str]:
+    old, new = weights_by_key(stored), weights_by_key(fresh)
+    before, after = _paired(old, new)
+    change = np.abs(before - after).max() / (np.abs([before, after]).max() or 1)
+    if change > _ROUNDING:
+        went, came = len(old.keys() - new.keys()), len(new.keys() - old.keys())
+        turnover = f"{went} of {len(old)} went, {came} came, and " if went or came else ""
+        shift = f"weights moved by up to {per_cent(change)} of the largest"
+        yield f"regenerated SPLITS: {turnover}{shift}"
+
+
+def _measured_support(document: Document) -> Mapping[bytes, float]:
+    """SplitsTree4 gives every split a confidence of 1 where it has measured none."""
+    support = document.splits.support if document.splits else {}
+    return support if document.bootstrap or set(support.values()) != {1} else {}
+
+
+def _of_support(old: Mapping[bytes, float], new: Mapping[bytes, float]) -> Iterator[str]:
+    gaps = [abs(old[key] - new[key]) for key in old.keys() & new.keys()]
+    if changed := sum(gap > SUPPORT_DIGIT for gap in gaps):
+        most = f"{100 * max(gaps):.3g} points"
+        yield f"regenerated support: changed for {counted(changed, 'split')}, by up to {most}"
+    elif bool(old) != bool(new):
+        yield f"regenerated support: only the {'stored' if old else 'new'} splits have it"

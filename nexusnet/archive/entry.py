@@ -36,6 +36,10 @@ class Entry(NamedTuple):
     """How far the picture moved, from 0 to 1."""
     why: str | None = None
     """Why the results changed."""
+    keep: str = "Keep the original. Mend it, and run again."
+    """Which copy to keep."""
+    asides: tuple[str, ...] = ()
+    """Those of the notes that are about how the file was read, and how closely it was checked."""
     changes: tuple[str, ...] = ()
     """Those of the notes that are about the regenerated file."""
     applied: tuple[str, ...] = ()
@@ -47,8 +51,8 @@ class Entry(NamedTuple):
     @classmethod
     def from_json(cls, fields: Mapping[str, Any]) -> Entry:
         """JSON turns tuples into lists, and a resumed entry must equal a fresh one."""
-        lists = {name: tuple(fields[name]) for name in ("changes", "applied", "taxon_names")}
-        return cls(**{**fields, **lists})
+        tuples = {name: tuple(value) for name, value in fields.items() if isinstance(value, list)}
+        return cls(**{**fields, **tuples, "notes": fields["notes"]})
 
     @classmethod
     def failure(cls, path: str, cause: str) -> Entry:

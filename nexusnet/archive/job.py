@@ -3,9 +3,10 @@
 from __future__ import annotations
 
 from collections.abc import Iterable
+from functools import partial
 from pathlib import PurePosixPath
 
-from nexusnet.archive import comparison
+from nexusnet.archive import advice, comparison
 from nexusnet.archive.changes import Changed, as_flags
 from nexusnet.archive.entry import Entry, Outcome, Regenerated, Settings
 from nexusnet.archive.regenerate import regenerate
@@ -14,7 +15,7 @@ from nexusnet.errors import InputError
 from nexusnet.files import packed
 from nexusnet.formats.options import ReadOptions
 from nexusnet.messages import collected_notes, note
-from nexusnet.model import Network
+from nexusnet.model import Network, Splits
 from nexusnet.nexus import Document
 from nexusnet.nexus.blocks import block_named
 from nexusnet.pipeline.sources import read_bytes
@@ -43,33 +44,51 @@ def rerun_file(path: str, data: bytes, settings: Settings) -> Outcome:
             changes += done if part is verdict else [*part.notes, *done]
         if beside := [PurePosixPath(name).name for name in files if name != path]:
             note(f"the workflow is copied, and regenerated in {', '.join(beside)}")
-        stored, fresh, applied = results[0] if results else (verdict.document, verdict.document, [])
+        stored, fresh, applied = results[0] if results else (verdict.document, verdict.document, ())
         if settings.figures:
             from nexusnet.archive.side_by_side import figures
 
             files |= figures(path, stored, fresh)
-    differences = [] if fresh is stored else list(comparison.differences(stored, fresh))
-    moved = comparison.moved(stored, fresh)
-    regenerated: Regenerated = "changed" if differences or moved else "same"
+    entry = _entry(path, verdict, stored, fresh, changes, reading_notes)._replace(applied=applied)
+    if entry.regenerated == "changed":
+        entry = entry._replace(why=advice.why(stored, fresh, entry, settings.like))
+    return Outcome(entry._replace(keep=advice.which_to_keep(entry, verdict)), files)
+
+
+def _entry(
+    path: str,
+    verdict: Verdict,
+    stored: Document,
+    fresh: Document,
+    changes: list[str],
+    reading_notes: list[str],
+) -> Entry:
+    # What people saw of a file whose drawing is wrong is that drawing, not its splits.
+    moved = comparison.moved(
+        stored.without(Splits) if verdict.block == "NETWORK" else stored, fresh
+    )
     is_drawn_first = moved is None and fresh.has(Network) and not stored.has(Network)
+    regenerated: Regenerated = "new" if verdict.status == "computed" or is_drawn_first else "same"
+    if regenerated == "same" and fresh is not stored:
+        differences = list(comparison.differences(stored, fresh))
+        regenerated = "changed" if differences or moved or verdict.block else "same"
+        changes = [*changes, *differences]
     findings = [*verdict.reasons, *verdict.notes]
-    entry = Entry(
+    return Entry(
         path,
         verdict.status,
         verdict.block,
-        _about(path, [*findings, *changes, *differences, *verdict.limits, *reading_notes]),
+        _about(path, [*findings, *changes, *verdict.limits, *reading_notes]),
         taxa=len(stored.taxa),
         first_taxon=stored.taxa[0],
         encoding=verdict.document.encoding,
-        regenerated="new" if verdict.status == "computed" or is_drawn_first else regenerated,
+        regenerated=regenerated,
         moved=moved,
-        why=_why(verdict, fresh, applied, settings) if regenerated == "changed" else None,
-        changes=tuple(_about(path, [*changes, *differences])),
-        applied=tuple(applied),
+        changes=tuple(_about(path, changes)),
+        asides=tuple(_about(path, [*verdict.limits, *reading_notes])),
         taxon_names=tuple(stored.taxa),
         smallest_edit=verdict.smallest_edit and float(f"{verdict.smallest_edit:.2g}"),
     )
-    return Outcome(entry, files)
 
 
 def _outputs(path: str, verdict: Verdict) -> dict[str, Verdict]:
@@ -82,24 +101,12 @@ def _outputs(path: str, verdict: Verdict) -> dict[str, Verdict]:
     }
 
 
-def _regenerated(verdict: Verdict, settings: Settings) -> tuple[Document, list[str]]:
+def _regenerated(verdict: Verdict, settings: Settings) -> tuple[Document, tuple[str, ...]]:
     """Today's result, and those of the requested changes that it has."""
     start = block_named(settings.start) if settings.start else None
-    fresh = regenerate(verdict, settings.like, start)
-    if not settings.changes:
-        return fresh, []
-    changed = Changed(fresh, settings.changes, settings.like)
-    return changed.document, as_flags(changed.applied)
-
-
-def _why(verdict: Verdict, fresh: Document, applied: list[str], settings: Settings) -> str:
-    if applied:
-        return f"you asked for {' '.join(applied)}"
-    if verdict.block:
-        return f"the stored {verdict.block} did not follow from the data, and the new one does"
-    if settings.like:
-        return "it was computed as SplitsTree4 would, from the numbers that the file holds"
-    return comparison.cause(verdict.document, fresh)
+    unchanged = partial(regenerate, verdict, settings.like, start)
+    changed = Changed(verdict.basis, unchanged, settings.changes or {}, settings.like)
+    return changed.document, tuple(as_flags(changed.applied))
 
 
 def _about(path: str, texts: Iterable[str]) -> list[str]:

@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple, get_args
 from urllib.parse import quote
 
 from nexusnet import __version__
+from nexusnet.archive.diff.result import per_cent
 from nexusnet.archive.entry import Entry, Regenerated, Status
 from nexusnet.errors import needs_extra
 from nexusnet.figures.page import fill_template
@@ -86,10 +87,7 @@ class Report(NamedTuple):
         return DataFrame(self._rows(), columns=_COLUMNS).set_index("path")
 
     def _rows(self) -> list[list[object]]:
-        facts = (
-            entry._asdict() | {"keep": which_to_keep(entry), "notes": " | ".join(entry.notes)}
-            for entry in self.ranked
-        )
+        facts = (entry._asdict() | {"notes": " | ".join(entry.notes)} for entry in self.ranked)
         return [[row[column] for column in _COLUMNS] for row in facts]
 
     def rendered(self, outputs: Callable[[str], Collection[str]]) -> dict[str, bytes]:
@@ -112,28 +110,12 @@ class Report(NamedTuple):
         return {"report.json": json_bytes(self.to_json()), "report.csv": table, "report.html": page}
 
 
-def which_to_keep(entry: Entry) -> str:
-    if entry.status == "failed":
-        return "Keep the original. Mend it, and run again."
-    if entry.applied:
-        return "Keep both: the regenerated file is another analysis."
-    if entry.status == "differs":
-        return "Keep both until you know which is right: the data, or the stored result."
-    if entry.regenerated == "new":
-        return "Keep the regenerated file, which holds the same data and the results."
-    if entry.regenerated == "changed":
-        return "Use the regenerated file for new work. Keep the original if it was published."
-    return "Keep either: both hold the same results."
-
-
-def per_cent(share: float) -> str:
-    return f"{100 * share:.2g}%" if share < 0.1 else f"{share:.0%}"
-
-
-def _movement(share: float) -> str:
+def _movement(share: float | None) -> str:
+    if not share:
+        return "The shape is the same" if share == 0 else "The results changed"
     if share < _VISIBLE:
-        return "the picture looks much the same"
-    return "the picture changed in its details" if share < _LARGE else "the picture changed clearly"
+        return "The picture looks much the same"
+    return "The picture changed in its details" if share < _LARGE else "The picture changed clearly"
 
 
 def _folder_of(entry: Entry) -> str:
@@ -152,9 +134,8 @@ def _card(entry: Entry, outputs: Collection[str]) -> dict[str, Any]:
         "entry": entry,
         "folder": _folder_of(entry),
         "link": link(".nex") or link(""),
-        "findings": [text for text in entry.notes if text not in entry.changes],
+        "findings": [text for text in entry.notes if text not in entry.changes + entry.asides],
         "moved": entry.moved and per_cent(entry.moved),
-        "movement": entry.moved and _movement(entry.moved),
-        "keep": which_to_keep(entry),
+        "movement": _movement(entry.moved),
         "figures": {caption: source for caption, source in figures.items() if source},
     }

@@ -6,18 +6,21 @@ from dataclasses import replace
 
 import numpy as np
 
+from nexusnet.archive.diff.splits import drawn_splits
 from nexusnet.errors import InputError
 from nexusnet.figures import svg_preview
 from nexusnet.figures.geometry import Points
 from nexusnet.figures.network.projection import Projection
 from nexusnet.messages import collected_notes, note
-from nexusnet.methods.networks.consistency import network_splits
+from nexusnet.methods.networks.rooted import unrooted
 from nexusnet.model import Network, Style
 from nexusnet.model.network import View
 from nexusnet.nexus import Document
 
 _WENT = Style(foreground=(213, 94, 0), line=2)
 _CAME = Style(foreground=(0, 114, 178), line=2)
+# A split is marked if the other network gives it less than this part of its share of the weight.
+_KEPT = 2 / 3
 
 
 def figures(path: str, stored: Document, fresh: Document) -> dict[str, bytes]:
@@ -38,16 +41,15 @@ def figures(path: str, stored: Document, fresh: Document) -> dict[str, bytes]:
 
 
 def _marked(network: Network, other: Network, style: Style) -> Network:
-    """The network with `style` on the edges of the splits that the other lacks."""
-    try:
-        own, others = network_splits(network), network_splits(other)
-    except InputError:  # a haplotype network has no splits
+    """The network with `style` on the splits that the other lacks, or holds much lighter."""
+    own, others = drawn_splits(network), drawn_splits(other)
+    if not (own and others and own.taxa == others.taxa):
         return network
-    if own.taxa != others.taxa:
-        return network
-    shared = set(others.keys)
-    is_alone = np.array([key not in shared for key in own.keys], np.bool_)
-    edges = np.flatnonzero(is_alone[np.unique(network.edge_splits, return_inverse=True)[1]])
+    shares, theirs = (side.weights / (side.weights.sum() or 1) for side in (own, others))
+    elsewhere = dict(zip(others.keys, theirs, strict=True))
+    is_marked = np.array([elsewhere.get(key, 0) for key in own.keys]) < _KEPT * shares
+    numbers = np.unique(unrooted(network).edge_splits)
+    edges = np.flatnonzero(np.isin(network.edge_splits, numbers[is_marked]))
     return replace(
         network, edge_styles={**network.edge_styles, **dict.fromkeys(edges.tolist(), style)}
     )
@@ -55,6 +57,8 @@ def _marked(network: Network, other: Network, style: Style) -> Network:
 
 def turned_like(network: Network, model: Network) -> Network:
     """The network, turned and perhaps mirrored to bring its taxa nearest to those of `model`."""
+    if network.root is not None or network.view.layout == "rectilinear":
+        return network  # it has a right way up
     plain = replace(network, view=View(network.view.to_scale))
     labels = [label for label in network.taxa if label in model.taxa.indices]
     try:

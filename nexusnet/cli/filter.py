@@ -20,7 +20,12 @@ _flag = partial(click.option, cls=SharedOption, section="Filters")
 _FLAGS = [
     _flag("--keep-taxon", multiple=True, metavar="NAME", help="A taxon or TAXSET; repeatable."),
     _flag("--drop-taxon", multiple=True, metavar="NAME", help="A taxon or TAXSET; repeatable."),
-    _flag("--max-missing-taxon", type=float, metavar="SHARE", help="Drop taxa that lack more."),
+    _flag(
+        "--max-missing-taxon",
+        type=float,
+        metavar="SHARE",
+        help="Drop taxa missing in more of the characters or trees.",
+    ),
     _flag("--keep-characters", metavar="LIST", help=_LIST),
     _flag("--drop-characters", metavar="LIST", help=_LIST),
     _flag("--drop-gaps", is_flag=True, help="Drop characters with a gap."),
@@ -68,19 +73,9 @@ def filter(
       nexusnet filter in.nex --drop-taxon Latin --max-missing 0.5 | nexusnet run
       nexusnet filter out.nex --min-weight 0.01 --refit | nexusnet network
     """
-    document = options.load(source, reading)
     from nexusnet.pipeline import filtering
 
-    taxa, characters, splits = (
-        filtering.arguments_for(names, flags)
-        for names in (filtering.TAXON_FLAGS, filtering.CHARACTER_FLAGS, filtering.SPLIT_FLAGS)
-    )
-    if not (taxa or characters or splits):
+    if not any(map(filtering.is_given, flags.values())):
         raise click.UsageError("Say what to leave out, such as --drop-taxon or --min-weight.")
-    if taxa:
-        document = filtering.filter_taxa(document, **taxa, dialect=dialect)
-    if characters:
-        document = filtering.filter_characters(document, **characters, dialect=dialect)
-    if splits:
-        document = filtering.filter_splits(document, **splits, like=like, dialect=dialect)
+    document = filtering.by_flags(options.load(source, reading), flags, like, dialect)
     options.emit_document(document, output, output_encoding)

@@ -8,7 +8,8 @@ from typing import Any
 
 import click
 
-from nexusnet.archive.report import Report, per_cent
+from nexusnet.archive.diff.result import per_cent
+from nexusnet.archive.report import Report
 from nexusnet.archive.rerun import STARTS, TIME_LIMIT
 from nexusnet.archive.rerun import rerun as rerun_folder
 from nexusnet.cli import options

@@ -10,7 +10,7 @@ import numpy as np
 
 from nexusnet.errors import InputError, listing, located
 from nexusnet.messages import note
-from nexusnet.model import Characters, Network, SiteExclusion, Splits
+from nexusnet.model import Characters, Distances, Network, SiteExclusion, Splits, Trees
 from nexusnet.model.ranges import RANGE, parse_range
 from nexusnet.nexus import Dialect, Document
 from nexusnet.pipeline.method_options import Option, share
@@ -19,7 +19,7 @@ from nexusnet.pipeline.recording import DIALECT, finished, without_stale
 from nexusnet.pipeline.registry import FILTERS, find
 from nexusnet.pipeline.resampling import showing
 from nexusnet.pipeline.runner import Workspace
-from nexusnet.pipeline.selection import included_characters, members, opened, without_taxa
+from nexusnet.pipeline.selection import included, included_characters, members, opened, without_taxa
 from nexusnet.pipeline.sources import DocumentLike, as_document
 from nexusnet.pipeline.stages import ensure
 from nexusnet.pipeline.steps import Step
@@ -35,7 +35,8 @@ def filter_taxa(
 ) -> Document:
     """Take taxa out of the data. A name is a label or a TAXSET; `keep` leaves only those named.
 
-    `missing` drops the taxa with more than this share of missing, gap or ambiguous cells.
+    `missing` drops the taxa with more than this share of missing, gap or ambiguous cells or,
+    for a set of trees, those that more than this share of the trees lack.
     """
     before = as_document(source)
     with opened(before) as document:
@@ -50,10 +51,16 @@ def filter_taxa(
 
 
 def _fragmentary(document: Document, most_missing: float) -> set[str]:
-    characters = included_characters(document)
-    lacking = (characters.states < 0).mean(axis=1)
+    if document.has(Trees) and not (document.has(Characters) or document.has(Distances)):
+        trees = included(document, Trees)
+        taxa, held = trees.taxa, np.concatenate([tree.node_taxa for tree in trees.trees])
+        absent = len(trees.trees) - np.bincount(held[held >= 0], minlength=len(taxa))
+        lacking = absent / len(trees.trees)
+    else:
+        characters = included_characters(document)
+        taxa, lacking = characters.taxa, (characters.states < 0).mean(axis=1)
     rows = np.argsort(-lacking, kind="stable")[: np.count_nonzero(lacking > most_missing)]
-    labels = [characters.taxa[row] for row in rows]
+    labels = [taxa[row] for row in rows]
     if labels:
         note(f"left out {listing(labels, 20)}: more than {100 * most_missing:g}% is missing")
     return set(labels)
@@ -163,7 +170,13 @@ def filter_splits(
         for name, value in wanted
         if value is not None
     )
-    before = as_document(source)
+    return with_filters(as_document(source), steps, like, dialect)
+
+
+def with_filters(
+    before: Document, steps: tuple[Step, ...], like: str | None = None, dialect: Dialect = DIALECT
+) -> Document:
+    """The document with these filters applied to its splits, and added to its recipe."""
     with located(before.source):
         document = ensure(before, Splits, like).without(Network)
         recipe, unfiltered = Recipe.of(document), document.splits
@@ -200,9 +213,19 @@ SPLIT_FLAGS = {
 """For each of the three functions, the argument that a flag of the `filter` command stands for."""
 
 
-def arguments_for(argument_of: Mapping[str, str], flags: Mapping[str, Any]) -> dict[str, Any]:
-    """The arguments of one of the functions, from those of its flags that were given."""
-    return {name: flags[flag] for flag, name in argument_of.items() if is_given(flags.get(flag))}
+def by_flags(
+    document: Document, flags: Mapping[str, Any], like: str | None, dialect: Dialect = DIALECT
+) -> Document:
+    """Filter taxa, then characters, then splits, as the flags of the `filter` command say."""
+    taxa, characters, splits = (
+        {name: flags[flag] for flag, name in argument_of.items() if is_given(flags.get(flag))}
+        for argument_of in (TAXON_FLAGS, CHARACTER_FLAGS, SPLIT_FLAGS)
+    )
+    if taxa:
+        document = filter_taxa(document, **taxa, dialect=dialect)
+    if characters:
+        document = filter_characters(document, **characters, dialect=dialect)
+    return filter_splits(document, **splits, like=like, dialect=dialect) if splits else document
 
 
 def is_given(value: object) -> bool:

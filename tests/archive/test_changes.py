@@ -7,7 +7,7 @@ import pytest
 
 import nexusnet
 from nexusnet import Document, Splits, Taxa
-from nexusnet.archive import changes, comparison, side_by_side
+from nexusnet.archive import changes, comparison, job, side_by_side
 from nexusnet.archive.entry import Settings
 from nexusnet.archive.job import rerun_file
 from nexusnet.figures.network.projection import Projection
@@ -47,9 +47,89 @@ def test_only_the_changes_that_fit_are_applied():
     assert not nexusnet.diff(fresh, nexusnet.run(MATRIX, method="nj"))
 
 
+def test_each_filter_fits_or_not_by_itself():
+    first = nexusnet.read(MATRIX).taxa[0]
+    asked = {"drop_taxon": [first, "nobody"], "min_weight": 0.01}
+    entry, fresh = again(MATRIX, max_missing_taxon=0.5, min_confidence=0.5, **asked)
+    assert entry.applied == (f"--drop-taxon {first}", "--min-weight 0.01")
+    fewer = nexusnet.run(nexusnet.filter_taxa(MATRIX, drop=[first]))
+    assert not nexusnet.diff(
+        fresh, nexusnet.network(nexusnet.filter_splits(fewer, min_weight=0.01))
+    )
+
+
+def test_a_file_is_analysed_once_however_many_changes_fit(monkeypatch):
+    runs, run = [], changes.stages.run
+    monkeypatch.setattr(job, "regenerate", lambda *_: runs.append("regenerated"))
+    monkeypatch.setattr(changes.stages, "run", lambda *a, **k: runs.append(k) or run(*a, **k))
+    again(BINARY, distance="dice", variance="fm1", bootstrap=2, drop_constant=True, refit=True)
+    assert len(runs) == 1
+
+
+def test_support_and_the_filters_after_it_outlive_a_change():
+    _, fresh = again(FIXTURES / "released/filters.nex", distance="jukes-cantor")
+    assert fresh.bootstrap.replicates == 20
+    assert fresh.splits.confidences.min() >= 0.5
+    assert rerun_file("a.nex", fresh.to_bytes(), Settings()).entry.status == "reproduced"
+
+
+@pytest.mark.parametrize(
+    ("file", "asked", "why", "keep"),
+    [
+        ("reference/chars_hky85.nex", {}, "SplitsTree stops fitting", "Use the regenerated"),
+        ("reference/chars_jaccard.nex", {}, "SplitsTree's jaccard", "Use the regenerated"),
+        ("reference/upgma.nex", {}, "last edge too long", "Use the regenerated"),
+        ("reference/bootstrap_nj.nex", {}, "support was measured again", "Use the regenerated"),
+        ("reference/nj_ties.nex", {"drop_taxon": "nobody"}, None, "Keep either"),
+        ("released/nj_outgroup.nex", {"bootstrap": 3}, "--bootstrap 3", "Keep both"),
+        ("released/japanese_cp932.nex", {"method": "outline"}, "--method outline", "Keep both"),
+        ("verdicts/edited/drawn_labels_swapped.nex", {}, "NETWORK", "only the stored drawing"),
+        ("workflows/solvers.stree6", {}, "SplitsTree stops fitting", "Keep the workflow"),
+    ],
+)
+def test_the_cause_and_the_advice_fit_the_file(file, asked, why, keep):
+    settings = Settings(changes=changes.checked(asked))
+    entry = rerun_file("a.nex", (FIXTURES / file).read_bytes(), settings).entry
+    assert why in entry.why if why else entry.regenerated == "same", entry
+    assert keep in entry.keep
+
+
+def test_a_layout_that_was_arranged_is_worth_keeping():
+    stored = nexusnet.run(MATRIX, method="nj", like="splitstree4")
+    bent = replace(stored.network, coordinates=stored.network.coordinates * [1, 2])
+    entry = rerun_file("a.nex", stored.replace(bent).to_bytes(), Settings()).entry
+    assert (entry.regenerated, "layout" in entry.keep) == ("same", True)
+
+
+def test_a_rooted_network_stays_upright_and_has_its_lightened_split_marked():
+    stored = nexusnet.run(MATRIX, outgroup=[nexusnet.read(MATRIX).taxa[3]])
+    heavy = np.argmax(stored.splits.weights * (stored.splits.sizes > 1))
+    weights = np.where(np.arange(len(stored.splits)) == heavy, 0.1, 1) * stored.splits.weights
+    other = nexusnet.network(stored.replace(stored.splits.reweighted(weights))).network
+    marked = side_by_side._marked(stored.network, other, side_by_side._WENT)
+    assert set(marked.edge_splits[list(marked.edge_styles)]) == {heavy}
+    assert side_by_side.turned_like(other, stored.network) is other
+
+
+def test_diff_sees_a_drawing_that_does_not_show_its_splits():
+    edited = nexusnet.read(FIXTURES / "verdicts/edited/drawn_labels_swapped.nex")
+    redrawn = nexusnet.network(edited)
+    assert not nexusnet.diff(edited, edited)
+    for blocks in ((), ["network"]):
+        assert "is labelled" in str(nexusnet.diff(edited, redrawn, blocks=blocks))
+    found = nexusnet.diff(edited, nexusnet.run(edited))
+    assert [each.kind for each in found if each.block == "NETWORK"] == ["splits_not_shown"]
+
+
 def test_a_distance_for_other_data_is_not_applied():
     assert again(REFERENCE / "chars_k2p.nex", distance="jaccard")[0].applied == ()
     assert again(BINARY, distance="k2p")[0].applied == ()
+
+
+def test_an_ordering_does_not_turn_a_tree_into_a_network():
+    entry, _ = again(REFERENCE / "nj_ties.nex", cycle="best-fit")
+    assert "--cycle best-fit does not fit this file: its method, nj," in entry.changes[0]
+    assert again(REFERENCE / "nj_ties.nex", cycle="best-fit", method="neighbor-net")[0].moved
 
 
 def test_filters_apply_to_the_taxa_that_a_file_holds():
@@ -60,7 +140,9 @@ def test_filters_apply_to_the_taxa_that_a_file_holds():
     assert fresh.network
 
 
-@pytest.mark.parametrize("flags", ["--gamma x", "--min-confidence 70", "--from splits --refit"])
+@pytest.mark.parametrize(
+    "flags", ["--gamma x", "--min-confidence 70", "--from splits --refit", "--seed 2"]
+)
 def test_a_mistake_in_a_change_stops_the_batch(flags, tmp_path):
     command("rerun", BINARY.parent, "-o", tmp_path / "out", *flags.split(), status=2)
     assert not (tmp_path / "out").exists()

@@ -103,3 +103,8 @@ def test_fragmentary_taxa_go_in_one_step():
     result = command("filter", "--max-missing-taxon", 0.3, stdin=fasta)
     assert "left out 'c': more than 30% is missing" in result.stderr
     assert "kept 3 of 4 taxa" in result.stderr
+
+
+def test_a_taxon_that_few_trees_hold_is_fragmentary(tmp_path):
+    (tmp_path / "t.nwk").write_text("((a,b),(c,d),e);\n((a,b),(c,d),f);\n((a,c),(b,d),f);\n")
+    assert sorted(nexusnet.filter_taxa(tmp_path / "t.nwk", missing=1 / 3).taxa) == list("abcdf")

@@ -90,10 +90,11 @@ def _diff(a: Document, b: Document, tolerance: Tolerance, wanted: set[type], mos
         wanted = {Trees}  # a bare tree is a yardstick, not another version of the file
     compared = [model for model in (*_ANALYSIS, Sets, Traits) if not wanted or model in wanted]
     for model in compared:
-        if model is Network and Splits in compared and _draw_their_splits(a, b, tolerance):
-            continue
         old, new = a.get(model), b.get(model)
-        if old is not None and new is not None:
+        follows_splits = model is Network and Splits in compared
+        if follows_splits and (drawn := splits.compare_drawings(a, b)) is not None:
+            found += drawn
+        elif old is not None and new is not None:
             found += compare_values(old, new, taxa, tolerance, most)
         elif old is not None or new is not None:
             found.append(
@@ -102,13 +103,6 @@ def _diff(a: Document, b: Document, tolerance: Tolerance, wanted: set[type], mos
     if not wanted or Assumptions in wanted:
         found += settings.compare_settings(a, b, most)
     return Diff(found, _tree_distance(a, b))
-
-
-def _draw_their_splits(a: Document, b: Document, tolerance: Tolerance) -> bool:
-    return all(
-        side.network and side.splits and splits.shows(side.network, side.splits, tolerance)
-        for side in (a, b)
-    )
 
 
 def _is_bare_tree(document: Document) -> bool:

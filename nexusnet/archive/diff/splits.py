@@ -10,8 +10,10 @@ import numpy as np
 
 from nexusnet.archive.diff.matrices import compare_distances
 from nexusnet.archive.diff.result import Difference, Item, Tolerance, counted
+from nexusnet.errors import InputError
 from nexusnet.model import Cycle, Distances, Network, Splits, Taxa, Trees
 from nexusnet.model.arrays import Floats
+from nexusnet.nexus import Document
 
 ByKey = dict[bytes, float]
 
@@ -121,29 +123,47 @@ def _shape(splits: Splits, tolerance: Tolerance) -> Splits:
     return inner.reweighted(np.ones(len(inner)))
 
 
-def shows(network: Network, splits: Splits, tolerance: Tolerance) -> bool:
-    """Whether the edges of a network are these splits, so that comparing it would add nothing."""
+def drawn_splits(network: Network) -> Splits | None:
+    """The splits that a network shows; None for one that has none, such as a haplotype network."""
     from nexusnet.methods.networks.consistency import network_splits
 
-    if not _is_split_network(network):
-        return False
-    drawable = replace(splits, weights=splits.weights.clip(0), confidences=None)
-    return not any(compare_splits(drawable, network_splits(network), tolerance, 0))
+    try:
+        return network_splits(network)
+    except InputError:
+        return None
 
 
-def _is_split_network(network: Network) -> bool:
-    return bool((network.edge_splits >= 0).all() and (network.taxon_vertices >= 0).all())
+def compare_drawings(a: Document, b: Document) -> list[Difference] | None:
+    """What two networks add to the comparison of their splits: where one fails to show them.
+
+    None if that does not tell the networks apart, so that they must be compared themselves.
+    """
+    from nexusnet.methods.networks.consistency import disagreement
+
+    if not (a.network and a.splits and b.network and b.splits):
+        return None
+    faults = {"A": disagreement(a.network, a.splits), "B": disagreement(b.network, b.splits)}
+    if all(faults.values()):
+        return None
+    return [
+        Difference(Network, "splits_not_shown", f"in {side}, {fault}")
+        for side, fault in faults.items()
+        if fault
+    ]
 
 
 def compare_networks(
     a: Network, b: Network, taxa: Taxa, tolerance: Tolerance, most: int
 ) -> Iterator[Difference]:
     """Networks agree if they show the same splits or, failing splits, the same path lengths."""
-    from nexusnet.methods.networks.consistency import network_splits
+    from nexusnet.methods.networks.consistency import misnaming
 
-    if _is_split_network(a) and _is_split_network(b):
-        old, new = (on_taxa(network_splits(side), taxa) for side in (a, b))
-        yield from compare_splits(old, new, tolerance, most, Network)
+    wrong = {"A": misnaming(a), "B": misnaming(b)}
+    for side, fault in wrong.items():
+        if fault and wrong["A"] != wrong["B"]:
+            yield Difference(Network, "labels_misplaced", f"in {side}, {fault}")
+    if (old := drawn_splits(a)) and (new := drawn_splits(b)):
+        yield from compare_splits(on_taxa(old, taxa), on_taxa(new, taxa), tolerance, most, Network)
         return
     paths = [Distances(taxa, path_lengths(side, taxa)) for side in (a, b)]
     yield from compare_distances(paths[0], paths[1], tolerance, most, Network)
