@@ -88,9 +88,9 @@ def _of_weights(stored: Splits, fresh: Splits) -> Iterator[str]:
     change = np.abs(before - after).max() / (np.abs([before, after]).max() or 1)
     if change > _ROUNDING:
         went, came = len(old.keys() - new.keys()), len(new.keys() - old.keys())
-        turnover = f"{went} of {len(old)} went, {came} came, and " if went or came else ""
+        turnover = f"{len(old)} became {len(new)} ({went} went, {came} came), and "
         shift = f"weights moved by up to {per_cent(change)} of the largest"
-        yield f"regenerated SPLITS: {turnover}{shift}"
+        yield f"regenerated SPLITS: {turnover if went or came else ''}{shift}"
 
 
 def _measured_support(document: Document) -> Mapping[bytes, float]:

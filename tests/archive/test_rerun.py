@@ -63,7 +63,7 @@ def test_a_batch_reports_every_file_and_resumes(archive, tmp_path):
 
 def test_other_settings_are_not_mistaken_for_finished_work(archive, tmp_path):
     entry = Entry("a.nex", "computed", None, [])
-    journal.Journal(tmp_path, Settings()).add(entry, {}, "digest")
+    journal.Journal(tmp_path, Settings()).add(entry, {}, journal.Origin("..", ""), "digest")
     assert journal.Journal(tmp_path, Settings()).entry("a.nex", "digest") == entry
     assert journal.Journal(tmp_path, Settings()).entry("a.nex", "another") is None
     assert journal.Journal(tmp_path, Settings("splitstree4")).entry("a.nex", "digest") is None
