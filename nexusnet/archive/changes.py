@@ -10,7 +10,7 @@ from typing import Any
 from nexusnet.errors import InputError, no_such
 from nexusnet.messages import collected_notes, note
 from nexusnet.methods.networks.restyle import carry_styles
-from nexusnet.model import Cycle, Distances, Network, Splits
+from nexusnet.model import Cycle, Distances, Network, Splits, Trees
 from nexusnet.nexus import Document
 from nexusnet.pipeline import filtering, stages
 from nexusnet.pipeline.filtering import CHARACTER_FLAGS, SPLIT_FLAGS, TAXON_FLAGS
@@ -168,7 +168,7 @@ class Changed:
 def _run(document: Document, asked: Changes, like: str | None) -> Document:
     """As `run`, except that only `method` may turn one kind of analysis into another."""
     steps = Recipe.of(document).steps
-    analyses = [steps[model].method for model in ANALYSES if model in steps]
+    analyses = [steps[model].method for model in (Trees, Splits, Network) if model in steps]
     for flag in () if "method" in asked else sorted(asked.keys() & _CHOOSE_METHODS):
         chosen = find(asked[flag], emitting(*_CHOOSE_METHODS[flag]))
         for rival in filter(chosen.competes_with, analyses):
