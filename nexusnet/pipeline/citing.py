@@ -14,7 +14,8 @@ import numpy as np
 from nexusnet import __version__
 from nexusnet.errors import InputError
 from nexusnet.messages import collected_notes, note
-from nexusnet.methods.distances.populations import is_pooled, locus_numbers
+from nexusnet.methods.distances.genotypes import is_pooled
+from nexusnet.methods.distances.populations import locus_numbers
 from nexusnet.methods.splits.fit import fit
 from nexusnet.model import Characters, Cycle, Distances, Network, Splits, Trees
 from nexusnet.nexus import Document
