@@ -15,9 +15,13 @@ import atheris
 with atheris.instrument_imports(include=["nexusnet"]):
     from nexusnet.errors import InputError
     from nexusnet.formats.options import ReadOptions
+    from nexusnet.formats.registry import FORMATS, function
     from nexusnet.formats.writing import export
     from nexusnet.messages import collected_notes
     from nexusnet.pipeline.sources import read_bytes
+
+    # Readers are imported on first use, which would be too late to guide the fuzzer.
+    READERS = [function(row.reader) for row in FORMATS if row.reader]
 
 FIXTURES = Path(__file__).parents[1] / "fixtures" / "formats"
 OPTIONS = [

@@ -76,8 +76,9 @@ class InputFile:
 
     @cached_property
     def start(self) -> str:
-        """The ASCII characters of `head`, which are the same in every encoding that is read."""
-        return re.sub("\r\n?", "\n", self.head.replace(b"\0", b"").decode("ascii", "ignore"))
+        """`head` as text. Only its ASCII is right, as that is the same in every encoding read."""
+        narrow = self.head.replace(b"\0", b"").lstrip(b"\xef\xbb\xbf\xff\xfe")  # without a BOM
+        return re.sub("\r\n?", "\n", narrow.decode("ascii", "replace"))
 
     @cached_property
     def content(self) -> bytes:

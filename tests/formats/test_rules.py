@@ -414,3 +414,22 @@ def test_write_does_not_replace_the_table_that_was_read(tmp_path):
     with pytest.raises(InputError, match="would overwrite the input"):
         nexusnet.write(nexusnet.run(path), path)
     assert path.read_text(encoding="utf-8") == sample("villages.csv")
+
+
+def test_japanese_headings_are_no_signature():
+    assert read("地点\t項目1\t項目2\n甲\t1\t0\n乙\t0\t1\n").taxa == ("甲", "乙")
+    assert read("地点(字)\t一\t二\n甲\t1\t0\n乙\t0\t1\n").taxa == ("甲", "乙")
+
+
+def test_the_names_may_come_last():
+    assert read("a,b,site\n+,-,A\n-,+,B\n").taxa == ("A", "B")
+    assert read("adk,gyr,rec,ST\n1,12,3,17\n2,12,3,19\n").taxa == ("17", "19")
+    assert [found.taxa for found in readings("a,b,site\nka,0,A\nmu,1,B\n")] == [
+        ("ka", "mu"),
+        ("A", "B"),
+    ]
+
+
+def test_an_empty_row_of_units_is_left_out():
+    assert read(",x,y,d\n-,,,-\n1,A,B,0.1\n2,A,C,0.2\n3,B,C,0.3\n")["B", "C"] == 0.3
+    assert "a row for each taxon" in refusal("ID,Language_ID,Parameter_ID,Value\n")

@@ -191,7 +191,8 @@ def _orientation(grid: list[list[str]], table: Table) -> str:
     """Taxa are rows unless the first column says otherwise. The cells can only raise a question."""
     if any(is_heading(layout.TAXON_HEADING, heading) for heading in grid[0][:2]):
         return "rows"
-    if table.options.name_columns:
+    is_named_last = is_heading(layout.TAXON_HEADING, grid[0][-1]) and not _naming_columns(grid)
+    if table.options.name_columns or is_named_last:
         return "rows"
     names = [row[0] for row in grid[1:]]
     if _naming_columns(grid) or all(is_heading(_NUMBERED_CHARACTER, name) for name in names):

@@ -8,15 +8,15 @@ from itertools import compress, count
 from typing import NamedTuple
 
 from nexusnet.errors import InputError, listing, no_such
-from nexusnet.formats.cells import Row, folded, number
+from nexusnet.formats.cells import Row, folded, number, whole_number
 from nexusnet.formats.options import ReadOptions
 from nexusnet.messages import note
 
 # These match headings that have been `folded`. docs/formats.md lists them.
 TAXON_HEADING = re.compile(
     r"((taxon|taxa|otu|village|language|doculect|dialect|variety|site|locality|location|place"
-    r"|species|sample|strain|isolate|individual|informant|speaker|respondent|population|manuscript"
-    r"|witness|text|document|file)s?( ?name| id)?"
+    r"|species|sample|strain|isolate|ind(ividual)?|informant|speaker|respondent|population"
+    r"|manuscript|witness|text|document|file)s?( ?name| id)?"
     r"|names?|labels?|(村落?|集落|地点|方言|言語|作品|写本)名?|名前|名称|地名)"
 )
 CHARACTER_HEADING = re.compile(
@@ -61,7 +61,10 @@ class Table(NamedTuple):
         start = sum(row.line < line for row in rows) if line else _title_count(rows[:stop])
         if start >= stop:
             raise InputError(f"--header-line is {line}, but the table ends before it")
-        return cls(rows[:start], rows[start:stop], rows[stop:], separator, source, options)
+        above, table = rows[:start], rows[start:stop]
+        if table[2:] and {*table[1].cells} <= {"", "-"}:  # a row for units, of which there are none
+            above.insert(0, table.pop(1))
+        return cls(above, table, rows[stop:], separator, source, options)
 
     def note(self, text: str) -> None:
         note(f"{self.source}: {text}")
@@ -108,7 +111,7 @@ def _is_footnote(row: Row) -> bool:
 
 def numbers_the_rows(rows: list[Row], place: int) -> bool:
     """Whether a column holds serial numbers: by its heading, or because they count from 0 or 1."""
-    heading, *cells = (row.cells[place] for row in rows)
+    heading, cells = rows[0].cells[place], [whole_number(row.cells[place]) for row in rows[1:]]
     if not all(map(str.isdecimal, cells)) or len({*cells}) < len(cells):
         return False
     counting = ([*map(str, range(first, first + len(cells)))] for first in (0, 1, 2))

@@ -6,7 +6,7 @@ import re
 from collections import Counter
 
 from nexusnet.errors import InputError, listing
-from nexusnet.formats.cells import MISSING_MARKS, Row, folded, number
+from nexusnet.formats.cells import MISSING_MARKS, Row, folded, number, whole_number
 from nexusnet.formats.tables import layout
 from nexusnet.formats.tables.layout import (
     CHARACTER_HEADING,
@@ -29,7 +29,7 @@ _Key = tuple[str, str]
 def widened(table: Table) -> list[Row] | None:
     """A long table with a row for each taxon instead. None if the table is not long."""
     options, rows = table.options, layout.rectangular(table.rows)
-    if not options.long_columns and (options.name_columns or options.taxa_in):
+    if len(rows) < 2 or (not options.long_columns and (options.name_columns or options.taxa_in)):
         return None
     table = table._replace(rows=rows)
     places, is_headed = headed_columns(table), options.header_line != 0
@@ -46,10 +46,9 @@ def widened(table: Table) -> list[Row] | None:
     taxon, character, *value = places
     keys = [(row.cells[taxon], row.cells[character]) for row in entries]
     code = roles.get(folded(CLDF_VALUES[3]))
-    values = [
-        "/".join(filter(None, (row.cells[p] for p in value))) or (row.cells[code] if code else "")
-        for row in entries
-    ]
+    values = [row.cells[value[0]] or (row.cells[code] if code else "") for row in entries]
+    if value[1:]:
+        values = ["/".join(whole_number(r.cells[p]) for p in value if r.cells[p]) for r in entries]
     several = is_cldf or options.datatype in ("transcriptions", "segments")
     cells = _all_answers(keys, values, is_cldf) if several else once_each(entries, keys, values)
     down, across = dict.fromkeys(a for a, _ in keys), dict.fromkeys(b for _, b in keys)
@@ -103,7 +102,7 @@ def _three_columns(rows: list[Row]) -> list[int]:
     is_headed = any(is_heading(CHARACTER_HEADING, heading) for heading in headings[:4])
     if is_headed and len(places) > 3:
         places = [p for p in places if not is_heading(layout.REMARK, headings[p])]
-        del places[: layout.numbers_the_rows(rows, 0)]
+        places = [p for p in places if not layout.numbers_the_rows(rows, p)]
     if len(places) != 3:
         return []
     places.sort(key=lambda place: is_heading(VALUE_HEADING, headings[place]))

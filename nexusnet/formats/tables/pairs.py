@@ -11,7 +11,7 @@ from itertools import chain, combinations
 import numpy as np
 
 from nexusnet.errors import InputError, listing
-from nexusnet.formats.cells import MISSING_MARKS, Row, decimal_mark, number
+from nexusnet.formats.cells import MISSING_MARKS, Row, decimal_mark, number, whole_number
 from nexusnet.formats.matrices import to_distances, value_of
 from nexusnet.formats.names import distinct_taxa
 from nexusnet.formats.tables import layout
@@ -20,7 +20,6 @@ from nexusnet.formats.tables.long import headed_columns, once_each
 from nexusnet.model import Distances
 
 _MASH = re.compile(r"[^\t]+\t[^\t]+\t[\d.,eE+-]+\t[\d.,eE+-]+\t\d+/\d+")
-_FASTANI = re.compile(r"([^\t]*[^\t\d][^\t]*\t){2}(100|[6-9]\d)([.,]\d+)?\t\d+\t\d+")
 _COLUMNS_SEARCHED = 8
 _NO_PAIRS = "list every pair, or, if these are no pairs, use --read-as characters"
 _TOO_FAR_APART = "fastANI gives no value below about 80%, so leave out one of the two, or use Mash"
@@ -42,8 +41,7 @@ def read_pairs(table: Table) -> Distances | None:
     for sides, entries, pairs in _pairings(table):
         others = [p for p in range(width) if p not in sides]
         measures = [p for p in others if any(number(row.cells[p]) is not None for row in entries)]
-        if measures[1:] and layout.numbers_the_rows(rows, measures[0]):
-            del measures[0]
+        measures = [p for p in measures if not layout.numbers_the_rows(rows, p)] or measures[-1:]
         # If one pair has two different rows, the two columns hold states.
         measured = {
             (pair, *(row.cells[p] for p in measures))
@@ -89,12 +87,13 @@ def _are_names(pairs: _Pairs, table: Table, *, leading: bool, numbered: bool) ->
         return leading or is_whole
     # Numbers are more often states, so they must pair up as only names do.
     width = len(table.rows[0].cells)
-    if not leading or table.options.declares_columns or not all(map(str.isdigit, left | right)):
+    if table.options.declares_columns or not all(whole_number(n).isdigit() for n in left | right):
         return False
-    if is_whole:
-        return size > 3 or width == 3 + numbered
+    beyond_codes = max(map(len, shared)) > 1
+    if is_whole or not leading:
+        return is_whole and (beyond_codes or (leading and (size > 3 or width == 3 + numbered)))
     all_recur = min(Counter(chain(*pairs)).values()) > 1
-    return all_recur and not numbered and len(pairs) > width and max(map(len, shared)) > 1
+    return all_recur and not numbered and len(pairs) > width and beyond_codes
 
 
 def _one_measure(
@@ -129,17 +128,23 @@ def _read_genome_pairs(table: Table) -> Distances | None:
         return _distances(table, rows, pairs, cells, "distance")
     if not {a for a, _ in pairs} & {b for _, b in pairs} or len({a for a, _ in pairs}) == len(rows):
         return None
-    if not all(_FASTANI.fullmatch("\t".join(row.cells)) for row in rows):
+    if not all(_is_from_fastani(*row.cells) for row in rows):
         return None
     table.note_margins()
     table.note("read fastANI's identities as the mean of both directions, without its counts")
-    one_way = dict(zip(pairs, (float(cell.replace(",", ".")) for cell in cells), strict=True))
+    one_way = dict(zip(pairs, (number(cell) or 0 for cell in cells), strict=True))
     means = [
         100.0 if a == b else (one_way[a, b] + one_way.get((b, a), one_way[a, b])) / 2
         for a, b in pairs
     ]
     table = table._replace(options=table.options._replace(similarity=100, decimal="point"))
     return _distances(table, rows, pairs, list(map(repr, means)), "", _TOO_FAR_APART)
+
+
+def _is_from_fastani(query: str, reference: str, identity: str, *counts: str) -> bool:
+    is_named = not (query.isdigit() or reference.isdigit())
+    are_counts = all(whole_number(count).isdigit() for count in counts)
+    return is_named and are_counts and 60 <= (number(identity) or 0) <= 100
 
 
 def _distances(

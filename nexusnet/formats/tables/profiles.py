@@ -16,7 +16,7 @@ from nexusnet.formats.traits import with_traits
 from nexusnet.model.columns import Column
 from nexusnet.nexus import Document
 
-_TYPE = re.compile(r"(cg|wg|r)?(ML)?ST( \(.*\))?|(?i:sequence[ _]type)")
+_TYPE = re.compile(r"(cg|wg|r)?(ML)?ST|(?i:sequence[ _]type|(cg|wg|r)?st \(.*\))")
 _SAMPLE = re.compile(r"#?FILE|#(Name|Strain|Sample)")
 _ISOLATE = re.compile(r"file|#?(name|strain|sample)|isolate|uberstrain")
 # In order of preference. PubMLST's `id` is a serial number.
@@ -91,14 +91,16 @@ def read_profiles(table: Table) -> Document | None:
 
 
 def _has_types_or_failures(rows: list[Row]) -> bool:
-    """'ST' may abbreviate anything, so it must come early or with the names of isolates."""
+    """'ST' may abbreviate anything, so it must come first, last or with the names of isolates."""
     headings = rows[0].cells
     if layout.is_heading(layout.CHARACTER_HEADING, headings[0]):
         return False
     of_isolates = any(_ISOLATE.fullmatch(folded(heading)) for heading in headings[:50])
-    if "st" in headings[:2] or any(map(_TYPE.fullmatch, headings if of_isolates else headings[:2])):
+    ends_in_types = any(re.fullmatch(r"\d\d+", row.cells[-1]) for row in rows)
+    at_an_end = headings[:2] + headings[-1:] * ends_in_types
+    if "st" in headings[:2] or any(map(_TYPE.fullmatch, headings if of_isolates else at_an_end)):
         return True
-    if headings[:2] == ["id", "isolate"]:  # PubMLST's export
+    if list(map(folded, headings[:2])) == ["id", "isolate"]:  # PubMLST's export
         return True
     return any(map(_CHEWBBACA.fullmatch, set().union(*(row.cells[1:200] for row in rows[1:]))))
 

@@ -7,13 +7,13 @@ import re
 from nexusnet.errors import listing
 from nexusnet.formats.cells import Row, folded
 from nexusnet.formats.tables.characters import read_characters
-from nexusnet.formats.tables.layout import Table, find_columns, rectangular
+from nexusnet.formats.tables.layout import REMARK, Table, find_columns, rectangular
 from nexusnet.nexus import Document
 
 _CHROMOSOME = re.compile(r"#?(chr|chrom|chromosome|contig|scaffold)")
 _POSITION = re.compile(r"pos|position|bp")
 # bcftools writes '# [1]CHROM' and '[3]S1:GT', and GATK 'S1.GT'.
-_DECORATION = re.compile(r"^#? ?\[\d+\]|[:.]GT$")
+_DECORATION = re.compile(r"(?i)^#? ?\[\d+\]|[:.]GT$")
 _ABOUT_SITE = re.compile(
     r"|#?(rs#?|snp|marker|locus)( ?(id|name))?|id|alleles?|a[12]|ref|alt|counted|\(c\)m|cm"
     r"|qual|filter|info|format|type|strand|assembly#?|center|(prot|assay|panel)lsid|qccode"
@@ -35,6 +35,7 @@ def read_sites(table: Table) -> Document | None:
         for known in (_CHROMOSOME, _POSITION)
     ]
     about = [place for place, heading in enumerate(headings) if _ABOUT_SITE.fullmatch(heading)]
+    about += [place for place, heading in enumerate(headings) if REMARK.fullmatch(heading)]
     unused = {*where, *about, *find_columns(header.cells, options.skip_columns)}
     table.note(
         f"the taxa are the columns, but for {listing(header.cells[p] for p in sorted(unused))}"

@@ -8,7 +8,7 @@ from collections.abc import Sequence
 from typing import get_args
 
 from nexusnet.errors import InputError, listing
-from nexusnet.formats.cells import MISSING_MARKS, folded, number
+from nexusnet.formats.cells import MISSING_MARKS, folded, number, whole_number
 from nexusnet.formats.names import distinct_taxa
 from nexusnet.formats.options import Alphabet
 from nexusnet.formats.tables.layout import (
@@ -30,7 +30,7 @@ from nexusnet.model.columns import Column
 _YEAR = re.compile(r"(survey |collection )?(year|date)|(調査)?(年度?|年月日)|調査日")
 _IDENTIFIER = re.compile(r"(\w+ )?(id|code)|iso ?(639.*|code)?|accession|地点(番号|コード)")
 _CREDIT = re.compile(r"(reference|citation|informant|collector)s?|url|文献|話者|調査者")
-_NO_NAME = re.compile(r"true|false|\d+/\d+", re.IGNORECASE)
+_NO_NAME = re.compile(r"true|false|\d+/\d+|[^\w]|〇", re.IGNORECASE)
 _SAME_NAME = (
     "each taxon needs one row, so rename one, as in 'Ieura (1998)', "
     "or tell them apart with --name-columns NAME,YEAR; "
@@ -96,6 +96,14 @@ def _name_column(columns: list[Column]) -> list[int]:
         return [0]
     serial, text = _is_serial(first), _is_text(first)
     if text and _is_distinct(first) and not serial:
+        last = columns[-1]
+        if (
+            first.label
+            and is_heading(TAXON_HEADING, last.label)
+            and _is_text(last)
+            and _is_distinct(last)
+        ):
+            raise _which_names(first, last.label)
         return [0]
     texts = [place for place, column in enumerate(columns) if _is_text(column)]
     # A heading alone is not enough: a dialect survey may ask for the word for 'village'.
@@ -111,12 +119,15 @@ def _name_column(columns: list[Column]) -> list[int]:
     # Whole numbers may be names, and so may any numbers before nothing but words, such as 1.1.
     is_label = "".join(first.words).isdigit() or len(texts) == len(columns) - 1
     if unique or (len(first.cells) > 2 and _is_distinct(first) and is_label):
-        other = (columns[unique[0]].label or unique[0] + 1) if unique else 0
-        raise InputError(
-            f"the first column holds {listing(first.cells, 3)}, which may or may not be names; "
-            f"choose --name-columns {first.label or 1!r} or --name-columns {other!r}"
-        )
+        raise _which_names(first, (columns[unique[0]].label or unique[0] + 1) if unique else 0)
     return []
+
+
+def _which_names(first: Column, other: str | int) -> InputError:
+    return InputError(
+        f"the first column holds {listing(first.cells, 3)}, which may or may not be names; "
+        f"choose --name-columns {first.label or 1!r} or --name-columns {other!r}"
+    )
 
 
 def _is_text(column: Column) -> bool:
@@ -129,7 +140,7 @@ def _is_distinct(column: Column) -> bool:
 
 
 def _is_serial(column: Column) -> bool:
-    numbering = bool(column.label) or "".join(column.words).isdigit()
+    numbering = bool(column.label) or all(whole_number(w).isdigit() for w in column.words)
     return numbering and _is_distinct(column) and is_heading(SERIAL, column.label)
 
 
@@ -168,12 +179,13 @@ def _is_aside(columns: list[Column], place: int, *, is_leading: bool) -> bool:
         return _is_text(column)
     if _is_grouping(column):  # further along, it may be the word for 'family'
         return is_early and (_is_text(column) or (heading == "pop" and not _is_distinct(column)))
-    if is_early and _IDENTIFIER.fullmatch(heading):
+    is_last = place == len(columns) - 1
+    if (is_early or is_last) and _IDENTIFIER.fullmatch(heading):
         known = [cell for cell in column.cells if cell not in MISSING_MARKS]
         return len({*known}) == len(known) and (len(known) > 2 or _is_text(column))
     if is_leading and TAXON_HEADING.fullmatch(heading):  # a second name, such as one beside a code
         return _is_text(column) and _is_distinct(column)
-    if TOTAL.fullmatch(heading) and place == len(columns) - 1:
+    if TOTAL.fullmatch(heading) and is_last:
         rows = zip(*(other.cells for other in columns[1:]), strict=True)
         return all(sum(number(cell) or 0 for cell in row[:-1]) == number(row[-1]) for row in rows)
-    return _is_year(column) or (place == 0 and _is_serial(column))
+    return _is_year(column) or ((place == 0 or (is_last and not heading)) and _is_serial(column))
