@@ -66,7 +66,8 @@ def arrange(edges: Ints, weights: Floats, radii: Floats) -> Points:
         tries = min(_MOST_STARTS, max(1, _EDGES_IN_ALL_STARTS // len(edges)))
         for start in islice(_starts(order, parents, paths, is_tree=is_tree), tries):
             tangles.append(Tangle(fit.relaxed(start), edges, lengths, room))
-            tangles[-1].undo(order[::-1], parents, branches)
+            if len(edges) < 3 * len(radii):  # with more edges, crossings cannot be avoided
+                tangles[-1].undo(order[::-1], parents, branches)
             if not tangles[-1].trouble:
                 break
         best = min(tangles, key=lambda tangle: tangle.trouble)

@@ -131,10 +131,13 @@ class _Growth:
         paths, true = self._paths, self._matrix[np.ix_(left, right)]
         stops, courses = self._ways_out(second, right, length), []
         for start in self._ways_out(first, left, length).tolist():
-            steps = length - int(paths[first, start]) - paths[second, stops].astype(np.int64)
-            for stop, new in zip(stops[steps > 0].tolist(), steps[steps > 0].tolist(), strict=True):
-                through = paths[start, left, None] + new + paths[stop, right]
-                courses.append((-_SCORES[np.sign(through - true) + 1].sum(), new, start, stop))
+            steps = length - paths[first, start] - paths[second, stops]
+            ends, steps = stops[steps > 0], steps[steps > 0]
+            onwards = steps[:, None] + paths[ends[:, None], right]
+            through = paths[start, left, None] + onwards[:, None]
+            scores = _SCORES[np.sign(through - true) + 1].sum(axis=(1, 2))
+            best = np.lexsort((steps, -scores))[0]
+            courses.append((-scores[best], int(steps[best]), start, int(ends[best])))
         _, new, start, stop = min(courses)
         return start, stop, new
 

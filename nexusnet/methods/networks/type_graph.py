@@ -7,13 +7,14 @@ from typing import NamedTuple
 
 import numpy as np
 
-from nexusnet.errors import listing
+from nexusnet.errors import InputError, listing
 from nexusnet.methods.networks.arrangement import arrange, pie_radii
 from nexusnet.methods.networks.graph import without_waypoints
 from nexusnet.model import Label, Network, Style, Taxa, View
 from nexusnet.model.arrays import Bools, Floats, Ints
 from nexusnet.model.network import taxon_labels
 
+MAX_LINKS = 100_000
 _INFERRED = Style(width=3, height=3, shape="r")
 _WEIGHT_ROUNDING = 1e-6
 
@@ -35,6 +36,11 @@ class TypeGraph(NamedTuple):
 
     def laid_out(self) -> Network:
         taxa, taxon_types, edges, weights = self
+        if len(edges) > MAX_LINKS:
+            raise InputError(
+                f"the network would have {len(edges):,} links, and the limit is {MAX_LINKS:,}; "
+                "use minimum-spanning-tree, which takes one of all the equally short ones"
+            )
         counts = np.bincount(taxon_types, minlength=edges.max(initial=0) + 1)
         sizes = [round(5 * count**0.5) for count in counts.tolist()]
         points = arrange(edges, weights, pie_radii(counts)).round(3) + 0.0

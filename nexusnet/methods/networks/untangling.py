@@ -58,6 +58,9 @@ class Tangle:
         for _ in range(_SWEEPS):
             left = {}
             for vertex in waiting:
+                if self._comparisons > _MOST_COMPARISONS:
+                    self.trouble = np.inf
+                    return
                 carried = branches[small & (parents == vertex)].any(axis=0)
                 group = self._group(vertex, carried)
                 left[vertex] = self._move(group, parents[vertex] if small[vertex] else None)
@@ -84,7 +87,7 @@ class Tangle:
             return 0  # it is the whole drawing
         trouble = self._trouble(group, now[None])[0]
         is_leaf = len(group.edges) == 1
-        if not (trouble or is_leaf) or self._comparisons > _MOST_COMPARISONS:
+        if not (trouble or is_leaf):
             return float(trouble)
         places = np.vstack([now, self._places(now, self._lengths[group.stems].min(), pivot)])
         looks = self._looks(group, places[:, 0])

@@ -93,5 +93,7 @@ def test_identical_sequences_give_one_vertex():
 def test_bad_requests_are_explained():
     with pytest.raises(InputError, match="closely related"):
         median_joining(Characters(Taxa.numbered(4096), np.indices([2] * 12).reshape(12, -1).T))
+    with pytest.raises(InputError, match="minimum-spanning-tree"):
+        minimum_spanning_network(1 - np.eye(500))
     with pytest.raises(InputError, match="0 or more"):
         median_joining(sequences("A", "C"), epsilon=-1)
