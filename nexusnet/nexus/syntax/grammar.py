@@ -37,6 +37,7 @@ def parser(grammar: str, *rules: str) -> Lark:
     return Lark.open(
         str(FOLDER / f"{grammar}.lark"),
         parser="lalr",
+        lexer="basic",  # the cheapest to load; lexer.py takes its place
         start=list(rules),
         cache=str(folder / name) if folder else False,
         maybe_placeholders=False,
@@ -51,6 +52,7 @@ def cache_folders() -> list[Path]:
     return folders
 
 
+@cache
 def _is_writable(folder: Path) -> bool:
     with suppress(OSError):
         folder.mkdir(parents=True, exist_ok=True)

@@ -3,10 +3,12 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterator
+from contextlib import suppress
+from functools import cache
 from typing import TYPE_CHECKING, Any, cast
 
 from nexusnet.errors import InputError
+from nexusnet.nexus.syntax.lexer import Lexer
 from nexusnet.nexus.syntax.text import FileText, shown
 
 if TYPE_CHECKING:
@@ -49,20 +51,32 @@ def end_of(token: Token) -> int:
 
 def parse(parser: Lark, rule: str, file: FileText, start: int, text: str) -> ParseTree:
     """The tree of `text`, which is a stretch of the masked file that begins at `start`."""
-    from lark import UnexpectedInput
+    from lark import Token, UnexpectedToken
 
-    try:
-        tree = parser.parse(text, rule)
-    except UnexpectedInput as failure:
-        raise _worded(failure, file, start + (failure.pos_in_stream or 0)) from None
-    tokens: Iterator[Any] = tree.scan_values(lambda _: True)
-    for token in tokens:
-        token.start_pos += start
-    return tree
+    steps: Any = parser.parse_interactive("", rule)
+    lexers, offset, ignored = _lexers(parser), 0, parser.lexer_conf.ignore
+    with suppress(UnexpectedToken):
+        while offset < len(text):
+            if (state := steps.parser_state.position) not in lexers:
+                lexers[state] = Lexer(parser, steps.choices())
+            if not (found := lexers[state].match(text, offset)):
+                break
+            terminal, word = found
+            if terminal not in ignored:
+                steps.feed_token(Token(terminal, word, start + offset))
+            offset += len(word)
+        else:
+            return cast("ParseTree", steps.feed_eof())
+    raise _worded(steps, file, start + min(offset, len(text) - 1))
 
 
-def _worded(failure: Any, file: FileText, offset: int) -> ParseError:
-    steps = failure.interactive_parser
+@cache
+def _lexers(parser: Lark) -> dict[int, Lexer]:
+    """The lexer for each state that a parser has been in."""
+    return {}
+
+
+def _worded(steps: Any, file: FileText, offset: int) -> ParseError:
     names = {name.rpartition("__")[2] for name in steps.choices()}  # without an import's prefix
     expected = " or ".join(words for words, meant in _EXPECTED.items() if names & set(meant))
     last = [getattr(value, "type", "") for value in steps.parser_state.value_stack[-1:]]

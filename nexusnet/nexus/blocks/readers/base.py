@@ -6,6 +6,7 @@ import re
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from functools import cached_property
+from itertools import pairwise
 from typing import Any, NamedTuple
 
 from lark import Token, Transformer, Tree
@@ -111,6 +112,16 @@ class BlockReader(Transformer[Token, Any]):
     def span(self, tokens: Sequence[Token]) -> Placed:
         """The text from the first of some tokens to the last, which numpy can decode at once."""
         return at(tokens[0]), self.file.masked[at(tokens[0]) : end_of(tokens[-1])]
+
+    def lines(self, tokens: list[Token]) -> list[list[Token]]:
+        """The tokens on each line."""
+        lines = [[tokens[0]]]
+        for previous, token in pairwise(tokens):
+            gap = self.file.masked[end_of(previous) : at(token)]
+            if "\n" in gap or "\r" in gap:
+                lines.append([])
+            lines[-1].append(token)
+        return lines
 
     def settings(self, name: str) -> Settings:
         trees = [tree for command, tree in self.commands.items() if command.name == name]

@@ -28,20 +28,18 @@ class TaxaReader(BlockReader):
         tokens = self.need("taxlabels")
         if stated is not None and stated < len(tokens):
             message = f"ntax={stated}, but found {len(tokens)} taxon labels"
-            self.fault(self.counts.error("ntax", f"{message}; {_quoting_advice(tokens)}"))
+            self.fault(self.counts.error("ntax", f"{message}; {self._quoting_advice(tokens)}"))
         else:
             self.check_count("ntax", len(tokens), "taxon labels")
         return self.name_taxa(self.placed(tokens)).taxa
 
-
-def _quoting_advice(tokens: list[Token]) -> str:
-    """In a list of one label a line, advice about the first line that has several words."""
-    words_by_line = Counter(token.line for token in tokens)
-    for line, count in words_by_line.items():
-        if count > 1 and len(words_by_line) > 1:
-            words = " ".join(token for token in tokens if token.line == line)
-            return f"if {shown(words)} is one label, put it in single quotes"
-    return "a label with a space needs single quotes"
+    def _quoting_advice(self, tokens: list[Token]) -> str:
+        """In a list of one label a line, advice about the first line that has several words."""
+        lines = self.lines(tokens)
+        for line in lines if len(lines) > 1 else ():
+            if len(line) > 1:
+                return f"if {shown(' '.join(line))} is one label, put it in single quotes"
+        return "a label with a space needs single quotes"
 
 
 class TraitsReader(BlockReader):

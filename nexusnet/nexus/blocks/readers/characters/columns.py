@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import re
 from collections.abc import Sequence
-from itertools import pairwise
 
 import numpy as np
 from lark import Token
@@ -15,7 +14,7 @@ from nexusnet.model.ranges import parse_range
 from nexusnet.nexus.blocks.readers.base import BlockReader, cut_at_commas
 from nexusnet.nexus.syntax.grammar import terminal
 from nexusnet.nexus.syntax.numbers import floats, parse_number
-from nexusnet.nexus.syntax.parser import at, end_of
+from nexusnet.nexus.syntax.parser import at
 from nexusnet.nexus.syntax.text import shown, unquote
 
 _NUMBERED_LABEL = r"\s+\d+\s+(?:'(?:[^']|'')*+'|\S+)\s*,\s*\d+\s"
@@ -36,22 +35,13 @@ class ColumnReader(BlockReader):
         for child in children:
             if isinstance(child, Token):
                 entries += [(offset, words(text)) for offset, text in cut_at_commas(child)]
-            elif len(children) == 1 and any(line[0] == "2" for line in self._lines(child)[1:]):
-                entries += [(at(line[0]), line) for line in self._lines(child)]
+            elif len(children) == 1 and any(line[0] == "2" for line in self.lines(child)[1:]):
+                entries += [(at(line[0]), line) for line in self.lines(child)]
             else:
                 entries.append((at(child[0]), child))
         return entries
 
     statelabels = charstatelabels
-
-    def _lines(self, tokens: list[Token]) -> list[list[Token]]:
-        lines = [[tokens[0]]]
-        for previous, token in pairwise(tokens):
-            gap = self.file.masked[end_of(previous) : at(token)]
-            if "\n" in gap or "\r" in gap:
-                lines.append([])
-            lines[-1].append(token)
-        return lines
 
     def column_labels(self, count: int) -> tuple[list[str], list[tuple[str, ...]]]:
         """The label and the state labels of each character, as written."""

@@ -1,0 +1,45 @@
+"""Cutting text into the tokens that a parser can take next.
+
+This gives the same tokens as lark's contextual lexer. That one compiles a regular expression for
+each state of each parser, which takes as long as all the rest of reading a small file. Here each
+terminal is compiled once, when it is first tried.
+"""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Collection
+from functools import cache
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from lark import Lark
+
+_compiled = cache(re.compile)
+
+
+class Lexer:
+    """The terminals that may come next in one state of a parser, in the order of lark's rules."""
+
+    def __init__(self, parser: Lark, accepted: Collection[str]) -> None:
+        names = {*accepted, *parser.lexer_conf.ignore}
+        terminals = sorted(
+            (terminal for terminal in parser.terminals if terminal.name in names),
+            key=lambda t: (-t.priority, -t.pattern.max_width, -len(t.pattern.value), t.name),
+        )
+        self._terminals = [(t.name, t.priority, t.pattern.to_regexp()) for t in terminals]
+        self._keywords = {
+            t.pattern.value.lower(): t.name for t in terminals if t.pattern.type == "str"
+        }
+        self._longest = max(map(len, self._keywords), default=0)
+
+    def match(self, text: str, offset: int) -> tuple[str, str] | None:
+        """The terminal that matches at an offset, and its text."""
+        for name, priority, pattern in self._terminals:
+            if found := _compiled(pattern).match(text, offset):
+                word = found[0]
+                # A keyword wins over a terminal such as NAME, unless that has a higher priority.
+                if not priority and len(word) <= self._longest:
+                    return self._keywords.get(word.lower(), name), word
+                return name, word
+        return None
