@@ -53,8 +53,8 @@ class ParsedFile:
         self.models = {block: model for block in blocks if (model := model_of(block))}
         self.workflow = read_workflow(blocks)
         """The links between the blocks, if SplitsTree 5 or 6 wrote them."""
-        names = (command.name for block in blocks for command in block.commands)
-        self.is_saved_by_splitstree = bool(self.workflow) or "uptodate" in names
+        is_up_to_date = any(block.named["uptodate"] for block in blocks)
+        self.is_saved_by_splitstree = bool(self.workflow) or is_up_to_date
         self.used: dict[type, list[Block]] = {}
         for block in self.workflow.used(blocks) if self.workflow else self._of_first_taxa():
             if (model := self.models[block]) not in self.used or BLOCKS[model].adds_up:
@@ -103,7 +103,7 @@ class ParsedFile:
     def naming_block(self) -> Block | None:
         """The block that the taxon labels come from."""
         if taxa := self.block(Taxa):
-            lists = [taxa.body(command) for command in taxa.commands if command.name == "taxlabels"]
+            lists = list(map(taxa.body, taxa.named["taxlabels"]))
             if lists and lists[0].strip().lower() != "_detect_":
                 return taxa
         labelled = (self.block(model) for model in (Characters, Distances, Trees))

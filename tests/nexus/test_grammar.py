@@ -13,6 +13,8 @@ from nexusnet.errors import InputError
 from nexusnet.messages import collected_notes
 from nexusnet.nexus.blocks import BLOCKS
 from nexusnet.nexus.syntax import grammar
+from nexusnet.nexus.syntax.parser import parse
+from nexusnet.nexus.syntax.text import FileText
 from tests.nexus.helpers import TAXA, read
 from tests.paths import REFERENCE, ROOT
 
@@ -37,12 +39,16 @@ def test_each_rule_parses_its_own_example(rule):
     assert not any(node.data.endswith("foreign_command") for node in tree.iter_subtrees())
 
 
-def test_the_rules_parse_what_splitstree4_saves():
+def tokens(tree):
+    return [(token.type.rpartition("__")[2], str(token)) for token in tree.scan_values(bool)]
+
+
+def test_plain_lark_and_our_lexer_find_the_same_tokens_in_what_splitstree4_saves():
     for path in sorted(REFERENCE.glob("*.nex")):
         parsed = nexus.parse(path.read_bytes(), path.name, "utf-8").parsed
         for block, model in parsed.models.items():
-            text = parsed.file.masked[block.start : block.end]
-            assert plain_parser().parse(text, BLOCKS[model].rule).children
+            text, rule = parsed.file.masked[block.start : block.end], BLOCKS[model].rule
+            assert tokens(plain_parser().parse(text, rule)) == tokens(block.parse(rule))
 
 
 @pytest.mark.parametrize(
@@ -111,7 +117,9 @@ def test_the_cache_survives_damage_and_a_folder_that_cannot_be_written(tmp_path,
     monkeypatch.setattr(grammar, "cache_folders", lambda: folders)
 
     def parses():
-        return grammar.parser.__wrapped__("cycle", "cycle").parse(example("cycle")).children
+        file = FileText(example("cycle"), "example")
+        parser = grammar.parser.__wrapped__("cycle", "cycle")
+        return parse(parser, "cycle", file, (0, len(file.text))).children
 
     assert parses()
     (cached,) = folders[1].iterdir()

@@ -93,9 +93,7 @@ def _is_for_splitstree4(block: Block, model: type) -> bool:
         return True
     if model not in (Characters, Distances):
         return False
-    settings = "".join(
-        block.body(command) for command in block.commands if command.name == "format"
-    )
+    settings = "".join(map(block.body, block.named["format"]))
     return bool(re.search(_OWN_SETTING, settings)) or "?[=" in block.body(block.need("matrix"))
 
 

@@ -12,7 +12,7 @@ from nexusnet.nexus.editing import inserted
 from nexusnet.nexus.segments import UNUSED, NewBlock, patched
 from nexusnet.nexus.syntax.grammar import parser
 from nexusnet.nexus.syntax.outline import Block
-from nexusnet.nexus.syntax.parser import ParseError, parse
+from nexusnet.nexus.syntax.parser import ParseError
 
 _NEEDS_BEFORE: dict[type, tuple[type, ...]] = {
     Taxa: (),
@@ -33,7 +33,7 @@ def rejected_syntax(block: Block, model: type) -> str | None:
         return None
     rule = BLOCKS[model].rule
     try:
-        parse(strict := parser("splitstree4", rule), rule, block.file, block.start, block.text())
+        block.parse_with(strict := parser("splitstree4", rule), rule)
     except ParseError as error:
         command = next((c for c in block.commands if c.end >= error.offset), None)
         if command is None:

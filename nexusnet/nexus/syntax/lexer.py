@@ -33,10 +33,10 @@ class Lexer:
         }
         self._longest = max(map(len, self._keywords), default=0)
 
-    def match(self, text: str, offset: int) -> tuple[str, str] | None:
+    def match(self, text: str, offset: int, end: int) -> tuple[str, str] | None:
         """The terminal that matches at an offset, and its text."""
         for name, priority, pattern in self._terminals:
-            if found := _compiled(pattern).match(text, offset):
+            if found := _compiled(pattern).match(text, offset, end):
                 word = found[0]
                 # A keyword wins over a terminal such as NAME, unless that has a higher priority.
                 if not priority and len(word) <= self._longest:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from collections import defaultdict
 from collections.abc import Iterator
 from contextlib import suppress
 from functools import cached_property
@@ -11,13 +12,13 @@ from typing import TYPE_CHECKING, Any, NamedTuple, cast
 
 from nexusnet.errors import InputError
 from nexusnet.nexus.notes import read_notes
-from nexusnet.nexus.syntax.grammar import OUTLINE, parser
+from nexusnet.nexus.syntax.grammar import OUTLINE, parser, terminal
 from nexusnet.nexus.syntax.parser import at, end_of, parse
 from nexusnet.nexus.syntax.settings import Settings
 from nexusnet.nexus.syntax.text import FileText, Patch, as_comment, shown, unquote
 
 if TYPE_CHECKING:
-    from lark import ParseTree, Token
+    from lark import Lark, ParseTree, Token
 
 MAX_COMMANDS = 300_000
 MAX_WORDS = 500_000
@@ -42,9 +43,11 @@ def _commands(child: Any) -> Iterator[Command]:
         name, last = child.children[0], child.children[-1]
         yield Command(name.lower(), at(name), end_of(name), end_of(last))
     elif (run := cast("Token", child)).type == "PLAIN_COMMANDS":
-        for found in re.finditer("([^\\s;]+)[^;]*", run):
-            start, body, end = found.start(), found.end(1), found.end()
-            yield Command(found[1].lower(), at(run) + start, at(run) + body, at(run) + end)
+        start = 0
+        while name := terminal("NAME").search(run, start):
+            end = run.index(";", name.end())
+            yield Command(name[0].lower(), *(at(run) + offset for offset in (*name.span(), end)))
+            start = end + 1
 
 
 class Block:
@@ -78,9 +81,11 @@ class Block:
     def _last_word_end(self) -> int:
         return self.commands[-1].end if self.commands else self.name_span[1]
 
-    def text(self) -> str:
-        """The masked text, closed as it should be."""
-        return f"{self.file.masked[self.start : self._last_word_end()]};END;"
+    def parse_with(self, block_parser: Lark, rule: str) -> ParseTree:
+        """The tree of the block, once it is closed as it should be."""
+        if self.is_well_closed and self.commands:
+            return parse(block_parser, rule, self.file, (self.start, self.end))
+        return parse(block_parser, rule, self.file, (self.start, self._last_word_end()), ";END;")
 
     def closing(self) -> Patch:
         """What closes the block as it should be. A command that was cut off becomes a comment."""
@@ -93,8 +98,16 @@ class Block:
     def body(self, command: Command) -> str:
         return self.file.masked[command.body_start : command.end]
 
+    @cached_property
+    def named(self) -> defaultdict[str, list[Command]]:
+        """The commands of each name."""
+        named = defaultdict(list)
+        for command in self.commands:
+            named[command.name].append(command)
+        return named
+
     def find(self, name: str) -> Command | None:
-        found = [command for command in self.commands if command.name == name]
+        found = self.named[name]
         if len(found) > 1:
             message = f"found a second {name.upper()}; a block has only one"
             raise self.file.error(message, found[1].start)
@@ -113,20 +126,22 @@ class Block:
             if is_long and len(self.body(command).split(None, MAX_WORDS)) > MAX_WORDS:
                 message = f"{command.name.upper()} has more than the limit of {MAX_WORDS:,} words"
                 raise self.file.error(message, command.start)
-        tree = parse(parser(rule, rule), rule, self.file, self.start, self.text())
+        tree = self.parse_with(parser(rule, rule), rule)
         if len(tree.children) != len(self.commands):
             raise self.error(f"a quote in the {self.name} block is left open; close it")
         return tree
 
     def parse_command(self, command: Command, rule: str, grammar: tuple[str, ...]) -> ParseTree:
         """The tree of one command, so that a fault elsewhere in the block does not matter."""
-        text = self.file.masked[command.start : command.end]
-        return parse(parser(*grammar), rule, self.file, command.start, f"{text};")
+        is_closed = self.file.masked.startswith(";", command.end)
+        span = command.start, command.end + is_closed
+        return parse(parser(*grammar), rule, self.file, span, "" if is_closed else ";")
 
     def settings(self, name: str) -> Settings:
         """What the block's LINK, DIMENSIONS or OPTIONS say. The rest of it is not parsed."""
-        named = (command for command in self.commands if command.name == name)
-        trees = [self.parse_command(command, "relation", OUTLINE).children for command in named]
+        trees = [
+            self.parse_command(each, "relation", OUTLINE).children for each in self.named[name]
+        ]
         return Settings(self.file, name, *trees)
 
     @property
@@ -175,7 +190,7 @@ def _outline(file: FileText, *, nesting: bool) -> Outline:
     file.mask(nesting=nesting)
     if file.masked.count(";") > MAX_COMMANDS:
         raise file.error(f"there are more than the limit of {MAX_COMMANDS:,} commands", 0)
-    children: list[Any] = parse(parser(*OUTLINE), "file", file, 0, file.masked).children
+    children: list[Any] = parse(parser(*OUTLINE), "file", file, (0, len(file.masked))).children
     blocks = [Block(file, child) for child in children if not isinstance(child, str)]
     blemishes = [block.lacks_end() for block in blocks if not block.has_end]
     repairs = [block.closing() for block in blocks if not block.is_well_closed]

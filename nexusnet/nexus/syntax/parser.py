@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any, cast
 
 from nexusnet.errors import InputError
 from nexusnet.nexus.syntax.lexer import Lexer
-from nexusnet.nexus.syntax.text import FileText, shown
+from nexusnet.nexus.syntax.text import FileText, Span, shown
 
 if TYPE_CHECKING:
     from lark import Lark, ParseTree, Token
@@ -49,25 +49,27 @@ def end_of(token: Token) -> int:
     return at(token) + len(token)
 
 
-def parse(parser: Lark, rule: str, file: FileText, start: int, text: str) -> ParseTree:
-    """The tree of `text`, which is a stretch of the masked file that begins at `start`."""
+def parse(parser: Lark, rule: str, file: FileText, span: Span, closing: str = "") -> ParseTree:
+    """The tree of a stretch of the masked file, followed by the `closing` that it lacks."""
     from lark import Token, UnexpectedToken
 
     steps: Any = parser.parse_interactive("", rule)
-    lexers, offset, ignored = _lexers(parser), 0, parser.lexer_conf.ignore
+    lexers, ignored = _lexers(parser), parser.lexer_conf.ignore
+    text = file.masked[: span[1]] + closing if closing else file.masked
+    offset, end = span[0], span[1] + len(closing)
     with suppress(UnexpectedToken):
-        while offset < len(text):
+        while offset < end:
             if (state := steps.parser_state.position) not in lexers:
                 lexers[state] = Lexer(parser, steps.choices())
-            if not (found := lexers[state].match(text, offset)):
+            if not (found := lexers[state].match(text, offset, end)):
                 break
             terminal, word = found
             if terminal not in ignored:
-                steps.feed_token(Token(terminal, word, start + offset))
+                steps.feed_token(Token(terminal, word, offset))
             offset += len(word)
         else:
             return cast("ParseTree", steps.feed_eof())
-    raise _worded(steps, file, start + min(offset, len(text) - 1))
+    raise _worded(steps, file, min(offset, end - 1))
 
 
 @cache

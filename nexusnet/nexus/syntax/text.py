@@ -19,9 +19,11 @@ QUOTED_SEMICOLON = "\0"
 """Stands in the masked text for a semicolon in quotes, so that every ';' ends a command."""
 
 
-# An annotated tree has a comment on every node, so those that lie close together are taken at once.
-_COMMENT = re.compile(r"(\[[^\[\]]*+\])")
-_RUN_OF_COMMENTS = re.compile(r"""(?:[^\[\]'"?]{0,200}+\[[^\[\]]*+\]){1,10000}+""")
+# A file may have a comment on every node and quotes around every label. The simple ones that lie
+# close together are therefore taken at once.
+_SIMPLE_COMMENT = r"\[(?!(?<=\?\[)=)[^\[\]]*+\]"
+_SIMPLE_QUOTE = r"(?<=[\s,=(])'[^'\[\];\r\n]++'(?=[\s,;:)])"
+_SIMPLE_RUN = rf"""(?:[^\[\]'"]{{0,200}}+(?:{_SIMPLE_COMMENT}|{_SIMPLE_QUOTE})){{1,10000}}+"""
 
 
 def is_nexus(data: bytes) -> bool:
@@ -115,8 +117,7 @@ class FileText:
         """Blank out the comments. They nest in the standard, but not in SplitsTree4."""
         text = self.text.replace("\0", "\ufffd").replace("\x1a", " ")  # DOS ends a file with Ctrl-Z
         self.nested, self._nesting = [], nesting
-        # An apostrophe inside a word, as in Hawai'i, opens no quote.
-        quoted = re.compile(rf"(?<![^\s,=(){{}}\]:;/*])(?:{terminal('QUOTED').pattern})")
+        simple_run, comment = re.compile(_SIMPLE_RUN), re.compile(r"(\[[^\]]*+\])")
         pieces: list[str] = []
         copied = at = 0
         bracket = single = double = -1
@@ -128,17 +129,19 @@ class FileText:
             start = min(bracket, single, double)
             if start == len(text):
                 break
-            if start != bracket:
-                token = quoted.match(text, start)
+            if run := simple_run.match(text, start):
+                parts = comment.split(run[0])
+                parts[1::2] = map(" ".__mul__, map(len, parts[1::2]))
+                at, masked = run.end(), "".join(parts)
+            elif start != bracket:
+                # An apostrophe inside a word, as in Hawai'i, opens no quote.
+                opens = not text[start - 1 : start].strip().strip(",=(){}]:;/*")
+                token = terminal("QUOTED").match(text, start) if opens else None
                 at = token.end() if token else start + 1
                 masked = text[start:at].replace(";", QUOTED_SEMICOLON)
             elif text.startswith("?[=", start - 1):
                 at = start + 1  # a cell that SplitsTree4 is to see as missing
                 continue
-            elif run := _RUN_OF_COMMENTS.match(text, start):
-                parts = _COMMENT.split(run[0])
-                parts[1::2] = map(" ".__mul__, map(len, parts[1::2]))
-                at, masked = run.end(), "".join(parts)
             else:
                 at = self._comment_end(start)
                 masked = " " * (at - start)

@@ -6,7 +6,6 @@ import re
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from functools import cached_property
-from itertools import pairwise
 from typing import Any, NamedTuple
 
 from lark import Token, Transformer, Tree
@@ -113,19 +112,8 @@ class BlockReader(Transformer[Token, Any]):
         """The text from the first of some tokens to the last, which numpy can decode at once."""
         return at(tokens[0]), self.file.masked[at(tokens[0]) : end_of(tokens[-1])]
 
-    def lines(self, tokens: list[Token]) -> list[list[Token]]:
-        """The tokens on each line."""
-        lines = [[tokens[0]]]
-        for previous, token in pairwise(tokens):
-            gap = self.file.masked[end_of(previous) : at(token)]
-            if "\n" in gap or "\r" in gap:
-                lines.append([])
-            lines[-1].append(token)
-        return lines
-
     def settings(self, name: str) -> Settings:
-        trees = [tree for command, tree in self.commands.items() if command.name == name]
-        return Settings(self.file, name, *trees)
+        return Settings(self.file, name, *(self.commands[each] for each in self.block.named[name]))
 
     @cached_property
     def counts(self) -> Settings:
@@ -267,6 +255,27 @@ class BlockReader(Transformer[Token, Any]):
                 seen.add(taxon)
                 order[row] = taxon
         return order
+
+
+def matrix_lines(children: list[Line | Token]) -> list[Line]:
+    """The lines of a matrix, with each run of PLAIN_ROWS cut apart."""
+    lines = []
+    for child in children:
+        if isinstance(child, Line):
+            lines.append(child)
+            continue
+        end = at(child)
+        for text in child.splitlines(keepends=True):
+            end += len(text)
+            if text := text.lstrip():
+                word = first_word(text)
+                lines.append(Line(end - len(text), word, text[len(word) :]))
+    return lines
+
+
+def first_word(row: str) -> str:
+    """The PLAIN_WORD with which a row of a wide token begins."""
+    return row[: row.index("'", 1) + 1] if row[0] == "'" else row.split(None, 1)[0]
 
 
 def cut_at_commas(run: Token) -> Iterator[Placed]:

@@ -13,7 +13,7 @@ from nexusnet.model import Distances
 from nexusnet.model.arrays import Floats
 from nexusnet.model.taxa import check_taxon_count
 from nexusnet.model.triangles import SHAPES, Shape, nearest_shape
-from nexusnet.nexus.blocks.readers.base import BlockReader, Line
+from nexusnet.nexus.blocks.readers.base import BlockReader, Line, matrix_lines
 from nexusnet.nexus.syntax.grammar import terminal
 from nexusnet.nexus.syntax.numbers import floats, is_number
 from nexusnet.nexus.syntax.settings import Settings
@@ -24,6 +24,8 @@ class DistancesReader(BlockReader):
         offset, text = self.span(tokens)
         word = tokens[0].split(None, 1)[0] if tokens[0].type == "DECIMALS" else str(tokens[0])
         return Line(offset, word, text[len(word) :])
+
+    distance_matrix = staticmethod(matrix_lines)
 
     def value(self) -> Distances | None:
         settings, lines = self.settings("format"), self.need("matrix")

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from bisect import bisect
+from collections.abc import Iterator
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -12,10 +13,10 @@ from nexusnet.errors import InputError
 from nexusnet.model import Bootstrap, Cycle, Splits
 from nexusnet.model.arrays import Bytes, Floats, Ints
 from nexusnet.model.splits import Compatibility
-from nexusnet.nexus.blocks.readers.base import BlockReader, cut_at_commas
+from nexusnet.nexus.blocks.readers.base import BlockReader, cut_at_commas, first_word
 from nexusnet.nexus.blocks.writers.splits import CELLS_PER_CHUNK, DASHES, NO_LABEL
 from nexusnet.nexus.notes import BOOTSTRAP, expect
-from nexusnet.nexus.syntax.numbers import parse_integer, parse_number, plain_naturals
+from nexusnet.nexus.syntax.numbers import parse_integer, parse_number, plain_floats, plain_naturals
 from nexusnet.nexus.syntax.parser import at
 from nexusnet.nexus.syntax.text import shown
 
@@ -52,6 +53,18 @@ class SplitRow(NamedTuple):
     """The taxon numbers, and any fields before them that only FORMAT can tell from them."""
 
 
+def _plain_rows(run: Token) -> Iterator[SplitRow]:
+    pieces = cut_at_commas(run)
+    for offset, text in pieces:
+        fields: tuple[str, ...] = (first_word(text),) if text[0] == "'" else ()
+        numbers = text[len(fields[0]) :] if fields else text
+        if "(" in numbers:  # the comma was that of an interval
+            before, _, low = numbers.partition("(")
+            high, _, numbers = next(pieces)[1].partition(")")
+            fields += (*before.split(), f"({low},{high}")
+        yield SplitRow(offset, fields, numbers.partition("|")[0])
+
+
 class SplitMatrixReader(BlockReader):
     """Reads the matrix, which SPLITS and st_Bootstrap share."""
 
@@ -79,7 +92,7 @@ class SplitMatrixReader(BlockReader):
             if isinstance(child, SplitRow):
                 rows.append(child)
             else:
-                rows += [SplitRow(offset, (), text) for offset, text in cut_at_commas(child)]
+                rows += _plain_rows(child)
         return rows
 
     def columns(self, names: list[str]) -> tuple[dict[str, list[str]], Bytes]:
@@ -102,6 +115,10 @@ class SplitMatrixReader(BlockReader):
     def field(self, name: str, words: list[str]) -> Floats:
         """The numbers in one column."""
         numbers = np.zeros((len(words), 2) if name == "interval" else len(words))
+        text = " ".join(words)
+        plain = plain_floats(text.replace("(", "").replace(",", " ") if numbers.ndim > 1 else text)
+        if plain is not None and plain.size == numbers.size:
+            return plain.reshape(numbers.shape)
         for row, word in enumerate(words):
             try:
                 numbers[row] = _bounds(word) if name == "interval" else parse_number(word)

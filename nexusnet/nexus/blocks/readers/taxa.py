@@ -2,8 +2,11 @@
 
 from __future__ import annotations
 
+import re
 from collections import Counter
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
+from functools import cache
+from itertools import pairwise
 
 import numpy as np
 from lark import Token
@@ -13,11 +16,14 @@ from nexusnet.messages import note
 from nexusnet.model import Taxa, Traits
 from nexusnet.model.sets import Place
 from nexusnet.model.taxa import MAX_TAXA
-from nexusnet.nexus.blocks.readers.base import BlockReader, Placed
+from nexusnet.nexus.blocks.readers.base import BlockReader, Line, Placed
 from nexusnet.nexus.notes import PLACES, expect_all
+from nexusnet.nexus.syntax.grammar import terminal
 from nexusnet.nexus.syntax.numbers import parse_integer, parse_number
 from nexusnet.nexus.syntax.parser import at, end_of
 from nexusnet.nexus.syntax.text import shown
+
+_WORD_ENDS = r"\s,"
 
 
 class TaxaReader(BlockReader):
@@ -35,7 +41,11 @@ class TaxaReader(BlockReader):
 
     def _quoting_advice(self, tokens: list[Token]) -> str:
         """In a list of one label a line, advice about the first line that has several words."""
-        lines = self.lines(tokens)
+        lines = [tokens[:1]]
+        for previous, token in pairwise(tokens):
+            if re.search("[\r\n]", self.file.masked[end_of(previous) : at(token)]):
+                lines.append([])
+            lines[-1].append(token)
         for line in lines if len(lines) > 1 else ():
             if len(line) > 1:
                 return f"if {shown(' '.join(line))} is one label, put it in single quotes"
@@ -43,12 +53,19 @@ class TaxaReader(BlockReader):
 
 
 class TraitsReader(BlockReader):
+    def trait_row(self, tokens: list[Token]) -> Line:
+        offset, text = self.span(tokens)
+        label = _cut(text, r"\s")[0]  # without quotes, it may still hold commas
+        return Line(offset, label, text[len(label) :])
+
+    def trait_labels(self, tokens: list[Token]) -> str:
+        return self.span(tokens)[1] if tokens else ""
+
     def value(self) -> Traits | None:
         if self.block.name.lower() == "geotags":
             return self._from_geotags()
         settings = self.settings("format")
-        names = _words(tokens := self.need("traitlabels"))
-        by_line = self._joined(tokens, lambda gap: "\n" in gap or "\r" in gap)
+        names, by_line = (_cut(self.need("traitlabels"), ends) for ends in (_WORD_ENDS, "\r\n"))
         if len(names) != self.counts.count("ntraits") == len(by_line):
             names = by_line
         self.check_count("ntraits", len(names), "trait labels")
@@ -57,15 +74,16 @@ class TraitsReader(BlockReader):
         missing = settings.get("missing", "?")
         separator = "," if settings.get("separator", "").lower() == "comma" else "\t"
         table: list[list[str | None]] = [[None] * len(names)] * len(self.index)
-        for taxon, row, line in zip(order, rows, self.need("matrix"), strict=True):
-            cells = self._joined([t for t in row if t != separator], lambda gap: separator in gap)
-            if len(cells) != len(names) == len(_words(row)):
-                cells = _words(row)
+        text = cache(self.text)
+        for taxon, row in zip(order, rows, strict=True):
+            cells = _cut(row.rest, separator)
+            if len(cells) != len(names) == len(words := _cut(row.rest)):
+                cells = words
             if len(cells) != len(names):
                 message = f"this row has {len(cells)} traits; expected {len(names)}"
-                self.fault(self.file.error(message, at(line[0])))
+                self.fault(self.file.error(message, row.offset))
             elif taxon is not None and not self.faults:
-                table[taxon] = [None if cell == missing else self.text(cell) for cell in cells]
+                table[taxon] = [None if cell == missing else text(cell) for cell in cells]
         return self._traits(list(map(self.text, names)), table, self._places("trait"))
 
     def _traits(
@@ -78,28 +96,12 @@ class TraitsReader(BlockReader):
         values = dict(zip(names, zip(*table, strict=True), strict=True))
         return Traits(self.index.taxa, values, dict(zip(names, places, strict=False)))
 
-    def _rows(self) -> tuple[list[Placed], list[list[Token]]]:
-        """The label of each row, if they have any, and the tokens after it."""
-        lines, labels, rows = self.need("matrix"), [], []
+    def _rows(self) -> tuple[list[Placed], list[Line]]:
+        """The label of each row, if they have any, and the rows."""
+        rows = self.need("matrix")
         if not self.settings("format").flag("labels", True):
-            return [], lines
-        for line in lines:
-            # A label without quotes may hold commas, so it ends only at a space.
-            offset, label = at(line[0]), self._joined(line, bool)[0]
-            labels.append((offset, self.label(label)))
-            rows.append([token for token in line if at(token) >= offset + len(label)])
-        return labels, rows
-
-    def _joined(self, tokens: list[Token], separates: Callable[[str], bool]) -> list[str]:
-        """Texts of one or more tokens. One ends after a quote, or at a gap that separates."""
-        text = self.file.masked
-        spans: list[tuple[int, int]] = []
-        for token in tokens:
-            start = at(token)
-            if spans and not (text[spans[-1][0]] in "'\"" or separates(text[spans[-1][1] : start])):
-                start = spans.pop()[0]
-            spans.append((start, end_of(token)))
-        return [text[start:end] for start, end in spans]
+            return [], list(map(Line.without_label, rows))
+        return [(row.offset, self.label(row.first_word)) for row in rows], rows
 
     def _places(self, prefix: str) -> list[Place]:
         noted = self.block.notes.get(PLACES, {})
@@ -119,8 +121,9 @@ class TraitsReader(BlockReader):
         places = self._places("clust")
         spots: dict[Place, int] = {}
         counts: Counter[tuple[int | None, int]] = Counter()
-        for taxon, row, line in zip(taxa, map(_words, rows), self.need("matrix"), strict=True):
-            with self.checking(at(line[0])):
+        for taxon, line in zip(taxa, rows, strict=True):
+            with self.checking(line.offset):
+                row = _cut(line.rest)
                 if not 2 <= len(row) <= 4:
                     raise InputError("expected a latitude, a longitude, and perhaps two counts")
                 spot = _degrees(row[0]), _degrees(row[1])
@@ -131,14 +134,16 @@ class TraitsReader(BlockReader):
                 if not 0 <= cluster < len(places or spots):
                     raise InputError(f"found cluster {row[3]}; expected 1 to {len(places)}")
                 counts[taxon, cluster] += parse_integer(row[2]) if row[2:] else 1
-        names = list(map(self.text, _words(self.get("clustlabels")))) if places else []
+        names = list(map(self.text, _cut(self.get("clustlabels", "")))) if places else []
         names = names or [f"{north:g} {east:g}" for north, east in places or spots]
         table = [[str(counts[t, c]) for c in range(len(names))] for t in range(len(self.index))]
         return self._traits(names, table, places or list(spots))
 
 
-def _words(tokens: list[Token]) -> list[str]:
-    return [token for token in tokens if token != ","]
+def _cut(text: str, ends: str = _WORD_ENDS) -> list[str]:
+    """The texts in a row. Each is in quotes, or runs up to one of the characters `ends`."""
+    found = re.findall(rf"{terminal('QUOTED').pattern}|[^\s{ends}][^{ends}]*", text)
+    return list(map(str.rstrip, found))
 
 
 def _degrees(word: str) -> float:

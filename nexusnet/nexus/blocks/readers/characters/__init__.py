@@ -14,7 +14,7 @@ from nexusnet.messages import note
 from nexusnet.model import Characters
 from nexusnet.model.arrays import Floats
 from nexusnet.model.characters import GAP, MAX_CHARACTERS, MISSING
-from nexusnet.nexus.blocks.readers.base import Line, Order, Placed
+from nexusnet.nexus.blocks.readers.base import Line, Order, Placed, matrix_lines
 from nexusnet.nexus.blocks.readers.characters.alphabet import (
     ANY_SYMBOL,
     MATCH,
@@ -44,19 +44,7 @@ class CharactersReader(ColumnReader):
     def character_row(self, tokens: list[Token]) -> Line:
         return Line(at(tokens[0]), tokens[0].value, tokens[1].value if tokens[1:] else "")
 
-    def character_matrix(self, children: list[Line | Token]) -> list[Line]:
-        lines = []
-        for child in children:
-            if isinstance(child, Line):
-                lines.append(child)
-                continue
-            end = at(child)
-            for text in child.splitlines(keepends=True):
-                end += len(text)
-                if text := text.lstrip():
-                    word = text.split(None, 1)[0]
-                    lines.append(Line(end - len(text), word, text[len(word) :]))
-        return lines
+    character_matrix = staticmethod(matrix_lines)
 
     def value(self) -> Characters | None:
         settings, count = self._format(), self.counts.count("nchar", MAX_CHARACTERS)

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from functools import cached_property
+from functools import cache, cached_property
 from itertools import islice
 
 from nexusnet.errors import InputError
@@ -84,8 +84,9 @@ class Cutter:
         by_label = self.labelled and len(lines) != count
         rows: dict[str | int, Cells] = {}
         labels, spellings = [], dict[str, str | int]()
+        read_label = cache(self.reader.label)
         for index, line in enumerate(lines if self.labelled else map(Line.without_label, lines)):
-            labels.append(label := self.reader.label(line.first_word))
+            labels.append(label := read_label(line.first_word))
             key = label if by_label else index % (count or len(lines))
             if key not in rows and len(rows) == count:
                 key = spellings.get(folded(label), key)
@@ -94,7 +95,7 @@ class Cutter:
             self._add(rows[key], line.rest_offset, line.rest)
         if by_label and labels != [*rows] * (len(lines) // (len(rows) or 1)):
             self.reader.quirk("pages of a matrix whose rows differ in order")
-        if len({tuple(map(len, row.runs)) for row in rows.values()}) > 1:
+        if len(lines) > len(rows) and len({tuple(map(len, row.runs)) for row in rows.values()}) > 1:
             self.reader.quirk("pages of a matrix whose rows differ in length")
         return list(rows.values())
 

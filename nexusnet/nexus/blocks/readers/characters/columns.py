@@ -11,35 +11,35 @@ from lark import Token
 from nexusnet.messages import note
 from nexusnet.model.arrays import Floats
 from nexusnet.model.ranges import parse_range
-from nexusnet.nexus.blocks.readers.base import BlockReader, cut_at_commas
+from nexusnet.nexus.blocks.readers.base import BlockReader, Placed, cut_at_commas
 from nexusnet.nexus.syntax.grammar import terminal
 from nexusnet.nexus.syntax.numbers import floats, parse_number
-from nexusnet.nexus.syntax.parser import at
 from nexusnet.nexus.syntax.text import shown, unquote
 
 _NUMBERED_LABEL = r"\s+\d+\s+(?:'(?:[^']|'')*+'|\S+)\s*,\s*\d+\s"
 """Biopython writes `CHARLABELS 1 tail, 4 leaf;`, with a number before each label."""
 
-Entry = tuple[int, Sequence[str]]
-"""The offset of one character's entry, and its number and words."""
-
 
 class ColumnReader(BlockReader):
     def charlabels(self, tokens: list[Token]) -> tuple[str, ...]:
-        runs = (token.split() if token.type == "PLAIN_LABELS" else [token] for token in tokens)
+        words = terminal("ENTRY_WORD").findall
+        runs = (words(token) if token.type == "PLAIN_LABELS" else [token] for token in tokens)
         return _names([word for run in runs for word in run])
 
-    def charstatelabels(self, children: list[list[Token] | Token]) -> list[Entry]:
-        entries: list[Entry] = []
-        words = terminal("ENTRY_WORD").findall
-        for child in children:
-            if isinstance(child, Token):
-                entries += [(offset, words(text)) for offset, text in cut_at_commas(child)]
-            elif len(children) == 1 and any(line[0] == "2" for line in self.lines(child)[1:]):
-                entries += [(at(line[0]), line) for line in self.lines(child)]
-            else:
-                entries.append((at(child[0]), child))
-        return entries
+    def character_entry(self, tokens: list[Token]) -> Placed:
+        return self.span(tokens)
+
+    def charstatelabels(self, children: list[Placed | Token]) -> list[Placed]:
+        """The text of each character's entry."""
+        runs = (cut_at_commas(child) if isinstance(child, Token) else [child] for child in children)
+        entries = [entry for run in runs for entry in run]
+        if len(entries) != 1:
+            return entries
+        # SplitsTree4 ends each entry with a line end instead of a comma.
+        (offset, text), word = entries[0], terminal("ENTRY_WORD").pattern
+        lines = list(re.finditer(rf"(?:(?:{word})[^\S\r\n]*+)++", text))
+        is_by_line = any(line[0].split()[0] == "2" for line in lines[1:])
+        return [(offset + line.start(), line[0]) for line in lines] if is_by_line else entries
 
     statelabels = charstatelabels
 
@@ -56,7 +56,8 @@ class ColumnReader(BlockReader):
         labels = [*names[:count], *[""] * (count - len(names))]
         state_labels: list[tuple[str, ...]] = [()] * count
         for name in ("statelabels", "charstatelabels"):
-            for offset, (number, *words) in self.get(name):
+            for offset, entry in self.get(name):
+                number, *words = terminal("ENTRY_WORD").findall(entry)
                 if not (number.isdecimal() and len(number) < 10 and 1 <= int(number) <= count):
                     expected = f"expected a character number from 1 to {count}"
                     raise self.file.error(f"found {shown(number)}; {expected}", offset)
@@ -96,4 +97,4 @@ class ColumnReader(BlockReader):
 
 
 def _names(tokens: Sequence[str]) -> tuple[str, ...]:
-    return tuple("" if token == "_" else unquote(token) for token in tokens)
+    return tuple(["" if token == "_" else unquote(token) for token in tokens])
