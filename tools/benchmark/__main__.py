@@ -17,6 +17,7 @@ SECTIONS = (
     "formats",
     "distances",
     "trees",
+    "networks",
     "figures",
     "texts",
     "studies",
