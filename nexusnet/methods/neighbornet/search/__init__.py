@@ -7,7 +7,7 @@ always give the same circle.
 from __future__ import annotations
 
 from collections.abc import Iterator
-from itertools import count
+from itertools import chain
 
 import numpy as np
 
@@ -16,7 +16,7 @@ from nexusnet.methods.neighbornet import agglomeration
 from nexusnet.methods.neighbornet.search.canonical import GRAIN, canonical, twin_groups
 from nexusnet.methods.neighbornet.search.fit import Fit
 from nexusnet.methods.neighbornet.search.proposals import Proposer
-from nexusnet.methods.neighbornet.search.starts import jittered, round_the_centre
+from nexusnet.methods.neighbornet.search.starts import tours
 from nexusnet.model import Distances
 from nexusnet.model.arrays import Ints
 from nexusnet.runtime import jit
@@ -26,6 +26,11 @@ _BUDGET = 2.5e9
 # Where fits are so costly that the starts use up the budget, they are still given a few rounds.
 _FEWEST_ROUNDS = 2
 _FRUITLESS_STARTS = 12
+# Starts may use this share of the budget. The rest goes to the best circle that they led to.
+_EXPLORING = 0.6
+# What a move must promise: from a start, this share of one taxon's part of the error, so that many
+# starts can be tried; from the best circle, only to add no more than this share to the whole.
+_CLEAR_GAIN, _SLIGHT_LOSS = 0.1, 3e-3
 # Errors that differ by less than this share count as equal.
 _TIE = 1e-9
 
@@ -37,7 +42,7 @@ def best_order(distances: Distances) -> Ints:
         return rows
     budget = _BUDGET * max(min(size / 60, 1), (size / 300) ** 2.5)
     jit.expect(1000 * size**3)
-    search = _Search(Distances(distances.taxa, matrix))
+    search = _Search(Distances(distances.taxa, matrix), budget)
     with progress("Searching for a better ordering", 100) as advance:
         shown = 0
         for rounds, _ in enumerate(search.rounds(), 1):
@@ -49,30 +54,26 @@ def best_order(distances: Distances) -> Ints:
 
 
 class _Search:
-    def __init__(self, distances: Distances) -> None:
+    def __init__(self, distances: Distances, budget: float) -> None:
         self.distances, self.twins = distances, twin_groups(distances.matrix)
-        self.effort = 0.0
+        self.budget, self.effort = budget, 0.0
         self.best = self._start(agglomeration.order(distances.matrix))
 
     def rounds(self) -> Iterator[None]:
-        """Improve `best`, pausing before each round, until new starts no longer help."""
-        matrix, fruitless = self.distances.matrix, 0
+        """Improve `best`, pausing before each round."""
+        matrix = self.distances.matrix
         if self.best.error <= (GRAIN * len(matrix)) ** 2:  # all that is left is the rounding
             return
-        starts = [self.best, self._start(round_the_centre(matrix), self.best)]
-        starts.sort(key=lambda fit: fit.error)
-        for seed in count():
+        starts = (self._start(order, self.best) for order in tours(matrix))
+        first_two = sorted([self.best, next(starts)], key=lambda fit: fit.error)
+        fruitless = 0
+        for start in chain(first_two, starts):
             before = self.best
-            if not starts:
-                order = agglomeration.order(jittered(matrix, self.best.error, seed))
-                starts.append(self._start(order, self.best))
-            for fit in self._descent(starts.pop(0)):
-                if fit.error < self.best.error * (1 - _TIE):
-                    self.best = fit
-                yield
+            yield from self._descend(start, _CLEAR_GAIN / len(matrix), patience=1)
             fruitless = fruitless + 1 if self.best is before else 0
-            if fruitless == _FRUITLESS_STARTS:
-                return
+            if fruitless == _FRUITLESS_STARTS or self.effort > _EXPLORING * self.budget:
+                break
+        yield from self._descend(self.best, -_SLIGHT_LOSS, patience=3)
 
     def _start(self, order: Ints, *near: Fit) -> Fit:
         """The fit on a circle, once identical taxa are brought together. No move parts them."""
@@ -85,13 +86,19 @@ class _Search:
         self.effort += fit.effort
         return fit
 
-    def _descent(self, fit: Fit) -> Iterator[Fit]:
-        """The fit before each round of moves, until no promising move is left."""
-        proposer = Proposer(self.twins)
-        while not proposer.is_exhausted:
-            yield fit
-            moves = proposer.moves_for(fit)
-            self.effort += 2e6 + 25 * len(fit.arcs) ** 2 + 60 * fit.size**2
+    def _descend(self, fit: Fit, least_gain: float, patience: int) -> Iterator[None]:
+        """Try the moves that promise to take at least this share off the error, in rounds.
+
+        It ends after `patience` rounds in a row that find no such move.
+        """
+        proposer, idle = Proposer(self.twins), 0
+        while idle < patience:
+            if fit.error < self.best.error * (1 - _TIE):
+                self.best = fit
+            yield
+            moves = proposer.moves_for(fit, least_gain * fit.error)
+            idle = 0 if len(moves) else idle + 1
+            self.effort += 2e6 + 35 * len(fit.arcs) ** 2 + 60 * fit.size**2
             if len(moves) and (moved := self._after(fit, moves)).error < fit.error * (1 + _TIE):
                 fit = moved
 

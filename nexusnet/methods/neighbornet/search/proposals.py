@@ -18,9 +18,7 @@ from nexusnet.runtime.jit import counted, kernel
 
 # A refit enlarges the gain and repairs much of the loss, so the estimated gain counts many times.
 _OPTIMISM = 32.0
-# A move is tried unless it is expected to add more than this share to the error.
-_WORST_PROSPECT = 1e-3
-_FEWEST_CANDIDATES, _IDLE_ROUNDS = 20, 3
+_FEWEST_CANDIDATES = 60
 _KEYS = 2**18
 
 
@@ -31,17 +29,13 @@ class Proposer:
     """
 
     def __init__(self, twins: Ints) -> None:
-        self._twins, self._idle = twins, 0
+        self._twins = twins
         self._tried = np.zeros(_KEYS, np.bool_)
         self._keys = (scrambled(np.arange(len(twins), dtype=np.uint64)) % _KEYS).astype(np.int64)
         self._keys[0] = np.bitwise_xor.reduce(self._keys[1:])  # so both sides of a split share one
 
-    @property
-    def is_exhausted(self) -> bool:
-        return self._idle == _IDLE_ROUNDS
-
-    def moves_for(self, fit: Fit) -> Ints:
-        """Promising moves that neither cross each other nor share a cut point."""
+    def moves_for(self, fit: Fit, least_gain: float) -> Ints:
+        """Moves that promise at least this gain, and neither cross each other nor share a cut point."""
         size, steps, tried = fit.size, len(fit.arcs) ** 2, self._tried
         keys = np.bitwise_xor.accumulate(self._keys[fit.order]) ^ self._keys[fit.order]
         gains, corners = self._wanted_splits(fit, keys)
@@ -52,14 +46,13 @@ class Proposer:
         _find_cheapest_moves.sized(steps)(
             fit.starts, fit.stops, fit.weights, corners, keys, tried, room, moves, losses
         )
-        worthwhile = losses - gains < _WORST_PROSPECT * fit.error
+        worthwhile = gains - losses > least_gain
         ranked = np.argsort(losses - gains, kind="stable")[: np.count_nonzero(worthwhile)]
 
         starts, stops = np.divmod(moves[ranked, :3], size)
         chosen, choose = np.empty(len(ranked), np.int64), _choose_independent.sized(steps)
         chosen = ranked[chosen[: choose(starts, stops, np.zeros(size, np.bool_), chosen)]]
         tried[split_keys[~worthwhile]] = tried[split_keys[chosen]] = tried[moves[chosen, 3]] = True
-        self._idle = 0 if len(chosen) else self._idle + 1
         return moves[chosen, :3]
 
     def _wanted_splits(self, fit: Fit, keys: Ints) -> tuple[Floats, Ints]:

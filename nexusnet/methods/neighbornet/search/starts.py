@@ -3,40 +3,41 @@
 from __future__ import annotations
 
 import math
+from collections.abc import Iterator
+from itertools import count
 
 import numpy as np
 
 from nexusnet.model.arrays import Floats, Ints
 from nexusnet.runtime.jit import kernel
 
-_POWER_STEPS = 12
+_POWER_STEPS, _NOISE = 12, 0.1
 # Whole numbers this small multiply and add without rounding, so in any order.
 _LEVELS = 2**18
 
 
-def round_the_centre(matrix: Floats) -> Ints:
-    """The taxa by their angle in the plane of the first two principal coordinates, then tidied.
+def tours(matrix: Floats) -> Iterator[Ints]:
+    """Short ways round the taxa, without end.
 
-    This sees the whole shape at once, where the agglomeration may fold a ring or a dialect chain.
+    The first begins with the taxa by their angle in the plane of the first two principal
+    coordinates. That sees the whole shape at once, where the agglomeration may fold a ring or a
+    dialect chain. The others begin at random, and go by lengths with noise added.
     """
     x, y = _principal_plane(matrix)
     # This rises with the angle. It stands in for arctan2, whose last bit varies between machines.
     angles = np.copysign(1 - x / (np.abs(x) + np.abs(y) + 1e-300), y)
-    order = np.argsort(angles, kind="stable")
-    _shorten_tour.sized(10 * matrix.size)(_profile_distances(matrix), order)
-    return order
+    lengths = profile = _profile_distances(matrix)
+    for seed in count(1):
+        order = np.argsort(angles, kind="stable")
+        _shorten_tour.sized(10 * matrix.size)(lengths, order)
+        yield order
+        noise = _uniform(matrix.size, seed).reshape(matrix.shape)
+        angles, lengths = noise[0], profile * (1 + _NOISE * (seed % 4) * (noise + noise.T))
 
 
-def jittered(matrix: Floats, error: float, seed: int) -> Floats:
-    """The distances plus noise, of one to four times the typical residual of a fit."""
-    noise = np.triu(_uniform(matrix.size, seed).reshape(matrix.shape), 1)
-    spread = (1 + seed % 4) * math.sqrt(6 * error) / len(matrix)
-    return np.asarray(np.abs(matrix + spread * (noise + noise.T)))
-
-
-def _uniform(count: int, seed: int) -> Floats:
+def _uniform(size: int, seed: int) -> Floats:
     """Numbers from -1 to 1. A bit generator's raw stream is the same in every numpy release."""
-    return np.random.PCG64(seed).random_raw(count).view(np.int64) / 2.0**63
+    return np.random.PCG64(seed).random_raw(size).view(np.int64) / 2.0**63
 
 
 def _principal_plane(matrix: Floats) -> Floats:
