@@ -6,6 +6,7 @@ always give the same circle.
 
 from __future__ import annotations
 
+import math
 from collections.abc import Iterator
 from itertools import chain
 
@@ -25,12 +26,10 @@ from nexusnet.runtime import jit
 _BUDGET = 2.5e9
 # Where fits are so costly that the starts use up the budget, they are still given a few rounds.
 _FEWEST_ROUNDS = 2
-_FRUITLESS_STARTS = 12
 # Starts may use this share of the budget. The rest goes to the best circle that they led to.
-_EXPLORING = 0.6
-# What a move must promise: from a start, this share of one taxon's part of the error, so that many
-# starts can be tried; from the best circle, only to add no more than this share to the whole.
-_CLEAR_GAIN, _SLIGHT_LOSS = 0.1, 3e-3
+_EXPLORING = 0.35
+# So that many starts can be tried, a move from one must promise this share of a taxon's error.
+_CLEAR_GAIN = 0.1
 # Errors that differ by less than this share count as equal.
 _TIE = 1e-9
 
@@ -66,14 +65,11 @@ class _Search:
             return
         starts = (self._start(order, self.best) for order in tours(matrix))
         first_two = sorted([self.best, next(starts)], key=lambda fit: fit.error)
-        fruitless = 0
         for start in chain(first_two, starts):
-            before = self.best
-            yield from self._descend(start, _CLEAR_GAIN / len(matrix), patience=1)
-            fruitless = fruitless + 1 if self.best is before else 0
-            if fruitless == _FRUITLESS_STARTS or self.effort > _EXPLORING * self.budget:
+            yield from self._descend(start, _CLEAR_GAIN * start.error / len(matrix))
+            if self.effort > _EXPLORING * self.budget:
                 break
-        yield from self._descend(self.best, -_SLIGHT_LOSS, patience=3)
+        yield from self._descend(self.best, -math.inf)
 
     def _start(self, order: Ints, *near: Fit) -> Fit:
         """The fit on a circle, once identical taxa are brought together. No move parts them."""
@@ -86,20 +82,17 @@ class _Search:
         self.effort += fit.effort
         return fit
 
-    def _descend(self, fit: Fit, least_gain: float, patience: int) -> Iterator[None]:
-        """Try the moves that promise to take at least this share off the error, in rounds.
-
-        It ends after `patience` rounds in a row that find no such move.
-        """
-        proposer, idle = Proposer(self.twins), 0
-        while idle < patience:
+    def _descend(self, fit: Fit, least_gain: float) -> Iterator[None]:
+        """Try the moves that promise at least this gain, in rounds, until none is left."""
+        proposer = Proposer(self.twins)
+        while True:
             if fit.error < self.best.error * (1 - _TIE):
                 self.best = fit
             yield
-            moves = proposer.moves_for(fit, least_gain * fit.error)
-            idle = 0 if len(moves) else idle + 1
             self.effort += 2e6 + 35 * len(fit.arcs) ** 2 + 60 * fit.size**2
-            if len(moves) and (moved := self._after(fit, moves)).error < fit.error * (1 + _TIE):
+            if not len(moves := proposer.moves_for(fit, least_gain)):
+                return
+            if (moved := self._after(fit, moves)).error < fit.error * (1 + _TIE):
                 fit = moved
 
     def _after(self, fit: Fit, moves: Ints) -> Fit:
