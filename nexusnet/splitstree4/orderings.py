@@ -28,6 +28,10 @@ _ROUNDING = 1e-6
 _MOST_WORK = 200_000
 
 
+class SearchCutShortError(Exception):
+    """The search ran out of work before it found an ordering, so one may still exist."""
+
+
 class _Walk:
     """One run of the agglomeration, which makes only joins that the splits allow."""
 
@@ -103,8 +107,10 @@ def _finished(walk: _Walk) -> Iterator[agglomeration.State]:
             heappush(forks[fork], (-len(walk.joins), tried, walk.joins))
         limit = limit or 4 * walk.work + _MOST_WORK
         open_depths = [fork for fork, waiting in enumerate(forks) if waiting]
-        if not open_depths or walk.work > limit:
+        if not open_depths:
             return
+        if walk.work > limit:
+            raise SearchCutShortError
         depth = open_depths[bisect_left(open_depths, depth) - 1]
         _, tried, joins = heappop(forks[depth])
         walk.restart(joins[:depth])
@@ -116,21 +122,26 @@ def fitting_orderings(
     """The orderings that Neighbor-Net can reach under ties, and of which all the splits are arcs.
 
     Criteria tie if they are within a millionth, or within what an error of `rounding` in each
-    distance could explain. The plain ordering comes first. The search is of bounded length, so it
-    may, rarely, miss one.
+    distance could explain. The plain ordering comes first. The search is of bounded length: if
+    it ends there with none found, it raises SearchCutShortError.
     """
 
     def fits(cycle: Cycle) -> bool:
         return replace(splits, cycle=cycle).is_circular
 
+    seen = set()
     if fits(plain := ordering(distances)):
+        seen.add(plain.order.tobytes())
         yield plain
     guide = splits.cycle if splits.cycle and splits.is_circular else find_cycle(splits)
     if len(distances.taxa) <= 3 or not fits(guide):
         return
-    seen = {plain.order.tobytes()}
-    for state in _finished(_Walk(distances, splits, guide, rounding)):
-        cycle = Cycle(distances.taxa, agglomeration.expand(state))
-        if cycle.order.tobytes() not in seen and fits(cycle):
-            seen.add(cycle.order.tobytes())
-            yield cycle
+    try:
+        for state in _finished(_Walk(distances, splits, guide, rounding)):
+            cycle = Cycle(distances.taxa, agglomeration.expand(state))
+            if cycle.order.tobytes() not in seen and fits(cycle):
+                seen.add(cycle.order.tobytes())
+                yield cycle
+    except SearchCutShortError:
+        if not seen:
+            raise

@@ -8,6 +8,7 @@ from nexusnet.methods.neighbornet import circular_splits, neighbor_net, ordering
 from nexusnet.methods.splits.compatibility import with_cycle
 from nexusnet.model import Cycle, Distances, Splits
 from nexusnet.splitstree4 import orderings
+from nexusnet.splitstree4 import orderings
 from nexusnet.splitstree4.orderings import fitting_orderings
 from tests.methods.neighbornet.cases import (
     KINDS,
@@ -63,7 +64,11 @@ def test_splits_of_another_cycle_are_refused(kind, monkeypatch):
     distances = Distances.of(KINDS[kind](40, 1))
     cycle = Cycle(distances.taxa, random(1).permutation(40))
     other = circular_splits(KINDS["cognates"](40, 2), cycle)
-    assert fitting_ordering(distances, other) is None
+    if kind == "duplicates":  # their ties offer too many ways to rule them all out
+        with pytest.raises(orderings.SearchCutShortError):
+            fitting_ordering(distances, other)
+    else:
+        assert fitting_ordering(distances, other) is None
 
 
 def test_splits_that_fit_no_cycle_are_refused():
