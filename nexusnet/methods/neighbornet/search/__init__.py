@@ -8,16 +8,15 @@ from __future__ import annotations
 
 import math
 from collections.abc import Iterator
-from itertools import chain
+from itertools import chain, cycle
 
 import numpy as np
 
 from nexusnet.messages import progress
-from nexusnet.methods.neighbornet import agglomeration
 from nexusnet.methods.neighbornet.search.canonical import GRAIN, canonical, twin_groups
 from nexusnet.methods.neighbornet.search.fit import Fit
 from nexusnet.methods.neighbornet.search.proposals import Proposer
-from nexusnet.methods.neighbornet.search.starts import tours
+from nexusnet.methods.neighbornet.search.starts import agglomerations, tours
 from nexusnet.model import Distances
 from nexusnet.model.arrays import Ints
 from nexusnet.runtime import jit
@@ -56,17 +55,21 @@ class _Search:
     def __init__(self, distances: Distances, budget: float) -> None:
         self.distances, self.twins = distances, twin_groups(distances.matrix)
         self.budget, self.effort = budget, 0.0
-        self.best = self._start(agglomeration.order(distances.matrix))
+        self.orders = map(next, cycle([agglomerations(distances.matrix), tours(distances.matrix)]))
+        self.best = self._start(next(self.orders))
 
     def rounds(self) -> Iterator[None]:
         """Improve `best`, pausing before each round."""
         matrix = self.distances.matrix
         if self.best.error <= (GRAIN * len(matrix)) ** 2:  # all that is left is the rounding
             return
-        starts = (self._start(order, self.best) for order in tours(matrix))
+        starts = (self._start(order, self.best) for order in self.orders)
         first_two = sorted([self.best, next(starts)], key=lambda fit: fit.error)
+        errors: list[float] = []
         for start in chain(first_two, starts):
-            yield from self._descend(start, _CLEAR_GAIN * start.error / len(matrix))
+            if not any(math.isclose(start.error, error, rel_tol=_TIE) for error in errors):
+                errors.append(start.error)
+                yield from self._descend(start, _CLEAR_GAIN * start.error / len(matrix))
             if self.effort > _EXPLORING * self.budget:
                 break
         yield from self._descend(self.best, -math.inf)

@@ -47,7 +47,10 @@ class Proposer:
             fit.starts, fit.stops, fit.weights, corners, keys, tried, room, moves, losses
         )
         worthwhile = gains - losses > least_gain
-        ranked = np.argsort(losses - gains, kind="stable")[: np.count_nonzero(worthwhile)]
+        ranked = np.flatnonzero(worthwhile)
+        # The estimates are rough, so a small, safe gain ranks above a larger one at a large risk.
+        promise, stake = (gains - losses)[ranked], np.sqrt(gains + losses)[ranked]
+        ranked = ranked[np.argsort(-promise / (stake * np.sqrt(stake)), kind="stable")]
 
         starts, stops = np.divmod(moves[ranked, :3], size)
         chosen, choose = np.empty(len(ranked), np.int64), _choose_independent.sized(steps)

@@ -1,4 +1,4 @@
-"""Circles for the search to start from, besides Neighbor-Net's."""
+"""Circles for the search to start from."""
 
 from __future__ import annotations
 
@@ -8,12 +8,21 @@ from itertools import count
 
 import numpy as np
 
+from nexusnet.methods.neighbornet import agglomeration
 from nexusnet.model.arrays import Floats, Ints
 from nexusnet.runtime.jit import kernel
 
 _POWER_STEPS, _NOISE = 12, 0.1
 # Whole numbers this small multiply and add without rounding, so in any order.
 _LEVELS = 2**18
+
+
+def agglomerations(matrix: Floats) -> Iterator[Ints]:
+    """Neighbor-Net's orderings, without end. Each other order of the rows settles ties anew."""
+    yield agglomeration.order(matrix)
+    for seed in count(1):
+        rows = np.argsort(_uniform(len(matrix), seed), kind="stable")
+        yield rows[agglomeration.order(matrix[np.ix_(rows, rows)])]
 
 
 def tours(matrix: Floats) -> Iterator[Ints]:
