@@ -8,7 +8,6 @@ from nexusnet.methods.neighbornet import circular_splits, neighbor_net, ordering
 from nexusnet.methods.splits.compatibility import with_cycle
 from nexusnet.model import Cycle, Distances, Splits
 from nexusnet.splitstree4 import orderings
-from nexusnet.splitstree4 import orderings
 from nexusnet.splitstree4.orderings import fitting_orderings
 from tests.methods.neighbornet.cases import (
     KINDS,

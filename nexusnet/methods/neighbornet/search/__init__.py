@@ -8,7 +8,7 @@ from __future__ import annotations
 
 import math
 from collections.abc import Iterator
-from itertools import chain, cycle
+from itertools import cycle
 
 import numpy as np
 
@@ -25,10 +25,11 @@ from nexusnet.runtime import jit
 _BUDGET = 2.5e9
 # Where fits are so costly that the starts use up the budget, they are still given a few rounds.
 _FEWEST_ROUNDS = 2
-# Starts may use this share of the budget. The rest goes to the best circle that they led to.
-_EXPLORING = 0.35
-# So that many starts can be tried, a move from one must promise this share of a taxon's error.
-_CLEAR_GAIN = 0.1
+# Up to the first share of the budget goes on making starts, and up to the second on improving them.
+# The rest goes to the best circle that they led to.
+_STARTING, _EXPLORING = 0.12, 0.5
+# A start is given up after this many rounds in a row that do not improve it.
+_PATIENCE = 3
 # Errors that differ by less than this share count as equal.
 _TIE = 1e-9
 
@@ -60,19 +61,20 @@ class _Search:
 
     def rounds(self) -> Iterator[None]:
         """Improve `best`, pausing before each round."""
-        matrix = self.distances.matrix
-        if self.best.error <= (GRAIN * len(matrix)) ** 2:  # all that is left is the rounding
+        if self.best.error <= (GRAIN * self.best.size) ** 2:  # all that is left is the rounding
             return
-        starts = (self._start(order, self.best) for order in self.orders)
-        first_two = sorted([self.best, next(starts)], key=lambda fit: fit.error)
-        errors: list[float] = []
-        for start in chain(first_two, starts):
-            if not any(math.isclose(start.error, error, rel_tol=_TIE) for error in errors):
-                errors.append(start.error)
-                yield from self._descend(start, _CLEAR_GAIN * start.error / len(matrix))
+        starts = {self.best.error: self.best}
+        for order in self.orders:
+            start = self._start(order, self.best)
+            if not any(math.isclose(start.error, error, rel_tol=_TIE) for error in starts):
+                starts[start.error] = start
+            if self.effort > _STARTING * self.budget:
+                break
+        for error in sorted(starts):
+            yield from self._descend(starts.pop(error), _PATIENCE)
             if self.effort > _EXPLORING * self.budget:
                 break
-        yield from self._descend(self.best, -math.inf)
+        yield from self._descend(self.best, math.inf)
 
     def _start(self, order: Ints, *near: Fit) -> Fit:
         """The fit on a circle, once identical taxa are brought together. No move parts them."""
@@ -85,17 +87,20 @@ class _Search:
         self.effort += fit.effort
         return fit
 
-    def _descend(self, fit: Fit, least_gain: float) -> Iterator[None]:
-        """Try the moves that promise at least this gain, in rounds, until none is left."""
+    def _descend(self, fit: Fit, patience: float) -> Iterator[None]:
+        """Try moves in rounds, until none is left or `patience` rounds in a row have failed."""
         proposer = Proposer(self.twins)
-        while True:
+        failures = 0
+        while failures < patience:
             if fit.error < self.best.error * (1 - _TIE):
                 self.best = fit
             yield
             self.effort += 2e6 + 35 * len(fit.arcs) ** 2 + 60 * fit.size**2
-            if not len(moves := proposer.moves_for(fit, least_gain)):
+            if not len(moves := proposer.moves_for(fit)):
                 return
-            if (moved := self._after(fit, moves)).error < fit.error * (1 + _TIE):
+            moved = self._after(fit, moves)
+            failures = 0 if moved.error < fit.error * (1 - _TIE) else failures + 1
+            if moved.error < fit.error * (1 + _TIE):
                 fit = moved
 
     def _after(self, fit: Fit, moves: Ints) -> Fit:

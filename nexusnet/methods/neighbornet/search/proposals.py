@@ -18,6 +18,7 @@ from nexusnet.runtime.jit import counted, kernel
 
 # A refit enlarges the gain and repairs much of the loss, so the estimated gain counts many times.
 _OPTIMISM = 32.0
+_CLEAR_GAIN = 0.1  # of one taxon's share of the error
 _FEWEST_CANDIDATES = 60
 _KEYS = 2**18
 
@@ -34,8 +35,8 @@ class Proposer:
         self._keys = (scrambled(np.arange(len(twins), dtype=np.uint64)) % _KEYS).astype(np.int64)
         self._keys[0] = np.bitwise_xor.reduce(self._keys[1:])  # so both sides of a split share one
 
-    def moves_for(self, fit: Fit, least_gain: float) -> Ints:
-        """Moves that promise at least this gain, and neither cross each other nor share a cut point."""
+    def moves_for(self, fit: Fit) -> Ints:
+        """The most promising moves that neither cross each other nor share a cut point."""
         size, steps, tried = fit.size, len(fit.arcs) ** 2, self._tried
         keys = np.bitwise_xor.accumulate(self._keys[fit.order]) ^ self._keys[fit.order]
         gains, corners = self._wanted_splits(fit, keys)
@@ -46,8 +47,10 @@ class Proposer:
         _find_cheapest_moves.sized(steps)(
             fit.starts, fit.stops, fit.weights, corners, keys, tried, room, moves, losses
         )
-        worthwhile = gains - losses > least_gain
-        ranked = np.flatnonzero(worthwhile)
+        possible = losses < np.inf
+        # Slight moves would get in the way of the others, so they wait until none is left.
+        clear = gains - losses > _CLEAR_GAIN * fit.error / size
+        ranked = np.flatnonzero(clear if clear.any() else possible)
         # The estimates are rough, so a small, safe gain ranks above a larger one at a large risk.
         promise, stake = (gains - losses)[ranked], np.sqrt(gains + losses)[ranked]
         ranked = ranked[np.argsort(-promise / (stake * np.sqrt(stake)), kind="stable")]
@@ -55,7 +58,7 @@ class Proposer:
         starts, stops = np.divmod(moves[ranked, :3], size)
         chosen, choose = np.empty(len(ranked), np.int64), _choose_independent.sized(steps)
         chosen = ranked[chosen[: choose(starts, stops, np.zeros(size, np.bool_), chosen)]]
-        tried[split_keys[~worthwhile]] = tried[split_keys[chosen]] = tried[moves[chosen, 3]] = True
+        tried[split_keys[~possible]] = tried[split_keys[chosen]] = tried[moves[chosen, 3]] = True
         return moves[chosen, :3]
 
     def _wanted_splits(self, fit: Fit, keys: Ints) -> tuple[Floats, Ints]:
