@@ -3,6 +3,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+import nexusnet
 from nexusnet import nexus
 from nexusnet.errors import InputError
 from nexusnet.model import Taxa, Tree
@@ -99,6 +100,28 @@ def test_whole_numbers_on_nodes_are_hidden_from_splitstree4_after_a_translate():
     written = nexus.Document.of(trees).to_bytes()
     assert b"((1,2),3,4);" in written
     assert nexus.parse(written, "t.nex").trees.trees[0].node_labels == trees.trees[0].node_labels
+
+
+@pytest.mark.parametrize(
+    ("newick", "is_refused"),  # by SplitsTree4 4.19.1, as "No such taxon: 0.9"
+    [
+        ("((a,b)0.9,(c,(d,e)0.5)0.9)", True),
+        ("(a,(b,c,(d,e)0.5)0.9)", True),
+        ("((b,c,(d,e)0.5)0.9,a)", False),
+        ("((a,b)0.9,c,(d,e)0.5)", False),
+    ],
+)
+def test_support_on_the_second_child_of_a_root_is_hidden_from_splitstree4(newick, is_refused):
+    trees = parse_newick(f"{newick};", "t.nwk")
+    written = nexus.Document.of(trees).to_bytes()
+    assert (newick.encode() not in written) == is_refused
+    assert nexus.parse(written, "t.nex").trees.trees[0].node_labels == trees.trees[0].node_labels
+
+
+def test_a_tree_with_support_in_comments_passes_through():
+    tree = b"tree one = ((a,b)[&posterior=1.0,height=2],(c,d)[&posterior=0.9,height=3]);"
+    text = b"#nexus\nbegin taxa; dimensions ntax=4; taxlabels a b c d; end; begin trees; %b end;"
+    assert tree in nexusnet.splits(nexus.parse(text % tree, "t.nex")).to_bytes()
 
 
 def test_trees_as_a_frame():

@@ -13,8 +13,10 @@ from nexusnet.nexus.blocks.readers.base import BlockReader, Placed
 from nexusnet.nexus.blocks.writers.trees import BREAKS_NEWICK, RUNS, mistaken_for_taxa
 from nexusnet.nexus.newick.reading import Forest, marks_before, postorder_tree
 from nexusnet.nexus.notes import NODE_LABELS, expect_all
-from nexusnet.nexus.syntax.parser import at
+from nexusnet.nexus.syntax.parser import at, end_of
 from nexusnet.nexus.syntax.text import Span, unquote
+
+_PLAIN_HEAD = re.compile(r"\w+\s+([\w.]+)\s*=\s*")
 
 
 class TreesReader(BlockReader):
@@ -27,9 +29,9 @@ class TreesReader(BlockReader):
 
     def tree(self, tokens: list[Token]) -> tuple[str, Span]:
         if tokens[0].type == "PLAIN_TREE":
-            head, _, newick = tokens[0].partition("=")
-            end = at(tokens[0]) + len(tokens[0]) - len(";")
-            return head.split()[1], (end - len(newick.lstrip()) + len(";"), end)
+            head = _PLAIN_HEAD.match(tokens[0])
+            assert head
+            return head[1], (at(tokens[0]) + head.end(), end_of(tokens[0]) - len(";"))
         return str(tokens[0]), (at(tokens[1]), at(tokens[1]) + len(tokens[1]))
 
     def value(self) -> Trees | None:
@@ -61,7 +63,9 @@ class TreesReader(BlockReader):
             self.quirk("a taxon that is named although there is a TRANSLATE")
         if any(nodes.support_after_colon for nodes in forest.batches):
             self.quirk("support written after a length")
-        if any(mistaken_for_taxa(tree, bool(translation)) for tree in trees):
+        # Support in comments is no label to SplitsTree4.
+        has_labels = any(nodes.labels[nodes.children > 0].any() for nodes in forest.batches)
+        if has_labels and any(mistaken_for_taxa(tree, bool(translation)) for tree in trees):
             self.quirk("a label on an inner node that looks like a taxon")
         return Trees(self.index.taxa, tuple(self._with_notes(trees)))
 

@@ -50,10 +50,12 @@ def write_trees(trees: Trees, spelling: Spelling) -> Iterator[Node | str]:
 def mistaken_for_taxa(tree: Tree, translated: bool) -> bool:
     """SplitsTree4 takes any label on a node for a taxon, unless it is a number below the root.
 
-    After a TRANSLATE, it takes whole numbers for taxa too.
+    If the root has two children, it makes the second the root. After a TRANSLATE, it takes whole
+    numbers for taxa too.
     """
     labels = tree.node_labels
     if labels is None:
         return False
-    has_words = labels[-1] or re.search(r"[^\d.]", "".join(labels))
+    on_root = labels[-2:] if tree.parents.tolist().count(len(labels) - 1) == 2 else labels[-1:]
+    has_words = any(on_root) or re.search(r"[^\d.]", "".join(labels))
     return bool(has_words) or (translated and any(map(str.isdecimal, labels)))
