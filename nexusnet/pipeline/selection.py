@@ -10,7 +10,7 @@ from typing import Any
 
 import numpy as np
 
-from nexusnet.errors import InputError, located, no_such
+from nexusnet.errors import InputError, listing, located, no_such
 from nexusnet.messages import note
 from nexusnet.model import (
     Assumptions,
@@ -179,7 +179,6 @@ def without_taxa(document: Document, labels: Collection[str]) -> Document:
 
 def _restricted(document: Document, rows: Ints) -> Iterable[Value]:
     from nexusnet.methods.splits.restrict import restrict
-    from nexusnet.methods.trees import prune
 
     taxa = document.taxa.take(rows)
     yield taxa
@@ -187,13 +186,25 @@ def _restricted(document: Document, rows: Ints) -> Iterable[Value]:
         if matrix:
             yield matrix.take_taxa(rows)
     if document.trees:
-        yield Trees(taxa, tuple(prune(tree, taxa) for tree in document.trees.trees))
+        yield _restricted_trees(document.trees, rows)
     if document.splits is not None:
         yield restrict(document.splits, rows)
     if document.sets:
         yield _restricted_sets(document.sets, taxa)
     if document.traits:
         yield document.traits.take(rows.tolist())
+
+
+def _restricted_trees(trees: Trees, rows: Ints) -> Trees:
+    from nexusnet.methods.trees import prune
+
+    taxa, is_kept = trees.taxa.take(rows), np.isin(np.arange(len(trees.taxa) + 1), rows)
+    kept = [tree for tree in trees.trees if is_kept[tree.node_taxa].any()]
+    if emptied := [tree.name for tree in trees.trees if not is_kept[tree.node_taxa].any()]:
+        if not kept:
+            raise InputError(f"no tree holds any of {listing(taxa)}; keep other taxa")
+        note(f"left out the trees that hold none of the kept taxa: {listing(emptied)}")
+    return Trees(taxa, tuple(prune(tree, taxa) for tree in kept))
 
 
 def _restricted_sets(sets: Sets, taxa: Taxa) -> Sets:

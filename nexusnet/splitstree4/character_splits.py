@@ -51,7 +51,10 @@ def thinned(splits: Splits, min_weight: float, all_trivial: bool) -> Splits:
     """A least weight of 1 drops nothing, no trivial split is dropped, and added ones weigh 1."""
     if min_weight > 1:
         splits = splits.take(np.flatnonzero((splits.weights >= min_weight) | (splits.sizes == 1)))
-    return with_cycle(binary.with_trivial(splits, 1) if all_trivial else splits)
+    filled = binary.with_trivial(splits, 1) if all_trivial else splits
+    if len(filled) > len(splits):
+        note("SplitsTree4 gives the weight 1 to taxa that no character sets apart")
+    return with_cycle(filled)
 
 
 def complete_binary_splits(

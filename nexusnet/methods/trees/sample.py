@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import count, groupby
 from typing import TypedDict
 
@@ -16,7 +16,7 @@ from nexusnet.errors import InputError
 from nexusnet.messages import note, progress
 from nexusnet.methods.trees.clades import node_support
 from nexusnet.model import Taxa, Tree, Trees
-from nexusnet.model.arrays import Bytes, Floats, Ints
+from nexusnet.model.arrays import Bools, Bytes, Floats, Ints
 from nexusnet.model.trees import on_shared_taxa
 
 TreesLike = Trees | Iterable[Tree]
@@ -94,23 +94,30 @@ class Sample:
         splits, trees = splits[nodes], trees[nodes]
         is_first = np.ones(len(nodes), np.bool_)
         is_first[1:] = (splits[1:] != splits[:-1]) | (trees[1:] != trees[:-1])
-        firsts = np.flatnonzero(is_first)
-        splits, trees = splits[firsts], trees[firsts]
-        lengths = np.add.reduceat(lengths[nodes], firsts)
-
-        if collapse_support is not None or collapse_length is not None:
-            weak = lengths <= (-np.inf if collapse_length is None else collapse_length)
-            if collapse_support:
-                weak |= np.fmax.reduceat(_support(chosen)[nodes], firsts) < collapse_support
-            inside = taxon_counts(sides)[splits]
-            inner = np.minimum(inside, taxon_counts(held)[trees] - inside) > 1
-            kept = ~(weak & inner)
-            note(
-                f"collapsed {np.count_nonzero(~kept):,} of {np.count_nonzero(inner):,} inner edges"
-            )
-            splits, trees, lengths = splits[kept], trees[kept], lengths[kept]
+        lengths = lengths[nodes]
+        if not is_first.all():
+            lengths = np.add.reduceat(lengths, np.flatnonzero(is_first))
+            splits, trees = splits[is_first], trees[is_first]
         names = [tree.name for tree in chosen]
-        return cls(taxa, names, weights, held, sides, splits, trees, lengths)
+        sample = cls(taxa, names, weights, held, sides, splits, trees, lengths)
+        if collapse_support is None and collapse_length is None:
+            return sample
+
+        weak = lengths <= (-np.inf if collapse_length is None else collapse_length)
+        if collapse_support:
+            support = np.fmax.reduceat(_support(chosen)[nodes], np.flatnonzero(is_first))
+            weak |= support < collapse_support
+        inner = sample.is_inner
+        kept = ~(weak & inner)
+        note(f"collapsed {np.count_nonzero(~kept):,} of {np.count_nonzero(inner):,} inner edges")
+        return replace(sample, splits=splits[kept], trees=trees[kept], lengths=lengths[kept])
+
+    @property
+    def is_inner(self) -> Bools:
+        """For each edge, whether it has two taxa or more on each side."""
+        inside = taxon_counts(self.sides)[self.splits]
+        inner: Bools = np.minimum(inside, taxon_counts(self.held)[self.trees] - inside) > 1
+        return inner
 
     def edges_by_tree(self) -> list[Ints]:
         ranking = np.argsort(self.trees, kind="stable")

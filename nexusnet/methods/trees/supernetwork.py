@@ -37,9 +37,10 @@ def super_network(
     check_threshold(threshold)
     sample = Sample.of(trees, **sampling)
     found = list(islice(closures(sample, z_rule=z_rule, supertree=supertree), max(orders, 1)))
-    splits = Evidence(sample, with_trivial(sample, found)).splits(edge_weights)
+    splits = _weighed(sample, found, edge_weights)
     assert splits.confidences is not None
-    return _finished(sample, splits, (splits.confidences > threshold) | (splits.sizes == 1))
+    kept = (splits.confidences > threshold) | (splits.sizes == 1)
+    return with_cycle(splits.take(np.flatnonzero(kept)))
 
 
 def filtered_super_network(
@@ -54,9 +55,9 @@ def filtered_super_network(
 ) -> Splits:
     """The splits of the super network that pass `fits_enough` (Huson, Steel and Whitfield 2006)."""
     sample = Sample.of(trees, **sampling)
-    splits = Evidence(sample, with_trivial(sample, [next(closures(sample))])).splits(edge_weights)
+    splits = _weighed(sample, [next(closures(sample))], edge_weights)
     kept = fits_enough(sample, splits, min_trees, max_distortion, total_distortion, all_trivial)
-    return _finished(sample, splits, kept)
+    return with_cycle(splits.take(np.flatnonzero(kept)))
 
 
 def closures(sample: Sample, *, z_rule: bool = True, supertree: bool = False) -> Iterator[Bytes]:
@@ -77,13 +78,20 @@ def with_trivial(sample: Sample, found: list[Bytes]) -> Bytes:
     return bits[np.sort(np.unique(bits, axis=0, return_index=True)[1])]
 
 
-def _finished(sample: Sample, splits: Splits, kept: Bools) -> Splits:
-    if not (splits.sizes > 1).any() and len(partial_splits(sample)):
+def _weighed(sample: Sample, found: list[Bytes], edge_weights: str) -> Splits:
+    """The found splits and the trivial ones, with a note on the edges that none of them shows."""
+    evidence = Evidence(sample, with_trivial(sample, found))
+    sizes = taxon_counts(sample.held)
+    if partial := np.count_nonzero(sizes < len(sample.taxa)):
+        note(f"{partial:,} of the {len(sizes):,} trees lack some taxa; this is their super network")
+    inner = sample.is_inner & (sample.weights[sample.trees] > 0)
+    if lost := np.count_nonzero(np.delete(inner, evidence.edges)):
         note(
-            "the trees overlap too little for any of their splits to be extended to all taxa; "
-            "remove the rarest taxa with 'nexusnet filter', or use --method average-consensus"
+            f"{lost:,} of the {np.count_nonzero(inner):,} inner edges of the trees are not shown, "
+            "as their splits were not extended to all taxa; where trees overlap too little, drop "
+            "rare taxa with 'nexusnet filter --max-missing-taxon' or use --method average-consensus"
         )
-    return with_cycle(splits.take(np.flatnonzero(kept)))
+    return evidence.splits(edge_weights)
 
 
 def fits_enough(

@@ -85,7 +85,7 @@ def _unweighted_before(row: Method, function: str) -> Method:
 _BINARY = _character_splits("binary", "Binary2Splits", ".methods.splits.binary:binary_splits",
     "One split for each binary character", (MIN_WEIGHT, ALL_TRIVIAL),
     variant=Variant(_THEIR_SITES + "binary_splits"), splitstree6={"Binary To Splits": {}},
-    cites=("Huson and Bryant 2006",))
+    cites=("Huson and Bryant 2006",), title="the splits of the binary characters")
 
 METHODS = [
     _tree("nj", "NJ", ".methods.trees:neighbor_joining",

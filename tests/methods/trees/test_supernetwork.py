@@ -1,5 +1,6 @@
 from itertools import product
 
+import numpy as np
 import pytest
 from hypothesis import given, settings
 
@@ -40,7 +41,26 @@ def test_the_z_rule_joins_two_quartets():
 def test_trees_that_barely_overlap_get_a_note():
     with collected_notes() as notes:
         super_network(parse_newick("((a,b),(c,d));((a,e),(f,g));", "test"))
-    assert "overlap too little" in notes[0]
+    assert "2 of the 2 trees lack some taxa" in notes[0]
+    assert "2 of the 2 inner edges of the trees are not shown" in notes[1]
+
+
+def test_parts_that_hold_only_most_taxa_give_the_lengths_of_their_tree():
+    rng = np.random.default_rng(1)
+    whole = neighbor_joining(point_distances(rng, 30))
+    parts = [prune(whole, whole.taxa.take(rng.permutation(30)[:21])) for _ in range(20)]
+    with collected_notes() as notes:
+        splits = super_network(parts)
+    assert len(notes) == 1
+    assert by_members(splits) == pytest.approx(by_members(tree_splits(prune(whole, splits.taxa))))
+
+
+def test_a_filter_drops_the_trees_that_it_would_empty():
+    trees = parse_newick("((a,b),(c,d));(e,f,g);((a,c),(b,e));", "test")
+    with collected_notes() as notes:
+        kept = nexusnet.filter_taxa(trees, keep=list("abcd")).trees
+    assert [tree.name for tree in kept.trees] == ["tree1", "tree3"]
+    assert "hold none of the kept taxa: 'tree2'" in notes[0]
 
 
 @settings(max_examples=15)
