@@ -40,7 +40,8 @@ def test_each_rule_parses_its_own_example(rule):
 
 
 def tokens(tree):
-    return [(token.type.rpartition("__")[2], str(token)) for token in tree.scan_values(bool)]
+    found = tree.scan_values(lambda _: True)
+    return [(token.type.rpartition("__")[2], token.end_pos - token.start_pos) for token in found]
 
 
 def test_plain_lark_and_our_lexer_find_the_same_tokens_in_what_splitstree4_saves():

@@ -17,6 +17,9 @@ if TYPE_CHECKING:
 
 _compiled = cache(re.compile)
 
+# Such a token may be most of a huge file, so it has only a place. Its text stays in the file.
+_NOT_COPIED = ("BODY", "PLAIN_COMMANDS", "PLAIN_SPLITS")
+
 
 class Lexer:
     """The terminals that may come next in one state of a parser, in the order of lark's rules."""
@@ -33,13 +36,18 @@ class Lexer:
         }
         self._longest = max(map(len, self._keywords), default=0)
 
-    def match(self, text: str, offset: int, end: int) -> tuple[str, str] | None:
-        """The terminal that matches at an offset, and its text."""
+    def match(self, text: str, offset: int, end: int) -> tuple[str, str, int] | None:
+        """The terminal that matches at an offset, its text, and where it ends."""
         for name, priority, pattern in self._terminals:
             if found := _compiled(pattern).match(text, offset, end):
-                word = found[0]
+                if name.endswith(_NOT_COPIED):
+                    return name, "", found.end()
                 # A keyword wins over a terminal such as NAME, unless that has a higher priority.
-                if not priority and len(word) <= self._longest:
-                    return self._keywords.get(word.lower(), name), word
-                return name, word
+                word = found[0]
+                is_keyword = not priority and len(word) <= self._longest
+                return (
+                    self._keywords.get(word.lower(), name) if is_keyword else name,
+                    word,
+                    found.end(),
+                )
         return None

@@ -37,16 +37,16 @@ class Command(NamedTuple):
     end: int
 
 
-def _commands(child: Any) -> Iterator[Command]:
+def _commands(masked: str, child: Any) -> Iterator[Command]:
     """The commands in one child of a block."""
     if not isinstance(child, str):
         name, last = child.children[0], child.children[-1]
         yield Command(name.lower(), at(name), end_of(name), end_of(last))
     elif (run := cast("Token", child)).type == "PLAIN_COMMANDS":
-        start = 0
-        while name := terminal("NAME").search(run, start):
-            end = run.index(";", name.end())
-            yield Command(name[0].lower(), *(at(run) + offset for offset in (*name.span(), end)))
+        start = at(run)
+        while name := terminal("NAME").search(masked, start, end_of(run)):
+            end = masked.index(";", name.end())
+            yield Command(name[0].lower(), *name.span(), end)
             start = end + 1
 
 
@@ -56,7 +56,7 @@ class Block:
     def __init__(self, file: FileText, tree: Any) -> None:
         begin, name, *rest = tree.children
         self.file, self.name, self.name_span = file, str(name), (at(name), end_of(name))
-        self.commands = [command for child in rest for command in _commands(child)]
+        self.commands = [command for child in rest for command in _commands(file.masked, child)]
         self.start, self.end = at(begin), self._last_word_end()
         self.cut_off: Command | None = None
         """The command inside which the file ends, unless it is known to be whole."""
@@ -186,9 +186,15 @@ def outline_of(file: FileText) -> Outline:
     return flat if not (nested and flat.blemishes) else _outline(file, nesting=True)
 
 
+def _has_too_many_commands(masked: str) -> bool:
+    offset = 0
+    # str.find skips a matrix much faster than str.count does.
+    return all(offset := masked.find(";", offset) + 1 for _ in range(MAX_COMMANDS + 1))
+
+
 def _outline(file: FileText, *, nesting: bool) -> Outline:
     file.mask(nesting=nesting)
-    if file.masked.count(";") > MAX_COMMANDS:
+    if _has_too_many_commands(file.masked):
         raise file.error(f"there are more than the limit of {MAX_COMMANDS:,} commands", 0)
     children: list[Any] = parse(parser(*OUTLINE), "file", file, (0, len(file.masked))).children
     blocks = [Block(file, child) for child in children if not isinstance(child, str)]

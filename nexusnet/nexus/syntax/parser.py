@@ -46,7 +46,7 @@ def at(token: Token) -> int:
 
 
 def end_of(token: Token) -> int:
-    return at(token) + len(token)
+    return cast("int", token.end_pos)
 
 
 def parse(parser: Lark, rule: str, file: FileText, span: Span, closing: str = "") -> ParseTree:
@@ -63,10 +63,10 @@ def parse(parser: Lark, rule: str, file: FileText, span: Span, closing: str = ""
                 lexers[state] = Lexer(parser, steps.choices())
             if not (found := lexers[state].match(text, offset, end)):
                 break
-            terminal, word = found
+            terminal, word, word_end = found
             if terminal not in ignored:
-                steps.feed_token(Token(terminal, word, offset))
-            offset += len(word)
+                steps.feed_token(Token(terminal, word, offset, end_pos=word_end))
+            offset = word_end
         else:
             return cast("ParseTree", steps.feed_eof())
     raise _worded(steps, file, min(offset, end - 1))

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Iterator
 from functools import cache
-from itertools import chain, repeat
 from typing import NamedTuple
 
 
@@ -100,29 +99,31 @@ _LAYOUTS = {
 def print_block(name: str, tree: Node) -> Iterator[str]:
     """The text of a block's tree, in pieces. `name` is what BEGIN calls it."""
     yield f"\nBEGIN {name};\n"
-    for child in tree.children:
-        yield from _pieces(child, tree.data)
+    for command in tree.children:
+        if isinstance(command, str) or isinstance(command.children, list):
+            yield print_node(command, tree.data)
+            continue
+        opening, separator, closing = _layout(tree.data, command.data)
+        yield opening
+        for index, row in enumerate(command.children):
+            yield separator * (index > 0) + print_node(row, tree.data)
+        yield closing
     yield f"END; [{name}]\n"
 
 
-def print_node(tree: Node, block: str) -> str:
+def print_node(tree: Node | str, block: str) -> str:
     """The text of a tree inside the block whose rule is named `block`."""
-    return "".join(_pieces(tree, block))
-
-
-def _pieces(tree: Node | str, block: str) -> Iterator[str]:
     if isinstance(tree, str):
-        yield tree
-        return
-    opening, separators, closing = _layout(block, tree.data)
-    yield opening
-    gaps = chain([""], separators, repeat(separators[-1]))
-    for gap, child in zip(gaps, tree.children, strict=False):
-        yield gap + (child if isinstance(child, str) else print_node(child, block))
-    yield closing
+        return tree
+    texts = [
+        child if isinstance(child, str) else print_node(child, block) for child in tree.children
+    ]
+    opening, *first_separators, separator, closing = _layout(block, tree.data)
+    for gap in first_separators:
+        texts[:2] = [gap.join(texts[:2])]
+    return f"{opening}{separator.join(texts)}{closing}"
 
 
 @cache
-def _layout(block: str, rule: str) -> tuple[str, list[str], str]:
-    opening, *separators, closing = _LAYOUTS.get(f"{block}.{rule}", _LAYOUTS[rule]).split("{}")
-    return opening, separators, closing
+def _layout(block: str, rule: str) -> list[str]:
+    return _LAYOUTS.get(f"{block}.{rule}", _LAYOUTS[rule]).split("{}")

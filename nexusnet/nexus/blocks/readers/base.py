@@ -6,7 +6,7 @@ import re
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from functools import cached_property
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, cast
 
 from lark import Token, Transformer, Tree
 from lark.exceptions import VisitError
@@ -111,6 +111,13 @@ class BlockReader(Transformer[Token, Any]):
     def span(self, tokens: Sequence[Token]) -> Placed:
         """The text from the first of some tokens to the last, which numpy can decode at once."""
         return at(tokens[0]), self.file.masked[at(tokens[0]) : end_of(tokens[-1])]
+
+    def cut_at_commas(self, run: Token) -> Iterator[Placed]:
+        """The rows of a wide token in which each row ends in a comma."""
+        text, start, next_row = self.file.masked, at(run), re.compile(r",\s*").match
+        while (comma := text.find(",", start, end_of(run))) >= 0:
+            yield start, text[start:comma]
+            start = cast("re.Match[str]", next_row(text, comma)).end()
 
     def settings(self, name: str) -> Settings:
         return Settings(self.file, name, *(self.commands[each] for each in self.block.named[name]))
@@ -243,6 +250,8 @@ class BlockReader(Transformer[Token, Any]):
 
     def _matched(self, labels: Sequence[Placed]) -> Order:
         index, seen = self.index, set()
+        if tuple(label for _, label in labels) == index.written:
+            return list(range(len(labels)))
         order: list[int | None] = [None] * len(labels)
         for row, (offset, label) in enumerate(labels):
             with self.checking(offset):
@@ -276,11 +285,3 @@ def matrix_lines(children: list[Line | Token]) -> list[Line]:
 def first_word(row: str) -> str:
     """The PLAIN_WORD with which a row of a wide token begins."""
     return row[: row.index("'", 1) + 1] if row[0] == "'" else row.split(None, 1)[0]
-
-
-def cut_at_commas(run: Token) -> Iterator[Placed]:
-    """The rows of a wide token in which each row ends in a comma."""
-    end = at(run) - 1
-    for text in run.split(",")[:-1]:
-        end, row = end + 1 + len(text), text.lstrip()
-        yield end - len(row), row

@@ -13,7 +13,7 @@ from nexusnet.errors import InputError
 from nexusnet.model import Bootstrap, Cycle, Splits
 from nexusnet.model.arrays import Bytes, Floats, Ints
 from nexusnet.model.splits import Compatibility
-from nexusnet.nexus.blocks.readers.base import BlockReader, cut_at_commas, first_word
+from nexusnet.nexus.blocks.readers.base import BlockReader, Placed, first_word
 from nexusnet.nexus.blocks.writers.splits import CELLS_PER_CHUNK, DASHES, NO_LABEL
 from nexusnet.nexus.notes import BOOTSTRAP, expect
 from nexusnet.nexus.syntax.numbers import parse_integer, parse_number, plain_floats, plain_naturals
@@ -53,8 +53,8 @@ class SplitRow(NamedTuple):
     """The taxon numbers, and any fields before them that only FORMAT can tell from them."""
 
 
-def _plain_rows(run: Token) -> Iterator[SplitRow]:
-    pieces = cut_at_commas(run)
+def _plain_rows(pieces: Iterator[Placed]) -> Iterator[SplitRow]:
+    """The rows of PLAIN_SPLITS, from the pieces between its commas."""
     for offset, text in pieces:
         fields: tuple[str, ...] = (first_word(text),) if text[0] == "'" else ()
         numbers = text[len(fields[0]) :] if fields else text
@@ -92,7 +92,7 @@ class SplitMatrixReader(BlockReader):
             if isinstance(child, SplitRow):
                 rows.append(child)
             else:
-                rows += _plain_rows(child)
+                rows += _plain_rows(self.cut_at_commas(child))
         return rows
 
     def columns(self, names: list[str]) -> tuple[dict[str, list[str]], Bytes]:

@@ -11,7 +11,7 @@ from lark import Token
 from nexusnet.messages import note
 from nexusnet.model.arrays import Floats
 from nexusnet.model.ranges import parse_range
-from nexusnet.nexus.blocks.readers.base import BlockReader, Placed, cut_at_commas
+from nexusnet.nexus.blocks.readers.base import BlockReader, Placed
 from nexusnet.nexus.syntax.grammar import terminal
 from nexusnet.nexus.syntax.numbers import floats, parse_number
 from nexusnet.nexus.syntax.text import shown, unquote
@@ -31,7 +31,7 @@ class ColumnReader(BlockReader):
 
     def charstatelabels(self, children: list[Placed | Token]) -> list[Placed]:
         """The text of each character's entry."""
-        runs = (cut_at_commas(child) if isinstance(child, Token) else [child] for child in children)
+        runs = (self.cut_at_commas(c) if isinstance(c, Token) else [c] for c in children)
         entries = [entry for run in runs for entry in run]
         if len(entries) != 1:
             return entries

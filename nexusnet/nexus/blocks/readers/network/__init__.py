@@ -73,16 +73,16 @@ class NetworkReader(EntryReader):
 
     def _taxon_vertices(self, vertices: int) -> Ints:
         found = np.full(len(self.index), -1)
-        for vertex, *tokens in self.get("translate"):
-            with self.checking(at(vertex)):
-                for label in self.placed(tokens):
-                    found[self.find_taxon(*label)] = _numbered(vertex, vertices)
+        for offset, (vertex, *labels), _ in self.entries(self.get("translate")):
+            with self.checking(offset):
+                for label in map(self.label, labels):
+                    found[self.find_taxon(offset, label)] = _numbered(vertex, vertices)
         return found
 
     def _labels(self, command_name: str, count: int) -> dict[int, Label]:
         labels: dict[int, Label] = {}
         font = None
-        for offset, (number, *words), attributes in self.get(command_name):
+        for offset, (number, *words), attributes in self.entries(self.get(command_name)):
             with self.checking(offset):
                 if len(words) != 1:
                     self.quirk("a label without quotes")
@@ -133,9 +133,9 @@ def _large_splits(note: Mapping[str, Any], edges: Edges) -> list[int]:
 
 def _numbered(word: str, count: int) -> int:
     """The index of the vertex or edge with this number."""
-    if not 1 <= parse_integer(word) <= count:
+    if not 1 <= (number := parse_integer(word)) <= count:
         raise InputError(f"found {word}; expected a number from 1 to {count}")
-    return parse_integer(word) - 1
+    return number - 1
 
 
 def _join_haplotypes(taxon_vertices: Ints, characters: Characters | None) -> None:

@@ -14,7 +14,7 @@ from nexusnet.errors import InputError
 from nexusnet.model import Style
 from nexusnet.model.arrays import Floats, Ints
 from nexusnet.model.network import PLAIN_VERTEX
-from nexusnet.nexus.blocks.readers.base import BlockReader, cut_at_commas
+from nexusnet.nexus.blocks.readers.base import BlockReader
 from nexusnet.nexus.blocks.readers.network.styles import (
     Attributes,
     read_style,
@@ -58,10 +58,20 @@ class EntryReader(BlockReader):
         words = [child for child in children if isinstance(child, Token)]
         return Entry(at(words[0]), words, tuple(children[len(words) :]))
 
-    edge = caption = vertex
+    edge = caption = vertex_taxa = vertex
 
     def edges_of_split(self, tokens: list[Token]) -> EdgesOfSplit:
         return EdgesOfSplit(at(tokens[0]), tokens, ())
+
+    def entries(self, children: list[Entry | Token]) -> Iterator[Entry]:
+        """The entries of a command one by one, with each wide token cut apart."""
+        for child in children:
+            if isinstance(child, Entry):
+                yield child
+                continue
+            for offset, text in self.cut_at_commas(child):
+                words = text.split(None, 1 if child.type == "PLAIN_LABELS" else 3)
+                yield Entry(offset, words[:3], _plain_attributes(words[3]) if words[3:] else ())
 
     def read_vertices(self) -> tuple[Floats, dict[int, Style]]:
         """The coordinates of the vertices, and the styles of those that are not plain."""
@@ -71,7 +81,7 @@ class EntryReader(BlockReader):
             if table is not None:
                 return table[:, 1:], {}
         points, styles = [], {}
-        for index, (offset, (number, x, y), attributes) in enumerate(_entries(children)):
+        for index, (offset, (number, x, y), attributes) in enumerate(self.entries(children)):
             try:
                 _check_number(number, index, "vertex")
                 points.append((parse_number(x), parse_number(y)))
@@ -94,7 +104,7 @@ class EntryReader(BlockReader):
         ends: list[int] = []
         weights: list[float] = []
         splits, styles = [], {}
-        for entry in _entries(children):
+        for entry in self.entries(children):
             offset, (number, *words), attributes = entry
             try:
                 if isinstance(entry, EdgesOfSplit):
@@ -135,17 +145,6 @@ def _table(runs: list[str], columns: int) -> Floats | None:
         parts.append(numbers.reshape(-1, columns))
     table = np.concatenate(parts)
     return table if (table[:, 0] == np.arange(1, len(table) + 1)).all() else None
-
-
-def _entries(children: list[Entry | Token]) -> Iterator[Entry]:
-    """The entries of a command one by one, with each run of PLAIN_ROWS cut apart."""
-    for child in children:
-        if isinstance(child, Entry):
-            yield child
-            continue
-        for offset, text in cut_at_commas(child):
-            words = text.split(None, 3)
-            yield Entry(offset, words[:3], _plain_attributes(words[3]) if words[3:] else ())
 
 
 @lru_cache(maxsize=4096)

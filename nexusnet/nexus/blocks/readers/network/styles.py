@@ -66,6 +66,8 @@ def read_style(attributes: ByName) -> Style:
 
 def read_label(text: str, attributes: ByName, font: str | None) -> Label:
     """`font` is that of the label before; it is the one attribute that carries over."""
+    if not attributes:
+        return Label(text, font)
     if name := word_of(attributes, "f"):
         font = None if unquote(name) == DEFAULT_FONT else unquote(name)
     angle = word_of(attributes, "a")
