@@ -74,7 +74,9 @@ def _recomputed(verdict: Verdict, step: Step, *inputs: Value) -> Fault:
             note(text)
         close = np.isclose(stored.matrix, again.matrix, precision, slack)
         if close.all():
-            verdict.unrounded = None if step.ours else again
+            # That noise can settle a tie, and saving has kept it.
+            unrounded = np.where(stored.matrix > _NOISE, again.matrix, stored.matrix.clip(0))
+            verdict.unrounded = None if step.ours else Distances(stored.taxa, unrounded)
             verdict.smallest_edit = float(slack + precision * typical)
             return None
         levelled = Distances(stored.taxa, np.where(close, stored.matrix, again.matrix))

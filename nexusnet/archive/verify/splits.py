@@ -214,6 +214,9 @@ def _weights_differ(verdict: Verdict, again: Splits, tolerance: Tolerance) -> Fa
         replace(splits, weights=np.abs(splits.weights.clip(0) - floor), confidences=None)
         for splits in (stored, again)
     )
+    # Even a weight of 0 is the difference of distances as large as the largest weight.
+    noise = tolerance.relative / 10 * stored.weights.max(initial=0)
+    tolerance = tolerance._replace(absolute=tolerance.absolute + noise)
     fault = fault_from(compare_splits(old, new, tolerance, 1))
     if fault or again is stored or again.confidences is None or verdict.document.has(Bootstrap):
         return fault
