@@ -30,12 +30,13 @@ def regenerate(verdict: Verdict, like: str | None, start: type | None) -> Docume
     analysis = [step for step in steps if step.method.output is not Network]
     fresh = after_steps(fresh, analysis, partial(_choose_cycle, verdict, like))
     if analysis and analysis[-1].method.output is Splits:
-        fresh = _with_support(stored, fresh, like)
+        fresh = _with_support(verdict, fresh, like)
     fresh = after_steps(fresh, steps[len(analysis) :])
     if stored.taxa == fresh.taxa and stored.network and fresh.network:
         styled = carry_styles(stored.network, fresh.network, stored.splits, fresh.splits)
         fresh = fresh.replace(styled)
-    return finished(stored, fresh, DIALECT)
+    # The styles that can carry over have done so, and no note need advise a rerun for them.
+    return finished(stored.without(Network) if fresh.has(Network) else stored, fresh, DIALECT)
 
 
 def _steps(verdict: Verdict, like: str | None, start: type | None) -> list[Step]:
@@ -79,8 +80,9 @@ def _choose_cycle(verdict: Verdict, like: str | None, fresh: Document, computed:
     return computed.facing(cycle) if cycle and not like else computed
 
 
-def _with_support(stored: Document, fresh: Document, like: str | None) -> Document:
+def _with_support(verdict: Verdict, fresh: Document, like: str | None) -> Document:
     """Support is measured again where the file says how, and otherwise carried over by split."""
+    stored = verdict.basis
     old, new = stored.splits, fresh.splits
     if old is None or new is None or stored.taxa != fresh.taxa:
         return fresh
@@ -95,7 +97,8 @@ def _with_support(stored: Document, fresh: Document, like: str | None) -> Docume
         plan = BootstrapPlan(support.replicates, support.seed or 1)
     if plan and stored.characters:
         note(f"measured the support again, with {plan.replicates} replicates and seed {plan.seed}")
-        return resampled(fresh, plan.imitating(like), 1)
+        plan = plan.imitating(like)
+        return resampled(fresh, plan, 1, verdict.repeats.get(plan._replace(filters=())))
     if old.confidences is None or new.confidences is not None:
         return fresh
     unknown = len(set(new.keys) - set(old.keys))

@@ -115,9 +115,10 @@ def finished(before: Document, after: Document, dialect: Dialect) -> Document:
 
 
 def _note_losses(before: Document, after: Document) -> None:
-    results = (Distances, Trees, Splits, Bootstrap, Network)
-    if dropped := [name_of(model) for model in results if before.has(model) > after.has(model)]:
-        note(f"dropped {', '.join(dropped)}: no longer up to date")
+    blocks = (Distances, Trees, Splits, Bootstrap, Network)
+    gone = [model for model in blocks if before.has(model) > after.has(model)]
+    if stale := [name_of(model) for model in gone if not _is_raw_data(model, Recipe.of(before))]:
+        note(f"dropped {', '.join(stale)}: no longer up to date")
     with suppress(InputError):  # a broken block that has just been replaced is no obstacle
         if after.has(Splits) and _has_support(before) and not _has_support(after):
             note("the stored support values no longer apply; bootstrap again, or use rerun")

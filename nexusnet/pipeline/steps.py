@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
+from functools import lru_cache
 from typing import Any
 
 from nexusnet.errors import InputError, check_choice
@@ -67,6 +68,7 @@ class Step:
         return {"method": self.method.name, **self.options, **details, **stated}
 
     @classmethod
+    @lru_cache(maxsize=256)  # every stage reads the recipe several times
     def from_transform(cls, transform: Transform, reads: type) -> Step | None:
         """The step that SplitsTree4 means, or None if we lack its method or an option of it."""
         written = UNSTATED_OPTIONS | dict(transform.options)

@@ -104,10 +104,13 @@ def _check_ours(verdict: Verdict, plan: BootstrapPlan) -> Fault:
 
 
 def _repeated(verdict: Verdict, document: Document, plan: BootstrapPlan) -> Splits:
-    with collected_notes():
-        return measure_support(
-            document, verdict.stored(Splits), plan, 1, verdict.earlier_step
-        ).splits
+    with collected_notes() as remarks:
+        again = measure_support(document, verdict.stored(Splits), plan, 1, verdict.earlier_step)
+    # A longer bootstrap does not list its rarest splits.
+    is_whole = plan.replicates <= _MOST_UNSEEDED and not remarks
+    if is_whole and document is verdict.basis and not (plan.filters or verdict.earlier_step):
+        verdict.repeats[plan] = again
+    return again.splits
 
 
 def _beyond_chance(verdict: Verdict, document: Document, plan: BootstrapPlan) -> Fault:

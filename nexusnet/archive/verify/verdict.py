@@ -10,10 +10,11 @@ from nexusnet.archive.diff.result import Difference, Tolerance
 from nexusnet.archive.entry import Status
 from nexusnet.errors import InputError
 from nexusnet.messages import collected_notes
-from nexusnet.model import Cycle, Distances, Value
+from nexusnet.model import Bootstrap, Cycle, Distances, Value
 from nexusnet.nexus import Document
 from nexusnet.nexus.blocks import name_of
 from nexusnet.pipeline.planner import Planner
+from nexusnet.pipeline.recipe import BootstrapPlan
 from nexusnet.pipeline.runner import Workspace
 from nexusnet.pipeline.selection import included
 from nexusnet.pipeline.steps import Step
@@ -69,6 +70,8 @@ class Verdict:
         self.earlier_step: Step | None = None
         """A step as release 0.1.0 took it, if only that gives the stored result."""
         self.has_checked_support = self.has_moved_vertices = False
+        self.repeats: dict[BootstrapPlan, Bootstrap] = {}
+        """The bootstraps of `basis` that the checks have run, which need not be run again."""
 
         self.basis = document
         """What to regenerate: the document, with its recipe mended where the checks found how."""
