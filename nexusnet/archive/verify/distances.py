@@ -24,6 +24,7 @@ from nexusnet.model.characters import FIRST_AMBIGUITY, MISSING
 from nexusnet.pipeline.method import Recomputed, Trait
 from nexusnet.pipeline.registry import emitting
 from nexusnet.pipeline.steps import Step
+from nexusnet.splitstree4 import SPLITSTREE4
 from nexusnet.splitstree4.defects import DEFAULT_DISTANCE, FAR
 
 # SplitsTree4 subtracts shares from 1, which leaves identical taxa up to this far apart.
@@ -46,7 +47,13 @@ def check_distances(verdict: Verdict, step: Step) -> Fault:
         if (stored.matrix[~np.eye(len(stored.taxa), dtype=np.bool_)] == value).all():
             return defect
     if verdict.recipe.settings.transforms.get("chartransform") == Transform(DEFAULT_DISTANCE):
-        return None if _is_ours_renamed(verdict) else fault
+        if _is_ours_renamed(verdict):
+            return None
+        if _has_lost_measurements(verdict, step):
+            raise UncheckableError(
+                f"some characters are empty and {DEFAULT_DISTANCE} gives few of the distances, as "
+                "when SplitsTree4 saves an analysis of measurements and loses their values"
+            )
     return fault
 
 
@@ -102,12 +109,17 @@ def _is_ours_renamed(verdict: Verdict) -> bool:
             f"and named {DEFAULT_DISTANCE} when it saved the file"
         )
         return True
-    if (characters.states == MISSING).all(axis=0).any() and characters.datatype == "standard":
-        raise UncheckableError(
-            f"some characters are empty and {DEFAULT_DISTANCE} does not give the distances, as "
-            "when SplitsTree4 saves an analysis of measurements and loses their values"
-        )
     return False
+
+
+def _has_lost_measurements(verdict: Verdict, step: Step) -> bool:
+    """An edit changes the distances of one pair or one taxon, and a lost character nearly all."""
+    characters, stored = verdict.stored(Characters), verdict.stored(Distances)
+    if characters.datatype != "standard" or not (characters.states == MISSING).all(axis=0).any():
+        return False
+    with collected_notes():
+        again = verdict.again(step.imitating(SPLITSTREE4))
+    return bool((~np.isclose(stored.matrix, again.matrix)).sum() > 2 * (len(stored.taxa) - 1))
 
 
 def _nameless_steps() -> Iterator[Step]:

@@ -22,9 +22,11 @@ from nexusnet.pipeline.recipe import BootstrapPlan, Recipe
 from nexusnet.pipeline.resampling import measure_support
 from nexusnet.splitstree4 import SPLITSTREE4
 
-# Support that cannot be repeated exactly may differ by this many standard deviations. Chance
-# exceeds that for about one split in a million.
-_DEVIATIONS = 5
+# Support may differ from a repeat by this many standard deviations: chance exceeds the first for
+# about one split in a million, and replicates with the same seed agree better than by chance.
+_DEVIATIONS, _DEVIATIONS_WITH_SEED = 5, 3.5
+# Ties and early stops shift the support a little, and more replicates do not average that away.
+_MOST_COUNTED = 200
 _MOST_UNSEEDED = 100
 
 
@@ -120,10 +122,11 @@ def _beyond_chance(verdict: Verdict, document: Document, plan: BootstrapPlan) ->
     shown = verdict.stored(Splits)
     is_firm = (shown.sizes > 1) & (shown.weights > 1e-6 * shown.weights.max(initial=0))
     shown = shown.take(np.flatnonzero(is_firm))
-    counts = np.array([stored.replicates, plan.replicates])
+    counts = np.array([stored.replicates, plan.replicates]).clip(max=_MOST_COUNTED)
     old, new = shown.support_from(stored.splits), shown.support_from(again)
     pooled = (old * counts[0] + new * counts[1] + 1) / (counts.sum() + 2)
     deviation = np.sqrt(pooled * (1 - pooled) * (1 / counts).sum())
-    levelled = np.where(np.abs(old - new) > _DEVIATIONS * deviation, new, old)
+    allowed = _DEVIATIONS_WITH_SEED if stored.seed else _DEVIATIONS
+    levelled = np.where(np.abs(old - new) > allowed * deviation, new, old)
     before, after = (replace(shown, confidences=values) for values in (old, levelled))
     return fault_from(compare_support(before, after, 0, 1, Bootstrap))
