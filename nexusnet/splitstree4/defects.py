@@ -10,8 +10,8 @@ STOPPING_RULE = 1e-4
 LIGHTEST_SPLIT = 1e-6
 """It then drops the splits that weigh no more than this."""
 
-DEFAULT_DISTANCE = "Uncorrected_P"
-"""What it names on saving a file that holds characters and names no distance."""
+DEFAULT_METHODS = {"Uncorrected_P", "NeighborNet", "TreeSelector", "EqualAngle"}
+"""What it names on saving a file that holds the input of a step and names no method for it."""
 
 FAR = 100.0
 """Its distance for a pair of sequences to which a substitution model gives none."""

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from nexusnet.archive.verify.blocks import judge
+from nexusnet.archive.verify.resaved import reconsider
 from nexusnet.archive.verify.splits import note_misfits
 from nexusnet.archive.verify.support import place_late_filters
 from nexusnet.archive.verify.verdict import Verdict, Writer
@@ -32,7 +33,7 @@ def verify(document: Document) -> Verdict:
             if _is_result(document, model, named):
                 verdict.give_up(model, "the file does not hold its input")
         elif model is not Splits:
-            judge(verdict, model, step, stated=bool(named) or model is Network)
+            _judge(verdict, model, step, stated=bool(named) or model is Network)
         # A SPLITS block that has no method and no split is only there to carry a cycle.
         elif named or document.splits:
             _judge_splits(verdict, step)
@@ -54,10 +55,16 @@ def _is_result(document: Document, model: type, named: Step | None) -> bool:
     return model is Network or named is not None or document.has(Network)
 
 
+def _judge(verdict: Verdict, model: type, step: Step, *, stated: bool) -> None:
+    judge(verdict, model, step, stated=stated)
+    if model in verdict.differing:
+        reconsider(verdict, model, step)
+
+
 def _judge_splits(verdict: Verdict, step: Step) -> None:
     document, named_steps = verdict.document, verdict.recipe.steps
     place_late_filters(verdict)
-    judge(verdict, Splits, step, stated=Splits in named_steps or Trees in named_steps)
+    _judge(verdict, Splits, step, stated=Splits in named_steps or Trees in named_steps)
     if document.has(Distances):
         note_misfits(verdict)
     if Splits not in verdict.followed:

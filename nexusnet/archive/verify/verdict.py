@@ -108,6 +108,11 @@ class Verdict:
                 f"{name_of(model)} does not follow from {basis} by {names}: {fault}"
             )
 
+    def withdraw(self, model: type) -> None:
+        """Take back the latest conclusion, which was that this block differs."""
+        self.differing.remove(model)
+        self.reasons.pop()
+
     def stored(self, model: type) -> Any:
         return self.unsaved[model] if model in self.unsaved else included(self.document, model)
 

@@ -13,7 +13,7 @@ from nexusnet.archive.diff import compare_values
 from nexusnet.archive.diff.result import Tolerance
 from nexusnet.archive.verify.blocks import judge
 from nexusnet.archive.verify.splits import check_filters, note_misfits
-from nexusnet.archive.verify.verdict import Fault, Verdict, Writer, attempted, fault_from
+from nexusnet.archive.verify.verdict import Verdict, Writer, attempted, fault_from
 from nexusnet.errors import listing
 from nexusnet.messages import collected_notes
 from nexusnet.methods.sites import included_sites
@@ -67,6 +67,8 @@ class _WorkflowCheck:
         self.values = {node: self._read(node) for node in workflow.nodes if node.model}
         self.parts: dict[Node, Verdict] = {}
         """The verdict on each node that a method made."""
+        self.mended: dict[Node, Characters | Distances] = {}
+        """The working data as the input gives it, if the stored one is different."""
         self._check_taxa()
         for node in workflow.nodes:
             self._check(node)
@@ -111,15 +113,16 @@ class _WorkflowCheck:
     def _check_selection(self, node: Node, parent: Node, algorithm: Algorithm) -> None:
         """Data that is only copied, in whole or in part, is no result."""
         select = _SELECTIONS[folded(algorithm.name)]
-
-        def compare() -> Fault:
-            expected, found = select(self.values[parent], self.values[node], algorithm.options)
-            slack = Tolerance(1e-6, 8 * _rounding(expected, found))
-            taxa = Taxa(label for label in found.taxa if label in expected.taxa.indices)
-            return fault_from(compare_values(found, expected, taxa, slack, 1))
-
-        if fault := attempted(compare):
+        given, stored = self.values[parent], self.values[node]
+        expected, found = select(given, stored, algorithm.options)
+        slack = Tolerance(1e-6, 8 * _rounding(expected, found))
+        taxa = Taxa(label for label in found.taxa if label in expected.taxa.indices)
+        if fault := attempted(lambda: fault_from(compare_values(found, expected, taxa, slack, 1))):
             self._differs(node, fault, f"'{parent.block.title}'")
+            is_matrix = isinstance(found, Characters | Distances)
+            if is_matrix and found is stored and taxa == found.taxa:
+                rows = np.array([expected.taxa.indices[label] for label in taxa])
+                self.mended[node] = expected.take_taxa(rows)
 
     def _check_method(self, node: Node, parent: Node, algorithm: Algorithm) -> None:
         steps, given, stored = steps_of(node), self.values[parent], self.values[node]
@@ -183,18 +186,14 @@ class _WorkflowCheck:
             return None
         with collected_notes() as left_out:
             settings = branch_settings(chain, self.workflow.program)
-        values = {node.model: self.values[node] for node in chain if node.model is not Network}
-        source, traits = self.verdict.document, self.verdict.document.get(Traits)
-        document = Document.of(
-            *values.values(), *filter(None, [traits]), settings, source=source.source
-        )
+        values = {n.model: self.mended.get(n) or self.values[n] for n in chain}
+        values |= {Network: None, Traits: self.verdict.document.traits}
+        held = (value for value in values.values() if value is not None)
+        document = Document.of(*held, settings, source=self.verdict.document.source)
         branch = Verdict(document)
-        branch.is_outdated, branch.is_drawn, branch.notes = (
-            True,
-            chain[-1].model is not Distances,
-            left_out,
-        )
-        for part in filter(None, map(self.parts.get, chain)):
+        branch.notes, branch.is_outdated = left_out, True
+        branch.is_drawn = chain[-1].model is not Distances
+        for part in () if chain[0] in self.mended else filter(None, map(self.parts.get, chain)):
             branch.followed += part.followed
             branch.ordering = branch.ordering or part.ordering
         return branch
@@ -214,7 +213,7 @@ def _rounding(*values: object) -> float:
             case Splits():
                 numbers = value.weights
             case Trees():
-                numbers = np.nan_to_num(np.concatenate([tree.lengths for tree in value.trees]))
+                numbers = np.nan_to_num(np.hstack([0, *(tree.lengths for tree in value.trees)]))
             case _:
                 continue
         exact = [places for places in range(4, 8) if (np.round(numbers, places) == numbers).all()]
@@ -232,10 +231,10 @@ def _with_twins_placed(network: Network, given: Characters | Distances) -> Netwo
 
 
 def _same_data(given: Any, stored: Any, options: Options) -> tuple[Any, Any]:
-    if hidden := options.get("DisabledCharacters"):
-        shown = np.setdiff1d(np.arange(given.count), [int(word) - 1 for word in hidden])
-        return given.take_columns(shown), stored
-    if hidden := options.get("DisabledTrees"):
+    if isinstance(given, Characters) and (hidden := options.get("DisabledCharacters")):
+        numbers = np.arange(1, given.count + 1).astype(str)
+        return given.take_columns(np.flatnonzero(~np.isin(numbers, hidden))), stored
+    if isinstance(given, Trees) and (hidden := options.get("DisabledTrees")):
         return replace(given, trees=tuple(t for t in given.trees if t.name not in hidden)), stored
     return given, stored
 

@@ -1,0 +1,97 @@
+"""Our analyses after a save in SplitsTree4.
+
+That drops our comments, and names SplitsTree4's default in place of each method that it lacks.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from dataclasses import replace
+from itertools import product
+
+import numpy as np
+
+from nexusnet.archive.verify.blocks import judge
+from nexusnet.archive.verify.verdict import Verdict
+from nexusnet.messages import collected_notes
+from nexusnet.model import Characters, Cycle, Distances, Network, Splits
+from nexusnet.model.characters import MISSING
+from nexusnet.nexus import Document
+from nexusnet.nexus.blocks import name_of
+from nexusnet.pipeline.method import Trait
+from nexusnet.pipeline.recipe import Recipe
+from nexusnet.pipeline.registry import emitting
+from nexusnet.pipeline.steps import Step
+from nexusnet.splitstree4 import SPLITSTREE4
+from nexusnet.splitstree4.defects import DEFAULT_METHODS
+
+
+def reconsider(verdict: Verdict, model: type, named: Step) -> None:
+    """A block that was just found to differ may follow by a method that SplitsTree4 lacks."""
+    if verdict.recipe.settings.record or named.method.splitstree4 not in DEFAULT_METHODS:
+        return
+    document = _with_concepts(verdict.basis) if model is Distances else verdict.basis
+    # Splits on a cycle may come from another ordering, and their weights from no other method.
+    on_cycle = model is Splits and Cycle in named.method.inputs
+    if on_cycle and verdict.ordering:
+        return
+    for step in _nameless_steps(document, Cycle if on_cycle else model):
+        trial = Verdict(document.replace(Recipe.of(document).with_step(step, by="SplitsTree4")))
+        with collected_notes():
+            judge(trial, model, trial.recipe.steps[model])
+        if trial.followed:
+            verdict.withdraw(model)
+            verdict.followed.append(model)
+            verdict.basis, verdict.is_outdated = trial.document, True
+            verdict.unrounded = trial.unrounded or verdict.unrounded
+            verdict.smallest_edit = verdict.smallest_edit or trial.smallest_edit
+            verdict.limits += trial.limits
+            verdict.notes.append(
+                f"{name_of(model)} follows by {step}; SplitsTree4 lacks that method, "
+                "and named its default when it saved the file"
+            )
+            return
+    if reason := _lost_in_saving(verdict, model, named):
+        verdict.withdraw(model)
+        verdict.give_up(model, reason)
+
+
+def _nameless_steps(document: Document, model: type) -> Iterator[Step]:
+    """The methods that SplitsTree4 lacks, with every combination of their listed choices."""
+    for method in emitting(model):
+        is_nameless = not method.splitstree4 and Trait.IMPLIED not in method.traits
+        if is_nameless and method.main_input is not Splits and document.has(method.main_input):
+            listed = {o.name: o.accepts for o in method.options if not callable(o.accepts)}
+            yield Step.of(method)
+            for choices in product(*listed.values()) if listed else ():
+                yield Step.of(method, dict(zip(listed, choices, strict=True)))
+
+
+def _with_concepts(document: Document) -> Document:
+    """The character sets become the concepts, if each character is in exactly one."""
+    characters, named = document.characters, document.sets.character_sets if document.sets else {}
+    pairs = sorted((column, name) for name, columns in named.items() for column in columns)
+    if not characters or [column for column, _ in pairs] != list(range(characters.count)):
+        return document
+    return document.replace(replace(characters, concepts=tuple(name for _, name in pairs)))
+
+
+def _lost_in_saving(verdict: Verdict, model: type, named: Step) -> str | None:
+    """Why the block cannot be checked, if it shows that the save has lost what it came from."""
+    if model is Network and not verdict.document.has(Splits):
+        is_of_splits = (verdict.stored(Network).edge_splits >= 0).any()
+        return None if is_of_splits else "it shows no splits, and the file names no other method"
+    if model is not Distances:
+        return None
+    characters, stored = verdict.stored(Characters), verdict.stored(Distances)
+    if characters.datatype != "standard" or not (characters.states == MISSING).all(axis=0).any():
+        return None
+    with collected_notes():
+        again = verdict.again(named.imitating(SPLITSTREE4))
+    # An edit changes the distances of one pair or one taxon, and a lost character nearly all.
+    if (~np.isclose(stored.matrix, again.matrix)).sum() <= 2 * (len(stored.taxa) - 1):
+        return None
+    return (
+        f"some characters are empty and {named} gives few of the distances, as when SplitsTree4 "
+        "saves an analysis of measurements and loses their values"
+    )
