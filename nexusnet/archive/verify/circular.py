@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import math
 from collections.abc import Iterator
+from contextlib import suppress
 from dataclasses import replace
 from itertools import chain, islice
 
@@ -18,7 +19,7 @@ from nexusnet.methods.residuals import worst_pairs
 from nexusnet.model import Cycle, Distances, Splits
 from nexusnet.pipeline.method import OrderingSearched, Trait
 from nexusnet.pipeline.steps import Step
-from nexusnet.splitstree4.orderings import fitting_orderings
+from nexusnet.splitstree4.orderings import SearchCutShortError, fitting_orderings
 
 # SplitsTree6 drops the splits below this weight, however small the distances are.
 _LIGHTEST_IN_WORKFLOWS = 1e-4
@@ -33,7 +34,7 @@ def find_ordering(verdict: Verdict, step: Step) -> Fault:
         verdict.ordering = next(_reachable_orderings(verdict), None)
         fault = "the splits fit no ordering that Neighbor-Net can reach"
     else:
-        again = verdict.again(step)
+        again = verdict.again(step, verdict.best_distances)
         fits = replace(verdict.stored(Splits), cycle=again).is_circular
         verdict.ordering = again if fits else None
         fault = f"the splits do not fit the ordering that {step} gives"
@@ -43,13 +44,24 @@ def find_ordering(verdict: Verdict, step: Step) -> Fault:
 def _reachable_orderings(verdict: Verdict) -> Iterator[Cycle]:
     distances, stored = verdict.best_distances, verdict.stored(Splits)
     rounding = 0.0 if verdict.unrounded else verdict.writer.rounding
-    yield from fitting_orderings(distances, stored, rounding)
-    if stored.is_circular and (size := len(stored.taxa)) > 3:
-        # The search is bounded. Neighbours as splits lead it straight to the stored cycle.
-        places = np.eye(size, dtype=np.bool_)[stored.cycle.order]
-        sides = places | np.roll(places, 1, axis=0)
-        neighbours = Splits.from_sides(stored.taxa, sides, np.ones(size), cycle=stored.cycle)
-        yield from islice(fitting_orderings(distances, neighbours, rounding), 1)
+    try:
+        yield from fitting_orderings(distances, stored, rounding)
+    except SearchCutShortError:
+        # Neighbours as splits lead the search straight to the stored cycle, if it can get there.
+        found = None
+        with suppress(SearchCutShortError):
+            if stored.is_circular:
+                guide = _neighbours(stored.cycle)
+                found = next(fitting_orderings(distances, guide, rounding), None)
+        if found is None:
+            raise UncheckableError("too many orderings tie to find the one that it has") from None
+        yield found
+
+
+def _neighbours(cycle: Cycle) -> Splits:
+    places = np.eye(len(cycle.order), dtype=np.bool_)[cycle.order]
+    sides = places | np.roll(places, 1, axis=0)
+    return Splits.from_sides(cycle.taxa, sides, np.ones(len(sides)), cycle=cycle)
 
 
 def check_early_stop(verdict: Verdict, step: Step, wrong_ordering: Fault) -> Fault:

@@ -28,7 +28,7 @@ from nexusnet.splitstree4.defects import DEFAULT_METHODS
 
 def reconsider(verdict: Verdict, model: type, named: Step) -> None:
     """A block that was just found to differ may follow by a method that SplitsTree4 lacks."""
-    if verdict.recipe.settings.record or named.method.splitstree4 not in DEFAULT_METHODS:
+    if named.ours or named.method.splitstree4 not in DEFAULT_METHODS:
         return
     document = _with_concepts(verdict.basis) if model is Distances else verdict.basis
     # Splits on a cycle may come from another ordering, and their weights from no other method.
@@ -37,15 +37,12 @@ def reconsider(verdict: Verdict, model: type, named: Step) -> None:
         return
     for step in _nameless_steps(document, Cycle if on_cycle else model):
         trial = Verdict(document.replace(Recipe.of(document).with_step(step, by="SplitsTree4")))
+        trial.unrounded, trial.smallest_edit = verdict.unrounded, verdict.smallest_edit
         with collected_notes():
             judge(trial, model, trial.recipe.steps[model])
         if trial.followed:
             verdict.withdraw(model)
-            verdict.followed.append(model)
-            verdict.basis, verdict.is_outdated = trial.document, True
-            verdict.unrounded = trial.unrounded or verdict.unrounded
-            verdict.smallest_edit = verdict.smallest_edit or trial.smallest_edit
-            verdict.limits += trial.limits
+            verdict.adopt(trial)
             verdict.notes.append(
                 f"{name_of(model)} follows by {step}; SplitsTree4 lacks that method, "
                 "and named its default when it saved the file"

@@ -113,6 +113,14 @@ class Verdict:
         self.differing.remove(model)
         self.reasons.pop()
 
+    def adopt(self, trial: Verdict) -> None:
+        """Go on with another recipe, by which a block has been found to follow."""
+        self.basis, self.recipe, self.is_outdated = trial.document, trial.recipe, True
+        self.unrounded, self.smallest_edit = trial.unrounded, trial.smallest_edit
+        self.ordering, self.has_checked_support = trial.ordering, trial.has_checked_support
+        self.followed += trial.followed
+        self.limits += trial.limits
+
     def stored(self, model: type) -> Any:
         return self.unsaved[model] if model in self.unsaved else included(self.document, model)
 
