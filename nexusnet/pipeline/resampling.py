@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections import Counter
 from collections.abc import Sequence
 from dataclasses import replace
 from functools import partial
@@ -20,13 +21,29 @@ from nexusnet.pipeline.selection import input_for, without_excluded
 from nexusnet.pipeline.steps import Step
 
 
-def resampled(document: Document, plan: BootstrapPlan, jobs: int | None) -> Document:
-    """The document with support in SPLITS and st_Bootstrap, and the later filters applied."""
+def resampled(
+    document: Document, plan: BootstrapPlan, jobs: int | None, known: Bootstrap | None = None
+) -> Document:
+    """The document with support in SPLITS and st_Bootstrap, and the later filters applied.
+
+    If the plan's replicates have been run before, `known` lists every split that they hold.
+    """
     assert document.splits is not None
-    support = measure_support(document, document.splits, plan, jobs)
+    if known:
+        support = _listing_first(document.splits, known)
+    else:
+        support = measure_support(document, document.splits, plan, jobs)
     splits = supported(document.splits, support, plan.filters, document)
     settings = Recipe.of(document).with_bootstrap(plan)
     return document.replace(splits, showing(support, splits), settings)
+
+
+def _listing_first(splits: Splits, known: Bootstrap) -> Bootstrap:
+    from nexusnet.methods.bootstrap import with_support
+
+    shares, total = known.splits.support, known.replicates
+    counts = Counter({key: round(share * total) for key, share in shares.items() if share})
+    return replace(known, splits=with_support(splits, counts, total, rarest=0), shown=len(splits))
 
 
 def require_resampling_to_fit(steps: Sequence[Step]) -> None:
