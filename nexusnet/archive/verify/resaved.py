@@ -14,6 +14,7 @@ import numpy as np
 from nexusnet.archive.verify.blocks import judge
 from nexusnet.archive.verify.verdict import Verdict
 from nexusnet.messages import collected_notes
+from nexusnet.methods.neighbornet import optimality_gap
 from nexusnet.model import Characters, Cycle, Distances, Network, Splits
 from nexusnet.model.characters import MISSING
 from nexusnet.nexus import Document
@@ -31,9 +32,9 @@ def reconsider(verdict: Verdict, model: type, named: Step) -> None:
     if named.ours or named.method.splitstree4 not in DEFAULT_METHODS:
         return
     document = _with_concepts(verdict.basis) if model is Distances else verdict.basis
-    # Splits on a cycle may come from another ordering, and their weights from no other method.
-    on_cycle = model is Splits and Cycle in named.method.inputs
-    if on_cycle and verdict.ordering:
+    # Splits on a cycle may come from another ordering. Ours have the best weights on it.
+    on_cycle = model is Splits and Cycle in named.method.inputs and document.has(Distances)
+    if on_cycle and (verdict.ordering or not _has_best_weights(verdict, named)):
         return
     for step in _nameless_steps(document, Cycle if on_cycle else model):
         trial = Verdict(document.replace(Recipe.of(document).with_step(step, by="SplitsTree4")))
@@ -51,6 +52,11 @@ def reconsider(verdict: Verdict, model: type, named: Step) -> None:
     if reason := _lost_in_saving(verdict, model, named):
         verdict.withdraw(model)
         verdict.give_up(model, reason)
+
+
+def _has_best_weights(verdict: Verdict, step: Step) -> bool:
+    options = verdict.workspace().options(step)
+    return optimality_gap(verdict.stored(Distances), verdict.stored(Splits), **options) < 1e-5
 
 
 def _nameless_steps(document: Document, model: type) -> Iterator[Step]:

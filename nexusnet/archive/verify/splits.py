@@ -106,7 +106,14 @@ def _check_on_cycle(verdict: Verdict, step: Step) -> Fault:
                 verdict.stored(step.method.main_input)
             )
     ordering = verdict.recipe.steps.get(Cycle) or Step.of(emitting(Cycle)[0])
-    wrong_ordering = None if step.on_given_cycle else find_ordering(verdict, ordering)
+    try:
+        wrong_ordering = None if step.on_given_cycle else find_ordering(verdict, ordering)
+    except UncheckableError:
+        # Unless a filter took some splits, wrong weights show whatever the ordering was.
+        given = replace(step, on_given_cycle=True)
+        if not _is_filtered(verdict) and (fault := check_early_stop(verdict, given, None)):
+            return fault
+        raise
     cycle = verdict.stored(Splits).cycle or verdict.ordering
     inputs = [cycle] if cycle else []
     if not stops_early:
@@ -115,6 +122,10 @@ def _check_on_cycle(verdict: Verdict, step: Step) -> Fault:
     if step.ours and verdict.recipe.all_filters and not _recomputed(verdict, step, *inputs):
         return wrong_ordering
     return check_early_stop(verdict, step, wrong_ordering) or _escapes_filters(verdict, step)
+
+
+def _is_filtered(verdict: Verdict) -> bool:
+    return not all(step.has(Trait.SPARES_CIRCULAR) for step in verdict.recipe.all_filters)
 
 
 def _escapes_filters(verdict: Verdict, step: Step) -> Fault:
@@ -227,7 +238,7 @@ def _weights_differ(verdict: Verdict, again: Splits, tolerance: Tolerance) -> Fa
 def note_misfits(verdict: Verdict) -> None:
     """Name what is odd about how the splits fit the distances, whether or not they follow."""
     distances, stored = verdict.stored(Distances), verdict.stored(Splits)
-    is_filtered = not all(step.has(Trait.SPARES_CIRCULAR) for step in verdict.recipe.all_filters)
+    is_filtered = _is_filtered(verdict)
     if stored.fit:
         fits = [fit(distances, replace(stored, least_squares=x)) for x in (True, False)]
         digit = 0.051 if round(stored.fit, 1) == stored.fit else 0.011

@@ -130,6 +130,9 @@ class _WorkflowCheck:
             self._give_up(node, f"nexusnet lacks the method '{steps[0]}'")
             return
         if isinstance(stored, Trees) and steps[0].method.output is Splits:
+            if len(stored.trees) != 1:
+                self._differs(node, "the method gives exactly one tree", f"'{parent.block.title}'")
+                return
             stored = tree_splits(stored.trees[0])
         if isinstance(stored, Network):
             stored = _with_twins_placed(stored, given)
