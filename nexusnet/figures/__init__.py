@@ -32,22 +32,22 @@ def plot(
     from nexusnet.figures.picture import Picture
 
     format = None if path is None else format_of(path)
-    picture = Picture(subject, FigureOptions(**options), ax)
-    if path and format:
-        write_atomically(path, picture.to_bytes(format))
+    picture = Picture(subject, FigureOptions(**options), format, ax)
+    if path:
+        write_atomically(path, picture.to_bytes())
     return ax or picture.figure
 
 
 def render(subject: Subject, format: str, **options: Any) -> bytes:
-    """The figure as the bytes of an 'svg', 'pdf', 'png' or 'html' file."""
+    """The figure as the bytes of an 'svg', 'pdf', 'eps', 'png', 'tiff' or 'html' file."""
     from nexusnet.figures.picture import Picture
 
     check_choice("figure format", format, FIGURE_FORMATS)
-    return Picture(subject, FigureOptions(**options)).to_bytes(format)
+    return Picture(subject, FigureOptions(**options), format).to_bytes()
 
 
 def svg_preview(subject: Subject) -> str:
     """An <svg> element for a notebook or web page, which shrinks to the room it is given."""
-    from nexusnet.figures.rendering.export import inline_svg
+    from nexusnet.figures.rendering.svg import inline_svg
 
     return inline_svg(render(subject, "svg"))

@@ -96,26 +96,30 @@ class TextLine(NamedTuple):
     @property
     def width(self) -> float:
         """Kerning is ignored, because not every viewer applies it and it mostly narrows a line."""
-        face = self.font.face
-        return self.font.size * sum(_advance(glyph, face) for glyph in printable(self.text))
+        return self.font.size * _ems(self.text, self.font.face)
 
     @property
     def height(self) -> float:
         return _LINE_HEIGHT * self.font.size
 
 
-@lru_cache(maxsize=4096)
 def printable(text: str) -> str:
     """`text` on one line, in Unicode form NFC, and without the characters that XML forbids."""
-    line = re.sub(r"[\t-\r\x85\u2028\u2029]", " ", unicodedata.normalize("NFC", text))
+    text = unicodedata.normalize("NFC", text)
+    if text.isprintable():
+        return text
+    line = re.sub(r"[\t-\r\x85\u2028\u2029]", " ", text)
     return re.sub(r"[\x00-\x1f\x7f-\x9f\ud800-\udfff\ufffe\uffff]", "\ufffd", line)
 
 
 def font_properties(text: str, font: Font = PLAIN_FONT) -> FontProperties:
     """`font` for matplotlib, followed by the fonts that hold the rest of the glyphs of `text`."""
-    preferred = font.face
+    return _properties(families_for(text, font.face), font)
+
+
+def families_for(text: str, preferred: Face) -> tuple[str, ...]:
     faces = [preferred, *(face_holding(character, preferred) for character in text)]
-    return _properties(tuple(dict.fromkeys(face.family for face in faces if face)), font)
+    return tuple(dict.fromkeys(face.family for face in faces if face))
 
 
 @cache
@@ -165,6 +169,11 @@ def _properties(families: tuple[str, ...], font: Font) -> FontProperties:
         variant="normal",
         stretch="normal",
     )
+
+
+@lru_cache(maxsize=16384)
+def _ems(text: str, face: Face) -> float:
+    return sum(_advance(character, face) for character in printable(text))
 
 
 @cache

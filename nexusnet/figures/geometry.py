@@ -44,6 +44,18 @@ def bounds(points: Points) -> tuple[complex, complex]:
     return complex(x.min(), y.min()), complex(x.max(), y.max())
 
 
+def girth(points: Points) -> float:
+    """The length of the convex hull. By Cauchy's formula, it is pi times the mean width."""
+    ways = np.exp(1j * np.pi * np.arange(16) / 16)
+    return float(np.pi * np.ptp((ways[:, None] * points).real, axis=1).mean())
+
+
+def bulk_width(points: Points) -> float:
+    """The diameter of the circle round the median that holds four fifths of the points."""
+    middle = complex(np.median(points.real), np.median(points.imag))
+    return 2 * float(np.quantile(np.abs(points - middle), 0.8, method="lower"))
+
+
 def boxes(centres: Points | complex, axes: Points | complex, sizes: Points | complex) -> Boxes:
     rows = np.empty((*np.shape(centres), 3), np.complex128)
     rows[..., 0], rows[..., 1], rows[..., 2] = centres, axes, sizes / 2

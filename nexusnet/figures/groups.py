@@ -5,18 +5,21 @@ from __future__ import annotations
 import os
 import re
 import unicodedata
+from collections import Counter, defaultdict
 from collections.abc import Mapping
-from dataclasses import dataclass
-from functools import cache
-from itertools import cycle
+from dataclasses import dataclass, replace
+from itertools import chain, cycle
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
-from matplotlib.colors import to_hex, to_rgb
+from matplotlib.colors import to_hex
 
 from nexusnet.errors import InputError, check_choice, listing
+from nexusnet.figures.colours import Gradient, darkened, distinct_colours, gradient_colour
+from nexusnet.figures.options import Colouring
 from nexusnet.files import StrPath
+from nexusnet.formats.cells import number
 from nexusnet.formats.metadata import read_metadata
 from nexusnet.messages import note
 from nexusnet.model import Taxa, Traits
@@ -26,12 +29,11 @@ from nexusnet.nexus import Document
 GroupsArgument = StrPath | Mapping[str, object] | Traits
 """A table's path, groups by taxon, taxa by group, or the name of something in TRAITS or SETS."""
 
-# Okabe and Ito's colours without yellow, which is hard to see on white, then two of Paul Tol's.
-PALETTE = ("#0072b2", "#d55e00", "#009e73", "#cc79a7", "#e69f00", "#56b4e9", "#332288", "#882255")
 MARKERS = ("o", "s", "^", "D", "v", "p", "X")
 _COLOUR_HEADING = re.compile(r"(group.?)?colou?rs?|色|カラー", re.I)
-_GROUP_HEADING = re.compile(r"groups?|グループ", re.I)
-_LIGHTEST_TEXT = 0.2  # this relative luminance has a contrast with white of about 4 to 1
+_GROUP_HEADING = re.compile(r"groups?|pop(ulation)?s?|グループ", re.I)
+_NO_NUMBER = ("NA", "NaN", "nan")
+_MOST_TOLD_APART = 56
 
 
 class Group(NamedTuple):
@@ -41,10 +43,12 @@ class Group(NamedTuple):
     marker: str
     chosen: bool = False
     """Whether the user gave the colour."""
+    gradient: Gradient | None = None
+    """If the group is one step of a gradient, this is the whole of it."""
 
     @property
     def text_colour(self) -> str:
-        return _darkened(self.colour)
+        return darkened(self.colour)
 
 
 @dataclass(frozen=True, eq=False)
@@ -53,6 +57,8 @@ class Grouping:
     counts: Floats
     """A row for each taxon and a column for each group. A cell is 1 for a member, or the number
     of the taxon's samples that came from the group."""
+    table: Traits | None = None
+    """All the columns of the table that the groups came from."""
 
     def of(self, taxon: int) -> Group | None:
         """The group of a taxon that is in exactly one."""
@@ -70,21 +76,35 @@ def find_groups(
     source: GroupsArgument | None,
     column: str | None = None,
     document: Document | None = None,
+    colouring: Colouring = "auto",
 ) -> Grouping:
     """Groups from `column` of `source`, which may name TRAITS or SETS of `document`.
 
     Those blocks are read only if they are named, so that a fault in them stops no other figure.
     """
-    if _names_stored_groups(source, column):
-        return _from_document(taxa, column or str(source), document)
-    if isinstance(source, str | os.PathLike) or hasattr(source, "columns"):
-        source = read_metadata(source, taxa)
+    if names_stored_facts(source, column):
+        return _from_document(taxa, column or str(source), document, colouring)
+    if is_table(source):
+        try:
+            source = read_metadata(source, taxa)
+        except InputError:
+            if pooled := _from_samples(taxa, read_metadata(source, None), column, colouring):
+                return pooled
+            raise
     if isinstance(source, Traits):
-        return _from_traits(taxa, source, column)
-    return _named(taxa, {} if source is None else _group_names(source))
+        return replace(_from_traits(taxa, source, column, colouring), table=source)
+    names = {} if source is None else _group_names(source)
+    if taxa.indices.keys().isdisjoint(names) and set(taxa) <= set(names.values()):
+        names = dict(zip(taxa, taxa, strict=True))  # the taxa are the populations of these samples
+    return _coloured(taxa, names, str(getattr(source, "name", None) or ""), colouring)
 
 
-def _group_names(source: Mapping[str, object]) -> dict[str, str]:
+def is_table(source: object) -> bool:
+    """Whether this is a path or a DataFrame."""
+    return isinstance(source, str | os.PathLike) or hasattr(source, "columns")
+
+
+def _group_names(source: Any) -> dict[str, str]:
     """The group of each taxon, from {taxon: group}, a Series, or {group: [taxa]}."""
     if not hasattr(source, "keys"):
         raise InputError(
@@ -95,19 +115,21 @@ def _group_names(source: Mapping[str, object]) -> dict[str, str]:
     for key, value in source.items():
         if isinstance(value, list | tuple | set):
             names |= dict.fromkeys(sorted(map(str, value)), str(key))
-        elif not _is_blank(value):
+        elif not is_blank(value):
             names[str(key)] = str(value)
     return names
 
 
-def _names_stored_groups(source: GroupsArgument | None, column: str | None) -> bool:
+def names_stored_facts(source: GroupsArgument | None, column: str | None) -> bool:
     """Whether the user means something in the TRAITS or SETS of the file being drawn."""
     if isinstance(source, str):
         return not (Path(source).suffix or Path(source).is_file())
     return source is None and column is not None
 
 
-def _from_document(taxa: Taxa, name: str, document: Document | None) -> Grouping:
+def _from_document(
+    taxa: Taxa, name: str, document: Document | None, colouring: Colouring
+) -> Grouping:
     """`name` is 'traits', 'sets', or the name of one trait, TAXPARTITION or TAXSET."""
     traits, sets = (document.traits, document.sets) if document else (None, None)
     partitions = dict(sets.taxon_partitions) if sets else {}
@@ -124,10 +146,35 @@ def _from_document(taxa: Taxa, name: str, document: Document | None) -> Grouping
         rows = {key: {sets.taxa[taxon]: 1.0 for taxon in parts[key]} for key in parts}
         return _grouping(taxa, rows, {})
     assert traits
-    return _from_traits(taxa, traits, None if found == "traits" else found)
+    return _from_traits(taxa, traits, None if found == "traits" else found, colouring)
 
 
-def _from_traits(taxa: Taxa, traits: Traits, column: str | None) -> Grouping:
+def _from_samples(
+    taxa: Taxa, samples: Traits, column: str | None, colouring: Colouring
+) -> Grouping | None:
+    """The groups of populations, if `samples` has a column that names each sample's population.
+
+    Unless a `column` is chosen, each population is its own group. A population whose samples are
+    in several groups has a count in each.
+    """
+    homes = next((cells for cells in samples.values.values() if set(taxa) <= set(cells)), None)
+    if homes is None:
+        return None
+    others = (key for key, cells in samples.values.items() if cells is not homes)
+    column = column or next(filter(_GROUP_HEADING.fullmatch, others), None)
+    if column is not None:
+        check_choice("column of groups", column, samples.values)
+    pairs = zip(homes, samples.values[column] if column else homes, strict=True)
+    counts = Counter((home, name) for home, name in pairs if home and name)
+    if len(names := dict(counts.keys())) == len(counts):
+        return _coloured(taxa, names, column or "", colouring)
+    members: dict[str, dict[str, float]] = defaultdict(dict)
+    for home, name in sorted(counts, key=lambda pair: _natural(pair[1])):
+        members[name][home] = counts[home, name]
+    return _grouping(taxa, members, {})
+
+
+def _from_traits(taxa: Taxa, traits: Traits, column: str | None, colouring: Colouring) -> Grouping:
     columns = {
         heading: {label: cell for label, cell in zip(traits.taxa, cells, strict=True) if cell}
         for heading, cells in traits.values.items()
@@ -137,15 +184,20 @@ def _from_traits(taxa: Taxa, traits: Traits, column: str | None) -> Grouping:
         return _grouping(taxa, counts, {})
     colours = next((columns[key] for key in columns if _COLOUR_HEADING.fullmatch(key)), {})
     headings = [key for key in columns if columns[key] is not colours]
-    usual = next(filter(_GROUP_HEADING.fullmatch, headings), next(iter(headings), None))
+    # A column of identifiers, or of one value, sets no taxa apart.
+    dividing = (key for key in headings if 1 < len({*columns[key].values()}) < len(columns[key]))
+    usual = next(chain(filter(_GROUP_HEADING.fullmatch, headings), dividing, headings), None)
     if column is not None:
         check_choice("column of groups", column, columns)
     if usual is None:  # the table gives only colours, so the groups have no names
         shades = _named(taxa, colours, colours)
-        return Grouping(tuple(group._replace(name="") for group in shades.groups), shades.counts)
+        dots = (group._replace(name="", marker="o") for group in shades.groups)
+        return Grouping(tuple(dots), shades.counts)
     if column is None and len(headings) > 1 and not _GROUP_HEADING.fullmatch(usual):
         note(f"grouped by '{usual}'; --group-by chooses among {listing(headings)}")
-    return _named(taxa, columns[column or usual], colours if column in (None, usual) else {})
+    if colours and column in (None, usual):
+        return _named(taxa, columns[usual], colours)
+    return _coloured(taxa, columns[column or usual], column or usual, colouring)
 
 
 def are_counts(traits: Traits) -> bool:
@@ -154,14 +206,42 @@ def are_counts(traits: Traits) -> bool:
     return len(traits.values) > 1 and has_zero and traits.counts is not None
 
 
-def _named(
-    taxa: Taxa, names: Mapping[str, str], colours: Mapping[str, str] | None = None
-) -> Grouping:
+def _coloured(taxa: Taxa, names: Mapping[str, str], title: str, colouring: Colouring) -> Grouping:
+    """A gradient if the names are measurements, and otherwise a group for each name."""
+    known = {label: name for label, name in names.items() if name not in _NO_NUMBER}
+    values = {label: value for label in known if (value := number(known[label])) is not None}
+    words = {known[label]: None for label in known if label not in values}
+    if words and colouring == "gradient":
+        raise InputError(f"a gradient needs numbers, but the groups include {listing(words)}")
+    if words or colouring == "groups" or (colouring == "auto" and _are_codes([*values.values()])):
+        return _named(taxa, names, {})
+    drawn = [values[label] for label in values if label in taxa.indices]
+    gradient = Gradient(title, min(drawn, default=0), max(drawn, default=0))
+    steps: dict[int, list[str]] = defaultdict(list)
+    for label in sorted(values, key=values.__getitem__):
+        steps[gradient.step(values[label])].append(label)
+    members, colours = {}, {}
+    for step, labels in steps.items():
+        name = " to ".join(dict.fromkeys([names[labels[0]], names[labels[-1]]]))
+        members[name], colours[name] = dict.fromkeys(labels, 1.0), gradient_colour(step)
+    found = _grouping(taxa, members, colours)
+    groups = (group._replace(marker="o", gradient=gradient) for group in found.groups)
+    return Grouping(tuple(groups), found.counts)
+
+
+def _are_codes(values: list[float]) -> bool:
+    """Whether these number classes: there are just two, or they count from 0 or 1 and repeat."""
+    kinds = sorted(set(values))
+    counted = kinds in (list(range(len(kinds))), list(range(1, len(kinds) + 1)))
+    return len(kinds) < 3 or (counted and len(kinds) < len(values))
+
+
+def _named(taxa: Taxa, names: Mapping[str, str], colours: Mapping[str, str]) -> Grouping:
     members: dict[str, dict[str, float]] = {key: {} for key in sorted(names.values(), key=_natural)}
     given: dict[str, str] = {}
     for label, name in names.items():
         members[name][label] = 1
-        if colours and label in colours:
+        if label in colours:
             colour = _colour(colours[label], label)
             if given.setdefault(name, colour) != colour:
                 raise InputError(
@@ -182,9 +262,10 @@ def _grouping(
             counts[taxa.indices[label], column] = group[label]
     used = np.flatnonzero(counts.any(axis=0))
     names = [name for column, name in enumerate(members) if column in used]
-    if len(names) > (most := len(PALETTE) * len(MARKERS)):
-        note(f"colours and markers tell only {most} of the {len(names)} groups apart")
-    free = cycle([colour for colour in PALETTE if colour not in given.values()] or PALETTE)
+    wanted = sum(name not in given for name in names)
+    if wanted > _MOST_TOLD_APART:
+        note(f"the colours of {wanted} groups are hard to tell apart; merge the rare ones")
+    free = iter(distinct_colours(wanted, set(given.values())) if wanted else ())
     markers = cycle(MARKERS)
     groups = (
         Group(name, given.get(name) or next(free), next(markers), name in given) for name in names
@@ -203,7 +284,7 @@ def _colour(text: str, label: str) -> str:
         ) from None
 
 
-def _is_blank(value: object) -> bool:
+def is_blank(value: object) -> bool:
     """Whether this is None, or one of the values that pandas puts in an empty cell."""
     return str(value) in ("", "None", "nan", "<NA>")
 
@@ -211,11 +292,3 @@ def _is_blank(value: object) -> bool:
 def _natural(name: str) -> list[str | int]:
     """A key that puts 'site 2' before 'site 10'."""
     return [int(part) if at % 2 else part for at, part in enumerate(re.split(r"(\d{1,9})", name))]
-
-
-@cache
-def _darkened(colour: str) -> str:
-    """`colour`, darkened if it is too pale for text on white."""
-    rgb = np.array(to_rgb(colour))
-    luminance = max(rgb**2.2 @ (0.2126, 0.7152, 0.0722), _LIGHTEST_TEXT)
-    return to_hex(tuple(rgb * (_LIGHTEST_TEXT / luminance) ** (1 / 2.2)))

@@ -1,30 +1,43 @@
-"""The steps from a subject and its options to a matplotlib figure and a file."""
+"""The steps from a subject and its options to a matplotlib figure and a file.
 
+SVG and the web page need only the scene, so matplotlib's figures are imported where they are used.
+"""
+
+from __future__ import annotations
+
+from dataclasses import replace
 from functools import cached_property
 from math import inf
-
-from matplotlib.axes import Axes
-from matplotlib.figure import Figure
+from typing import TYPE_CHECKING
 
 from nexusnet.figures.haplotypes.scene import HaplotypeScene
 from nexusnet.figures.network.compose import NetworkScene
 from nexusnet.figures.network.subject import Subject, content_of
 from nexusnet.figures.options import FigureOptions
 from nexusnet.figures.page.network import interactive_page
-from nexusnet.figures.rendering import export
-from nexusnet.figures.rendering.artists import fill_axes, room_in
+from nexusnet.figures.rendering.svg import to_svg
 from nexusnet.figures.style import figure_style
+
+if TYPE_CHECKING:
+    from matplotlib.axes import Axes
+    from matplotlib.figure import Figure
 
 _POINTS_PER_MM = 72 / 25.4
 
 
 class Picture:
-    def __init__(self, subject: Subject, options: FigureOptions, ax: Axes | None = None) -> None:
-        self._options = options
+    def __init__(
+        self, subject: Subject, options: FigureOptions, format: str | None, ax: Axes | None = None
+    ) -> None:
+        if format == "html":
+            options = replace(options, inset=())  # the page is zoomed instead
+        self._options, self._format = options, format
         content = content_of(subject, options)
         self._scene: HaplotypeScene | NetworkScene
         self._scene = (HaplotypeScene if content.as_pies else NetworkScene)(content, options)
         if ax is not None:
+            from nexusnet.figures.rendering.artists import fill_axes, room_in
+
             self._scene = self._scene.fitted_to(room_in(ax))
             fill_axes(ax, self._scene)
         elif options.width:
@@ -33,16 +46,27 @@ class Picture:
     @cached_property
     def figure(self) -> Figure:
         """A new figure whose page fits the network and its labels."""
+        from nexusnet.figures.rendering.artists import fill_axes
+        from nexusnet.figures.rendering.export import NotebookFigure
+
         low, high = self._scene.bounds()
-        size = high - low
-        if self._options.width:
-            size *= self._options.width * _POINTS_PER_MM / size.real
+        size = (high - low) * self._scale() / 72
         with figure_style():
-            figure = export.NotebookFigure(figsize=(size.real / 72, size.imag / 72))
+            figure = NotebookFigure(figsize=(size.real, size.imag))
             fill_axes(figure.add_axes((0, 0, 1, 1)), self._scene)
         return figure
 
-    def to_bytes(self, format: str) -> bytes:
-        if format == "html":
-            return interactive_page(self._scene, export.to_bytes(self.figure, "svg"))
-        return export.to_bytes(self.figure, format, dpi=self._options.dpi)
+    def to_bytes(self) -> bytes:
+        if self._format == "html":
+            return interactive_page(self._scene)
+        if self._format in (None, "svg"):
+            return to_svg(self._scene, self._scale())
+        from nexusnet.figures.rendering import export
+
+        return export.to_bytes(self.figure, self._format, dpi=self._options.dpi)
+
+    def _scale(self) -> float:
+        if not self._options.width:
+            return 1
+        low, high = self._scene.bounds()
+        return self._options.width * _POINTS_PER_MM / (high - low).real

@@ -1,19 +1,29 @@
 """A finished picture as shapes and lines of text. Matplotlib and the web page both show it."""
 
+import cmath
+import math
 from collections import defaultdict
+from collections.abc import Iterator
 from enum import IntEnum
+from functools import cache
 from typing import Literal, NamedTuple
 
 import numpy as np
 from matplotlib.markers import MarkerStyle
 from matplotlib.path import Path
 
-from nexusnet.figures.fonts import TextLine
-from nexusnet.figures.geometry import Boxes, Segments, as_points, as_rows, bounds, boxes, corners
+from nexusnet.errors import InputError
+from nexusnet.figures.fonts import BASELINE, TextLine
+from nexusnet.figures.geometry import Boxes, Points, Segments, as_points, as_rows, bounds, corners
 
 Alignment = Literal["left", "center", "right"]
-Layer = IntEnum("Layer", ["LEADERS", "EDGES", "COLOURED", "HIGHLIGHTS", "MARKERS", "TEXT"])
+Layer = IntEnum(
+    "Layer", ["LEADERS", "EDGES", "COLOURED", "HIGHLIGHTS", "BREAKS", "MARKERS", "KEY", "TEXT"]
+)
 """Later layers are drawn over earlier ones."""
+
+# A longer path overflows the rasteriser, and the limit that XML parsers set on an attribute.
+_PIECES_PER_PATH = 4000
 
 
 class Pen(NamedTuple):
@@ -21,6 +31,21 @@ class Pen(NamedTuple):
     stroke: str = "none"
     width: float = 0.0
     fill: str = "none"
+    dots: float = 0.0
+    """The distance between the dots of a dotted line, or 0 for a solid line."""
+
+    @property
+    def dashes(self) -> tuple[float, float]:
+        """The lengths of a dot and of the gap after it."""
+        return 0.36 * self.dots, 0.64 * self.dots
+
+
+class Marker(NamedTuple):
+    """A shape that keeps its size when the page is zoomed. `path` is relative to `point`."""
+
+    point: complex
+    path: Path
+    pen: Pen
 
 
 class PlacedLine(NamedTuple):
@@ -30,12 +55,24 @@ class PlacedLine(NamedTuple):
     point: complex
     align: Alignment = "left"
     axis: complex = 1
+    anchor: complex | None = None
+    """The point of the drawing that it belongs to. The words of a key have none."""
+
+    @property
+    def baseline(self) -> complex:
+        return self.point - 1j * self.axis * BASELINE * self.text.font.size
+
+    @property
+    def degrees(self) -> float:
+        return round(math.degrees(cmath.phase(self.axis)), 2)
 
     @property
     def box(self) -> Boxes:
-        shift = {"left": 0.5, "center": 0, "right": -0.5}[self.align] * self.text.width
-        size = complex(self.text.width, self.text.height)
-        return boxes(self.point + shift * self.axis, self.axis, size)
+        width = self.text.width
+        centre = (
+            self.point + {"left": 0.5, "center": 0, "right": -0.5}[self.align] * width * self.axis
+        )
+        return np.array([centre, self.axis, complex(width, self.text.height) / 2])
 
 
 class Scene:
@@ -43,6 +80,8 @@ class Scene:
 
     def __init__(self) -> None:
         self.shapes: defaultdict[Pen, list[Path]] = defaultdict(list)
+        self.markers: list[Marker] = []
+        """Those of the drawing itself, without its key. They are among the shapes too."""
         self.texts: list[PlacedLine] = []
         self.notes: list[tuple[complex, float, list[str]]] = []
         """The centre and radius of a circle, and what the page says when it is pointed at."""
@@ -51,17 +90,65 @@ class Scene:
         codes = np.tile([Path.MOVETO, Path.LINETO], len(segments))
         self.shapes[pen].append(Path(as_rows(segments), codes))
 
+    def add_line_through(self, points: Points, pen: Pen) -> None:
+        codes = [Path.MOVETO] + [Path.LINETO] * (len(points) - 1)
+        self.shapes[pen].append(Path(as_rows(points), codes))
+
     def add_marker(self, shape: str | Path, point: complex, size: complex, pen: Pen) -> None:
         """Add a matplotlib marker or a path, stretched to `size`, which is width + i height."""
-        if isinstance(shape, str):
-            style = MarkerStyle(shape, "full")
-            shape = style.get_path().transformed(style.get_transform())
-        vertices = np.asarray(shape.vertices) * (size.real, size.imag) + (point.real, point.imag)
-        self.shapes[pen].append(Path(vertices, shape.codes))
+        shape = _marker_path(shape) if isinstance(shape, str) else shape
+        vertices = np.asarray(shape.vertices) * (size.real, size.imag)
+        self.markers.append(Marker(point, Path(vertices, shape.codes), pen))
+        self.shapes[pen].append(Path(vertices + np.array([point.real, point.imag]), shape.codes))
+
+    def add_scene(self, other: "Scene", shift: complex) -> None:
+        """Add the shapes and texts of `other`, moved by `shift`."""
+        for pen, paths in other.shapes.items():
+            self.shapes[pen] += [
+                Path(as_rows(as_points(path.vertices) + shift), path.codes) for path in paths
+            ]
+        self.texts += [line._replace(point=line.point + shift, anchor=None) for line in other.texts]
+
+    def add_below(self, other: "Scene", gap: float) -> None:
+        """Add `other` below all that is here, flush with its left side."""
+        if other.shapes or other.texts:
+            low, high = other.bounds(margin=0)
+            self.add_scene(other, self.bounds(margin=0)[0] - complex(low.real, high.imag + gap))
+
+    def paths(self) -> Iterator[tuple[Pen, Path]]:
+        """The shapes in the order of drawing, joined into a few long paths."""
+        for pen, paths in sorted(self.shapes.items()):
+            whole = Path.make_compound_path(*paths)
+            vertices, codes = np.asarray(whole.vertices), np.asarray(whole.codes)
+            starts = np.flatnonzero(codes == Path.MOVETO)[::_PIECES_PER_PATH].tolist()
+            for start, stop in zip(starts, [*starts[1:], None], strict=False):
+                yield pen, Path(vertices[start:stop], codes[start:stop])
+
+    def points(self) -> Points:
+        """The corners of all shapes and texts."""
+        vertices = [path.vertices for paths in self.shapes.values() for path in paths]
+        texts = corners(np.reshape([line.box for line in self.texts], (-1, 3)))
+        return np.append(as_points(np.concatenate([np.zeros((0, 2)), *vertices])), texts)
 
     def bounds(self, margin: float = 6.0) -> tuple[complex, complex]:
         """The lower left and upper right corners of the page."""
-        points = [as_points(path.vertices) for paths in self.shapes.values() for path in paths]
-        points.append(corners(np.reshape([line.box for line in self.texts], (-1, 3))).ravel())
-        low, high = bounds(np.concatenate(points))
+        low, high = bounds(self.points())
         return low - margin * (1 + 1j), high + margin * (1 + 1j)
+
+    @property
+    def width(self) -> float:
+        return float(np.ptp(self.points().real))
+
+    def check_legible(self, scale: float) -> None:
+        """Refuse to shrink the scene so far that its type could not be read."""
+        if scale < 0.999 and any(line.text.font.size * scale < 1 for line in self.texts):
+            raise InputError(
+                "in so little room the type would be smaller than 1 point; "
+                "make the figure wider, or draw it with labels 'none'"
+            )
+
+
+@cache
+def _marker_path(name: str) -> Path:
+    style = MarkerStyle(name, "full")
+    return style.get_path().transformed(style.get_transform())

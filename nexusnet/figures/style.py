@@ -24,7 +24,12 @@ _SETTINGS: dict[Any, Any] = {
     "svg.fonttype": "none",
     "svg.hashsalt": "nexusnet",
     "pdf.fonttype": 42,
+    "ps.fonttype": 42,
 }
+# These say that the Japanese font has no bold face and EPS no transparency, which nobody can mend.
+_NOISY_LOGS = [
+    logging.getLogger(f"matplotlib.{name}") for name in ("font_manager", "backends.backend_ps")
+]
 _lock = threading.RLock()
 
 
@@ -41,14 +46,14 @@ def figure_style() -> Iterator[None]:
     def from_other_thread(_record: logging.LogRecord) -> bool:
         return threading.get_ident() != thread
 
-    # Matplotlib would log that the Japanese font has no bold face, which the user cannot mend.
-    font_log = logging.getLogger("matplotlib.font_manager")
     with _lock:
         theirs = {key: rcParams[key] for key in _SETTINGS if rcParams[key] != _SETTINGS[key]}
-        font_log.addFilter(from_other_thread)
+        for log in _NOISY_LOGS:
+            log.addFilter(from_other_thread)
         try:
             rcParams.update({key: _SETTINGS[key] for key in theirs})
             yield
         finally:
             rcParams.update(theirs)
-            font_log.removeFilter(from_other_thread)
+            for log in _NOISY_LOGS:
+                log.removeFilter(from_other_thread)

@@ -47,7 +47,7 @@ def collisions(named_outlines):
 
 
 def edge_patches(figure):
-    return [p for p in figure.axes[0].patches if Layer.LEADERS < p.get_zorder() < Layer.MARKERS]
+    return [p for p in figure.axes[0].patches if Layer.LEADERS < p.get_zorder() < Layer.BREAKS]
 
 
 def on_edges(figure):

@@ -1,6 +1,7 @@
 from dataclasses import replace
 
 import numpy as np
+import pandas as pd
 import pytest
 from matplotlib.colors import to_hex
 from matplotlib.figure import Figure
@@ -8,7 +9,7 @@ from matplotlib.figure import Figure
 import nexusnet
 from nexusnet.errors import InputError
 from nexusnet.figures import plot
-from nexusnet.figures.network.footer import round_length
+from nexusnet.figures.legend import round_length
 from nexusnet.figures.network.paint import HIGHLIGHTS
 from nexusnet.figures.scene import Layer
 from nexusnet.messages import collected_notes
@@ -80,6 +81,56 @@ def test_support_is_shown_once_per_split_from_the_threshold_in_its_own_size():
     assert sorted(shown(support=0)) == ["6", "7", "8"]
     assert [text.get_fontsize() for text in shown(support=90, support_size=14).values()] == [14]
     assert shown(show_support=False) == {}
+
+
+def test_support_has_the_decimals_asked_for_and_is_100_only_if_it_is_full():
+    splits = replace(SPLITS, confidences=np.array([1] * 5 + [1, 0.9996, 0.8765]))
+    for decimals, shown in enumerate([["100", ">99", "88"], ["100.0", ">99.9", "87.7"]]):
+        texts = by_id(plot(splits, support_decimals=decimals), "support-").values()
+        assert sorted(text.get_text() for text in texts) == sorted(shown)
+
+
+def test_numbers_as_names_look_unlike_support():
+    figure = plot(replace(SUPPORTED, taxa=Taxa(["70", "96", "3", "4", "x"])))
+    name, support = by_id(figure, "taxon-")["1"], by_id(figure, "support-")["6"]
+    assert (name.get_text(), name.get_fontweight(), name.get_fontstyle()) == (
+        "70",
+        "bold",
+        "normal",
+    )
+    assert (support.get_text(), support.get_fontstyle()) == ("70%", "italic")
+    assert "Bold numbers are taxa" in words(figure)[-1]
+
+
+def test_names_to_write_come_from_a_table_a_column_or_a_dict(tmp_path):
+    splits = replace(SPLITS, taxa=Taxa(["a_1", "b_2", "c", "d", "e"]))
+    frame = pd.DataFrame({"id": ["c", "a_1"], "area": ["n", "s"], "label": ["宮古", "Å_x"]})
+    frame.to_csv(path := tmp_path / "names.csv", index=False)
+    for options in (
+        {"names": path},
+        {"names": {"a_1": "Å_x", "c": "宮古", "d": None}},
+        {"groups": frame, "group_by": "area", "name_by": "label"},
+    ):
+        assert places(plot(splits, **options)).keys() == {"Å_x", "b_2", "宮古", "d", "e"}
+    assert {"Å x", "b 2"} < places(plot(splits, names=path, spaces=True)).keys()
+    with pytest.raises(InputError, match="--name-by, from 'area', 'x'"):
+        plot(splits, names=frame.rename(columns={"label": "x"}))
+
+
+def test_leaders_are_dotted_and_grey_and_edges_are_solid():
+    source = nexusnet.read(REFERENCE / "nnet_40.nex")
+    groups = {name: "ab"[at % 2] for at, name in enumerate(source.taxa)}
+    figure = plot(source, labels="radial", groups=groups)
+    leaders = [p for p in figure.axes[0].patches if p.get_zorder() == Layer.LEADERS]
+    assert leaders
+    assert all(p.get_linestyle() != "solid" and len({*p.get_edgecolor()[:3]}) == 1 for p in leaders)
+    assert {p.get_linestyle() for p in edge_patches(figure)} == {"solid"}
+
+
+def test_a_numeric_trait_has_a_colour_bar():
+    figure = plot(SPLITS, groups=pd.Series([1900, 1925, 1950, 1990, 2000], [*TAXA], name="year"))
+    assert words(figure)[6:] == ["year", "1900", "1920", "1940", "1960", "1980", "2000"]
+    assert_legible(figure)
 
 
 def test_splitstree4s_support_is_shown_with_or_without_confidences_in_splits():
@@ -224,6 +275,10 @@ def test_it_draws_onto_the_axes_given():
         ({"support": 0.7}, "write 70, not 0.7"),
         ({"font_size": float("nan")}, "must be from 1 to 200"),
         ({"font": "DejaVu Sons"}, "Did you mean 'DejaVu Sans'"),
+        ({"shorten": "lots"}, "auto, none, leaves or a length"),
+        ({"shorten": -1}, "a length above 0"),
+        ({"inset": "a"}, "a single point"),
+        ({"names": "nick"}, "neither a file nor a trait"),
         ({"highlight": 9}, "1 to 8"),
         ({"highlight": "a,b,d"}, "the nearest is split 3: 'c'"),
         ({"highlight": "a,q"}, "no taxon 'q'"),

@@ -1,8 +1,12 @@
+import numpy as np
 import pandas as pd
 import pytest
+from matplotlib.colors import to_rgb
+from scipy.spatial.distance import pdist
 
 from nexusnet.errors import InputError
-from nexusnet.figures.groups import PALETTE, find_groups
+from nexusnet.figures.colours import PALETTE, Gradient
+from nexusnet.figures.groups import find_groups
 from nexusnet.messages import collected_notes
 from nexusnet.model import Sets, Taxa, Traits
 from nexusnet.nexus import Document
@@ -88,10 +92,57 @@ def test_popart_traits_are_counts_by_place():
     assert grouping.counts.tolist() == [[0, 2], [3, 1], [1, 0], [0, 0]]
 
 
-def test_many_groups_still_look_different():
-    taxa = Taxa.numbered(56)
-    groups = find_groups(taxa, {label: label for label in taxa}).groups
-    assert len({(group.colour, group.marker) for group in groups}) == 56
+@pytest.mark.parametrize(("count", "least"), [(10, 0.2), (20, 0.13), (56, 0.07)])
+def test_many_groups_have_colours_that_differ(count, least):
+    taxa = Taxa.numbered(count)
+    groups = find_groups(taxa, {label: f"g {label}" for label in taxa}).groups
+    assert pdist([to_rgb(group.colour) for group in groups]).min() > least
+
+
+@pytest.mark.parametrize(
+    ("cells", "gradient"),
+    [
+        (["1990", "2020", "NA", "2005"], Gradient("v", 1990, 2020)),
+        (["-0.5", "1,5", "0", "0"], Gradient("v", -0.5, 1.5)),
+        (["1", "2", "3", "4"], Gradient("v", 1, 4)),
+        (["1", "2", "3", "3"], None),
+        (["10", "20", "10", "20"], None),
+        (["1", "5", "7", "many"], None),
+    ],
+)
+def test_measurements_give_a_gradient_and_class_numbers_do_not(cells, gradient):
+    groups = find_groups(TAXA, Traits(TAXA, {"v": tuple(cells)})).groups
+    assert {group.gradient for group in groups} == {gradient}
+
+
+def test_a_gradient_gets_lighter_with_the_value_and_can_be_chosen_or_refused():
+    values = {"a": 3, "b": 1, "c": 2, "d": 2}
+    grouping = find_groups(TAXA, values, colouring="gradient")
+    assert np.argsort([sum(to_rgb(grouping.of(n).colour)) for n in range(3)]).tolist() == [1, 2, 0]
+    assert not find_groups(TAXA, {"a": 0.1, "b": 7, "c": 9}, colouring="groups").groups[0].gradient
+    with pytest.raises(InputError, match="needs numbers, but the groups include 'x'"):
+        find_groups(TAXA, values | {"a": "x"}, colouring="gradient")
+
+
+def test_the_usual_column_is_one_that_sets_taxa_apart(table):
+    path = table("taxon,id,country,state\na,p,US,NY\nb,q,US,NY\nc,r,US,PA\nd,s,US,PA\n")
+    assert names(find_groups(TAXA, path)) == ["NY", "NY", "PA", "PA"]
+
+
+@pytest.mark.parametrize("indexed", [False, True])
+def test_a_column_of_a_data_frame(indexed):
+    frame = pd.DataFrame({"who": [*"dcba"], "x": [*"ppqq"], "area": ["n", "s", "s", None]})
+    grouping = find_groups(TAXA, frame.set_index("who") if indexed else frame, "area")
+    assert names(grouping) == [None, "s", "s", "n"]
+
+
+def test_populations_take_the_groups_of_their_samples(table):
+    populations = Taxa(["P", "Q"])
+    path = table("sample,population,coast,sex\na,P,east,f\nb,P,east,m\nc,Q,west,m\nd,Q,west,m\n")
+    assert names(find_groups(populations, path)) == ["P", "Q"]
+    assert names(find_groups(populations, path, "coast")) == ["east", "west"]
+    assert find_groups(populations, path, "sex").counts.tolist() == [[1, 1], [0, 2]]
+    assert names(find_groups(populations, {"a": "P", "b": "P", "c": "Q"})) == ["P", "Q"]
 
 
 def test_groups_may_list_their_taxa():

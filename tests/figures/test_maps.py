@@ -9,7 +9,7 @@ from matplotlib.colors import to_hex
 
 import nexusnet
 from nexusnet.errors import InputError
-from nexusnet.figures.groups import PALETTE
+from nexusnet.figures.colours import PALETTE
 from nexusnet.figures.maps.places import plot_map
 from nexusnet.figures.maps.view import View
 from nexusnet.formats.borders import read_outlines

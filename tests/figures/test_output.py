@@ -1,5 +1,6 @@
 import io
 import os
+import re
 import subprocess
 import sys
 from xml.etree import ElementTree
@@ -17,6 +18,7 @@ from nexusnet.model import Splits, Taxa
 from tests.commands import command
 from tests.paths import FIXTURES, REFERENCE
 
+TEXT = "{http://www.w3.org/2000/svg}text"
 LABELS = ["宮古 ʔɨ̃ː Жёлтый Åland", "$x^2$", "a<b> & c", "</script>", "\\frac{", "two  spaces"]
 ODD = Splits.from_sides(Taxa(LABELS), np.eye(6), np.ones(6))
 
@@ -42,6 +44,45 @@ def test_pdf_embeds_truetype_fonts():
 def test_png_has_the_resolution_asked_for():
     image = Image.open(io.BytesIO(render(ODD, "png", width=50.8, dpi=200)))
     assert image.width == pytest.approx(400, abs=1)
+
+
+def test_tiff_is_the_png_with_its_resolution_and_no_alpha(tmp_path):
+    plot(ODD, tmp_path / "f.TIF", dpi=120)
+    tiff, png = Image.open(tmp_path / "f.TIF"), Image.open(io.BytesIO(render(ODD, "png", dpi=120)))
+    assert (tiff.format, tiff.mode, tiff.info["dpi"]) == ("TIFF", "RGB", (120, 120))
+    assert tiff.tobytes() == png.tobytes()
+    assert tiff.getextrema()[0][0] < 60
+
+
+def test_eps_has_its_box_and_truetype_fonts_and_no_date():
+    data = render(ODD, "eps", width=50.8)
+    assert data.startswith(b"%!PS-Adobe-3.0 EPSF-3.0")
+    assert b"%%BoundingBox: 0 0 144 " in data
+    assert b"/FontType 42" in data
+    assert b"CreationDate" not in data
+
+
+def test_svg_has_the_shapes_and_words_where_matplotlib_puts_them():
+    options = {"groups": "region", "labels": "radial", "width": 120}
+    ours = ElementTree.fromstring(render(REFERENCE / "sets_traits.nex", "svg", **options))
+    theirs = ElementTree.fromstring(plot(REFERENCE / "sets_traits.nex", **options)._repr_svg_())
+    scale = float(theirs.get("viewBox").split()[2]) / float(ours.get("viewBox").split()[2])
+    assert ours.get("width") == "340.16pt"
+
+    def numbers(elements, key):
+        found = re.findall(r"-?[\d.]+", " ".join(element.get(key) for element in elements))
+        return np.array(found, float)
+
+    shapes = numbers(ours.iterfind(".//{*}path"), "d") * scale
+    assert shapes == pytest.approx(numbers(theirs.findall(".//{*}path")[1:], "d"), abs=0.02)
+    assert [text.text for text in ours.iter(TEXT)] == [text.text for text in theirs.iter(TEXT)]
+
+
+def test_the_format_must_suit_the_name(tmp_path):
+    result = command(
+        "plot", REFERENCE / "nnet_05.nex", "--to", "png", "-o", tmp_path / "f.svg", status=2
+    )
+    assert "a .svg file is not png" in result.stderr
 
 
 def test_control_characters_and_unknown_glyphs_do_not_spoil_the_file():
@@ -71,7 +112,7 @@ def test_stored_fonts(stored, font):
 def test_the_same_bytes_in_another_process_with_other_settings_and_no_system_fonts(tmp_path):
     (tmp_path / "matplotlibrc").write_text("font.family: serif\nsavefig.bbox: tight\n")
     source, groups = REFERENCE / "sets_traits.nex", {"Tehazo": "宮古", "Bisidu": "Åland"}
-    formats = ["pdf", "png", "html"]  # the page holds the SVG
+    formats = ["svg", "pdf", "eps", "png", "tiff", "html"]
     script = (
         "import sys; from nexusnet.figures import plot\n"
         f"for name in {formats}: plot(sys.argv[1], 'f.' + name, groups={groups!a}, dpi=50)\n"
@@ -92,7 +133,7 @@ def test_previews_are_bare_svg_elements():
     splits = Splits.from_sides(Taxa("ab"), [[1, 0]], [1])
     preview = svg_preview(splits)
     assert preview.startswith("<svg ")
-    assert plot(splits)._repr_svg_() == preview
+    assert svg_words(plot(splits)._repr_svg_()) == svg_words(preview) == ["a", "b", "0.1"]
 
 
 def test_formats_go_by_the_name():

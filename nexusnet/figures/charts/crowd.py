@@ -10,10 +10,10 @@ import numpy as np
 
 from nexusnet.figures.fonts import TextLine
 from nexusnet.figures.geometry import Points, bounds
-from nexusnet.figures.scene import Layer, Pen, PlacedLine, Scene
+from nexusnet.figures.labels.placer import leader_pen
+from nexusnet.figures.scene import PlacedLine, Scene
 
 _CELL = 3.0  # points
-_LEADERS = Pen(Layer.LEADERS, "#b4bcc4", 0.3)
 
 
 def crowd_labels(anchors: Points, texts: Sequence[TextLine], radius: float) -> Scene:
@@ -62,5 +62,5 @@ def crowd_labels(anchors: Points, texts: Sequence[TextLine], radius: float) -> S
         if distance > radius + 0.6 * pitch:
             leaders.append((anchors[at], anchors[at] + ways[best]))
     if leaders:
-        scene.add_lines(np.array(leaders), _LEADERS)
+        scene.add_lines(np.array(leaders), leader_pen(pitch))
     return scene

@@ -8,7 +8,7 @@ import numpy as np
 from matplotlib.figure import Figure
 
 from nexusnet.figures.charts.frame import chart, title_axes
-from nexusnet.figures.groups import PALETTE
+from nexusnet.figures.colours import PALETTE
 from nexusnet.files import StrPath
 
 if TYPE_CHECKING:

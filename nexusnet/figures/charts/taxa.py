@@ -19,8 +19,9 @@ from nexusnet.figures.charts.frame import (
     label_points,
     name_rows,
 )
+from nexusnet.figures.colours import PALETTE
 from nexusnet.figures.fonts import NEAR_BLACK, Font, TextLine
-from nexusnet.figures.groups import PALETTE, Group, GroupsArgument, find_groups
+from nexusnet.figures.groups import Group, GroupsArgument, find_groups
 from nexusnet.files import StrPath
 from nexusnet.model.arrays import Floats
 

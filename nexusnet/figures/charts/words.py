@@ -21,8 +21,8 @@ from nexusnet.figures.charts.frame import (
     label_points,
     name_rows,
 )
+from nexusnet.figures.colours import PALETTE
 from nexusnet.figures.fonts import Font, TextLine
-from nexusnet.figures.groups import PALETTE
 from nexusnet.files import StrPath
 from nexusnet.model.arrays import Floats
 from nexusnet.text.cloud import KINDS, Cloud

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import math
 from collections.abc import Sequence
-from itertools import cycle
 
 import numpy as np
 from matplotlib.colors import to_rgb
@@ -12,29 +11,13 @@ from matplotlib.path import Path
 
 from nexusnet.figures.fonts import NEAR_BLACK, Font, TextLine
 from nexusnet.figures.geometry import Points, Segments, unit
-from nexusnet.figures.groups import PALETTE, Group
-from nexusnet.figures.network.footer import round_length
+from nexusnet.figures.legend import round_length
 from nexusnet.figures.scene import Layer, Pen, PlacedLine, Scene
-from nexusnet.messages import note
 from nexusnet.model.arrays import Floats, Ints
 
-# Slices have no marker shapes to tell them apart, so they need more colours than other figures.
-_COLOURS = (
-    *PALETTE,
-    *("#f0e442", "#9a6324", "#aaffc3", "#dcbeff", "#808000", "#f032e6", "#bfef45", "#ffd8b1"),
-    *("#555555", "#e6194b", "#00e5e5", "#911eb4", "#005000", "#fffac8", "#7f9fbf", "#000000"),
-)
 _OUTLINE = 0.45
-
-
-def distinctly_coloured(groups: Sequence[Group]) -> list[Group]:
-    """The groups with round markers, and with a colour each. Colours that the user chose stay."""
-    chosen = {group.colour for group in groups if group.chosen}
-    free = [colour for colour in _COLOURS if colour not in chosen] or _COLOURS
-    if (wanted := sum(not group.chosen for group in groups)) > len(free):
-        note(f"colours tell only {len(free)} of the {wanted} groups apart; merge the rare ones")
-    turns = cycle(free)
-    return [g._replace(colour=g.colour if g.chosen else next(turns), marker="o") for g in groups]
+# Stretched to x + iy, this diagonal becomes the line along that vector.
+_TICK = Path([(-0.5, -0.5), (0.5, 0.5)], [Path.MOVETO, Path.LINETO])
 
 
 def add_pie(
@@ -67,31 +50,30 @@ def add_ticks(scene: Scene, spans: Segments, counts: Ints, size: float) -> Segme
     ways: Points = unit(along)[owners]
     middles = spans.mean(axis=1)[owners] + ways * pitch[owners] * places
     ticks: Segments = middles[:, None] + ways[:, None] * size * np.array([-0.5j, 0.5j])
-    if len(ticks):
-        scene.add_lines(ticks, Pen(Layer.HIGHLIGHTS, NEAR_BLACK, round(min(size / 9, 0.7), 2)))
+    pen = Pen(Layer.HIGHLIGHTS, NEAR_BLACK, round(min(size / 9, 0.7), 2))
+    for middle, way in zip(middles.tolist(), ways.tolist(), strict=True):
+        scene.add_marker(_TICK, middle, 1j * way * size, pen)
     return ticks
 
 
-def add_scale(
-    scene: Scene, font: Font, radius: float, largest: float, dot: float, tick: float, step: str
-) -> None:
-    """Below the scene, show pies of round sizes up to the `largest`, a dot and a tick.
+def size_key(
+    font: Font, room: float, radius: float, largest: float, dot: float, tick: float, step: str
+) -> Scene:
+    """Pies of round sizes up to the `largest`, a dot and a tick, in rows as wide as `room`.
 
     `radius` is that of one sample, `dot` that of an inferred haplotype, `tick` the length of a
     tick, and `step` what it stands for. What has the size 0 is left out.
     """
     sizes = sorted({1, min(10, round_length(largest))})
     sizes += [round_length(largest / 3)] * int(largest >= 150)
-    em, top = font.size, sizes[-1]
-    low, high = scene.bounds(margin=0)
-    start = point = low - 1j * (1.5 * em + radius * math.sqrt(top))
+    scene, em, point = Scene(), font.size, 0j
 
     def entry(width: float, words: str) -> complex:
         """Write the words, and return the centre of the room left for their mark."""
-        nonlocal point, start
+        nonlocal point
         text = TextLine(words, font)
-        if point.real + width + text.width > max(high.real, start.real + 24 * em):
-            start = point = complex(start.real, scene.bounds(margin=0)[0].imag - em - width / 2)
+        if point.real and point.real + width + text.width > max(room, 24 * em):
+            point = 1j * (scene.bounds(margin=0)[0].imag - em - width / 2)
         scene.texts.append(PlacedLine(text, point + width + 0.4 * em))
         centre, point = point + width / 2, point + width + text.width + 1.6 * em
         return centre
@@ -108,3 +90,4 @@ def add_scale(
         span = entry(2 * tick, f"1 {step}") + np.array([[-tick, tick]])
         scene.add_lines(span, Pen(Layer.EDGES, "#4d4d4d", 0.09 * em))
         add_ticks(scene, span, np.ones(1, np.int64), tick)
+    return scene

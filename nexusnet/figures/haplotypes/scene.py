@@ -11,13 +11,12 @@ import numpy as np
 from nexusnet.errors import listing
 from nexusnet.figures.fonts import PLAIN_FONT, TextLine
 from nexusnet.figures.geometry import Segments, as_rows, bounds, unit
-from nexusnet.figures.groups import Grouping
 from nexusnet.figures.haplotypes import marks
 from nexusnet.figures.haplotypes.census import NO_GROUP, Haplotypes
 from nexusnet.figures.labels.callouts import Callout
 from nexusnet.figures.labels.ink import marker_strokes
 from nexusnet.figures.labels.placer import Placer
-from nexusnet.figures.network.footer import add_footer
+from nexusnet.figures.network.footer import footer
 from nexusnet.figures.network.lettering import Lettering, hex_colour
 from nexusnet.figures.network.paint import add_edges
 from nexusnet.figures.network.projection import Projection
@@ -43,17 +42,19 @@ _RIM = np.exp(2j * np.pi * (np.arange(16)[:, None] + [0, 1]) / 16)
 class HaplotypeScene(Scene):
     """The figure with the network at `zoom` times its natural size. The type keeps its size."""
 
+    radial = False
+
     def __init__(self, content: Content, options: FigureOptions, zoom: float = 1) -> None:
         super().__init__()
         self.content, self._options = content, options
         network = content.network
         self._haplotypes = Haplotypes.of(network, content.grouping, content.document)
-        self._lettering = Lettering(network, options)
+        self.lettering = Lettering(content, options)
         counts = np.zeros(len(network.coordinates))
         counts[list(self._haplotypes.members)] = self._haplotypes.totals
         radii, steps = arrangement.pie_radii(counts), _steps(content, self._haplotypes)
         network, side = _spaced(network, radii, options.rotate)
-        em = math.sqrt(self._lettering.font.size * PLAIN_FONT.size)
+        em = math.sqrt(self.lettering.font.size * PLAIN_FONT.size)
         scale = (
             zoom * em * min(max(_LEAST_WIDTH / side, _UNIT), _LARGEST_UNIT, _GREATEST_WIDTH / side)
         )
@@ -64,27 +65,34 @@ class HaplotypeScene(Scene):
         """The lines that labels should keep off."""
 
         add_edges(self, content, self.projection, em)
-        groups = marks.distinctly_coloured(self._haplotypes.groups)
-        plain = self._add_pies([group.colour for group in groups])
+        plain = self._add_pies([group.colour for group in self._haplotypes.groups])
         inferred = np.flatnonzero(counts == 0)
         for vertex in inferred:
             marks.add_dot(self, self.projection.vertices[vertex], self._radii[vertex])
         spans = self._open_spans()
         ticked = self._add_steps(spans, steps)
-        names = self._names(replace(content.grouping, groups=tuple(groups)))
+        names = self._names()
         self._add_labels(names, plain, spans)
+        self._dot, self._has_ticks = self._radii[inferred].max(initial=0), bool(ticked)
+        self.add_below(self.key(self.width), 1.5 * self.lettering.font.size)
 
-        characters = content.document.characters
-        marks.add_scale(
-            self,
-            self._lettering.font,
-            radius=self._radii.max() / math.sqrt(counts.max()),
-            largest=counts.max(),
-            dot=self._radii[inferred].max(initial=0),
-            tick=self._tick * bool(ticked),
+    def key(self, width: float) -> Scene:
+        """What the sizes, dots, ticks and colours mean."""
+        font, characters = self.lettering.font, self.content.document.characters
+        largest = self._haplotypes.totals.max()
+        key = marks.size_key(
+            font,
+            width,
+            radius=self._radii.max() / math.sqrt(largest),
+            largest=largest,
+            dot=self._dot,
+            tick=self._tick * self._has_ticks,
             step="mutation" if characters and characters.datatype in _BASES else "difference",
         )
-        add_footer(self, self._lettering.font, None, groups if groups != [NO_GROUP] else [], [])
+        if self._haplotypes.groups != (NO_GROUP,):
+            groups = [group._replace(marker="o") for group in self._haplotypes.groups]
+            key.add_below(footer(font, max(width, key.width), None, groups), font.size)
+        return key
 
     def fitted_to(self, room: complex) -> HaplotypeScene:
         """The scene with its network resized to fill `room`, so that the type can keep its size."""
@@ -123,7 +131,8 @@ class HaplotypeScene(Scene):
         edges = self.content.network.edges
         spans = self.projection.last_segments(list(range(len(edges))))
         spans = spans + unit(np.diff(spans)) * self._radii[edges] * [1, -1]
-        crowds = np.bincount(edges.ravel())[edges].clip(4) / self._radii[edges].clip(self._tick)
+        degrees = np.bincount(edges.ravel())[edges]
+        crowds = (degrees * self._tick / self._radii[edges].clip(self._tick)).clip(4)
         cuts = 0.55 * (1 - crowds[:, ::-1] / crowds).clip(0)
         return np.asarray(spans + cuts * (spans[:, ::-1] - spans))
 
@@ -137,12 +146,12 @@ class HaplotypeScene(Scene):
         ticked &= steps > 0
         ticks = marks.add_ticks(self, spans[ticked], steps[ticked].astype(np.int64), self._tick)
         self._ink.append(ticks)
-        font = self._lettering.font._replace(size=0.85 * self._lettering.font.size, italic=True)
+        font = self.lettering.font._replace(size=0.85 * self.lettering.font.size, italic=True)
         for middle, step in zip(spans[~ticked].mean(axis=1), steps[~ticked], strict=True):
             text = TextLine(
                 f"{step:.3g}" if step % 1 else f"{step:.0f}", font, "#4d4d4d", "#ffffff"
             )
-            self.texts.append(PlacedLine(text, middle, "center"))
+            self.texts.append(PlacedLine(text, middle, "center", anchor=middle))
             self._ink.append(marker_strokes(np.array([middle]), 0.7 * text.width))
         return int(ticked.sum())
 
@@ -155,7 +164,7 @@ class HaplotypeScene(Scene):
                     spans[edge].mean().repeat(2),
                     unit(np.diff(spans[edge])) * [1j, -1j],
                 )
-                words = [self._lettering.stored(label)]
+                words = [self.lettering.stored(label)]
                 yield Callout(words, middles, sides, self._tick, tied=True)
 
     def _add_labels(
@@ -173,27 +182,30 @@ class HaplotypeScene(Scene):
             )
             if fits and vertex in plain:
                 text = lines[0]._replace(colour=marks.ink_on(plain[vertex]))
-                self.texts.append(PlacedLine(text, complex(points[vertex]), "center"))
+                point = complex(points[vertex])
+                self.texts.append(PlacedLine(text, point, "center", anchor=point))
             else:
                 callouts.append(Callout(lines, points[vertex], way, radii[vertex] + 1.5))
         placer.place_level([*callouts, *self._edge_callouts(spans)])
         placer.add_to(self)
 
-    def _names(self, grouping: Grouping) -> dict[int, list[TextLine]]:
+    def _names(self) -> dict[int, list[TextLine]]:
         """The short names. A label that was edited stays, and so do all if a direction is given."""
         if self._options.labels == "none":
             return {}
-        names, found = self._lettering.names(grouping), self._haplotypes
+        names, found = self.lettering.names(), self._haplotypes
         if self._options.labels != "auto":
             return names
         if len(found.names) > _MOST_NAMES:
             note(f"{len(found.names):,} pies are too many to name; the .html page names each one")
             return {}
         renamed = False
-        for short, (vertex, taxa) in zip(found.names, found.members.items(), strict=True):
-            own = [found.network.taxa[taxon] for taxon in taxa]
+        for brief, (vertex, taxa) in zip(found.names, found.members.items(), strict=True):
+            own = [self.lettering.name_of(taxon) for taxon in taxa]
+            is_named = taxa[0] in self.content.names or brief == found.network.taxa[taxa[0]]
+            short = own[0] if is_named and len(own) == 1 else brief
             if [line.text for line in names[vertex]] == own:
-                look = self._lettering.stored(found.network.vertex_labels.get(vertex, Label("")))
+                look = self.lettering.stored(found.network.vertex_labels.get(vertex, Label("")))
                 names[vertex] = [look._replace(text=short, id=names[vertex][0].id)]
                 renamed |= own != [short]
         if renamed:

@@ -2,13 +2,14 @@
 
 from __future__ import annotations
 
+from collections import Counter
 from collections.abc import Iterator, Sequence
 
 import numpy as np
 
-from nexusnet.figures.fonts import NEAR_BLACK
 from nexusnet.figures.geometry import (
     Boxes,
+    Points,
     Segments,
     bounds,
     boxes,
@@ -27,7 +28,7 @@ from nexusnet.figures.labels.ink import InkMap
 from nexusnet.figures.labels.ring import ring_slots
 from nexusnet.figures.scene import Layer, Pen, Scene
 from nexusnet.messages import progress
-from nexusnet.model.arrays import Floats
+from nexusnet.model.arrays import Bools, Floats
 
 # Costs are measured in line heights of leader. Each of these obstacles has two: the cost of
 # covering it with a label, and the cost of crossing it with a leader.
@@ -45,7 +46,9 @@ _OUTSIDE_FRAME = 20.0
 _OVER_AXIS = 60.0
 
 _FURTHEST = 12  # once a label has some place, a better one is sought only this many lines out
-_LEADER_COLOUR = "#4f7cac"  # a grey leader could be taken for an edge
+_MOST_PULLED_IN = 300
+_LEADER_GREY = "#7a7a7a"
+_FRAME = Pen(Layer.LEADERS, "#c4c4c4", 0.35)
 _ALONG_LEADER = np.linspace(-0.8, 1, 8)
 _LEVEL_TURNS = np.linspace(-np.pi, np.pi, 24, endpoint=False)
 
@@ -87,7 +90,8 @@ class Placer:
     def place_radial(self, callouts: Sequence[Callout]) -> None:
         """Add labels that point outwards. No other label may have been placed yet.
 
-        They start on a ring round the drawing, and then each moves as far in as it can.
+        They start on a ring round the drawing, and then each moves as far in as it can. Of very
+        many labels, only those of lone anchors move, since names amid a crowd of edges are lost.
         """
         indices = self._add(callouts)
         anchors = np.array([callout.anchors[0] for callout in callouts])
@@ -100,22 +104,27 @@ class Placer:
         for index in indices:
             self._take(index, ring, index)
         waiting = np.argsort(np.abs(ends - anchors), kind="stable").tolist()
+        if len(waiting) > _MOST_PULLED_IN:
+            lone = _lone(anchors, 2 * pitch)
+            waiting = [index for index in waiting if lone[index]]
         for _ in range(2):  # labels that moved in the first round make room for the rest
             waiting = [index for index in _with_progress(waiting) if not self._pull_in(index)]
 
     def add_to(self, scene: Scene) -> None:
         """Add the labels to `scene`, with their leaders, and a frame round each list of names."""
+        sparseness = max(1, len(self._callouts) / 400)  # a large page is seen from further away
         for index, callout in enumerate(self._callouts):
             box, leader = self._boxes[index, 0], self._leaders[index]
             covers = callout.tied and self._ink.under(_glyph_boxes(callout, box[None]))[0] > 0
             for line in callout.set_in(box, leader[0]):
                 background = line.text.background or ("#ffffffd9" if covers else None)
-                scene.texts.append(line._replace(text=line.text._replace(background=background)))
+                text = line.text._replace(background=background)
+                scene.texts.append(line._replace(text=text, anchor=leader[0]))
             if callout.tied or self._has_leader(index):
-                scene.add_lines(np.array([leader]), _leader_pen(callout))
+                scene.add_lines(np.array([leader]), leader_pen(callout.pitch, sparseness))
             if len(callout.lines) > 1:
                 frame = corners(box - [0, 0, callout.pitch * (0.1 + 0.1j)])
-                scene.add_lines(np.column_stack([frame, np.roll(frame, 1)]), _leader_pen(callout))
+                scene.add_lines(np.column_stack([frame, np.roll(frame, 1)]), _FRAME)
 
     def _has_leader(self, index: int) -> bool:
         return bool(self._prices[index, 1].any())
@@ -203,11 +212,18 @@ class Placer:
         return self._boxes[near], self._prices[near]
 
 
-def _leader_pen(callout: Callout) -> Pen:
-    """A leader is a paler shade of its label, if that has one colour other than black."""
-    colours = {line.colour for line in callout.lines}
-    colour = _LEADER_COLOUR if len(colours) > 1 or NEAR_BLACK in colours else colours.pop()
-    return Pen(Layer.LEADERS, colour[:7] + "b0", round(callout.pitch / 28, 2))
+def leader_pen(line_height: float, sparseness: float = 1) -> Pen:
+    """Leaders are dotted and grey. No edge is, so they cannot be taken for data."""
+    dots = round(sparseness * line_height / 5.5, 2)
+    return Pen(Layer.LEADERS, _LEADER_GREY, round(line_height / 18, 2), dots=dots)
+
+
+def _lone(points: Points, reach: float) -> Bools:
+    """Which points have no other in their own cell of a grid, nor in the eight cells round it."""
+    cells = np.floor(points.real / reach) + 1j * np.floor(points.imag / reach)
+    counts = Counter(cells.tolist())
+    around = [complex(x, y) for x in (-1, 0, 1) for y in (-1, 0, 1)]
+    return np.array([sum(counts[cell + step] for step in around) == 1 for cell in cells.tolist()])
 
 
 def _with_progress(indices: Sequence[int]) -> Iterator[int]:

@@ -1,31 +1,29 @@
-"""A network as a scene: its edges, markers, names, support values and key."""
+"""A network as a scene: its edges, markers and labels, an inset, and the key."""
 
 from __future__ import annotations
 
 import math
-from collections import defaultdict
-from collections.abc import Iterator
 
 import numpy as np
 
-from nexusnet.figures.fonts import PLAIN_FONT, TextLine
-from nexusnet.figures.geometry import bounds, unit
-from nexusnet.figures.labels.callouts import Callout
-from nexusnet.figures.labels.ink import marker_strokes
-from nexusnet.figures.labels.placer import Placer
-from nexusnet.figures.network.footer import add_footer
+from nexusnet.figures.fonts import PLAIN_FONT, Font, TextLine
+from nexusnet.figures.geometry import bounds, bulk_width, girth
+from nexusnet.figures.legend import plain_number
+from nexusnet.figures.network.annotation import Annotation, Names, is_caption
+from nexusnet.figures.network.footer import footer
+from nexusnet.figures.network.inset import Lens, lens_on, place_for
 from nexusnet.figures.network.lettering import Lettering
 from nexusnet.figures.network.paint import add_edges, add_markers
 from nexusnet.figures.network.projection import Projection
+from nexusnet.figures.network.shortening import add_break
 from nexusnet.figures.network.subject import Content
 from nexusnet.figures.options import FigureOptions
-from nexusnet.figures.scene import Scene
+from nexusnet.figures.scene import PlacedLine, Scene
 from nexusnet.messages import collected_notes
-from nexusnet.model import Label
-from nexusnet.model.arrays import Floats
+from nexusnet.model.arrays import Bools
 
 _MOST_LEVEL_LABELS = 45
-_CAPTION_OFFSET = 100  # words that were dragged this many pixels from their edge are a caption
+_WIDEST_PLAIN_PAGE = 110  # ems; on a wider page the key grows, so that it can still be found
 
 
 class NetworkScene(Scene):
@@ -34,109 +32,101 @@ class NetworkScene(Scene):
     def __init__(self, content: Content, options: FigureOptions, zoom: float = 1) -> None:
         super().__init__()
         self.content, self._options = content, options
-        network = content.network
-        self._lettering = lettering = Lettering(network, options)
-        self._names = {} if options.labels == "none" else lettering.names(content.grouping)
-        crowded = options.labels == "auto" and len(self._names) > _MOST_LEVEL_LABELS
-        self._radial = not content.rooted and (crowded or options.labels == "radial")
+        self.lettering = lettering = Lettering(content, options)
+        names = {} if options.labels == "none" else lettering.names()
+        self.radial = self._are_radial(names)
         # The network grows with the type, but more slowly, so that larger type does look larger.
-        em = math.sqrt(lettering.font.size * PLAIN_FONT.size)
-        self.projection = self._projection(zoom * em)
-        add_edges(self, content, self.projection, em)
-        self._add_labels(add_markers(self, content, self.projection, em))
-        captions = map(lettering.stored, filter(_is_caption, network.edge_labels.values()))
-        scale = self.projection.points_per_unit(network)
-        add_footer(self, lettering.font, scale, content.grouping.groups, list(captions))
+        self._em = math.sqrt(lettering.font.size * PLAIN_FONT.size)
+        self.projection = self._projection(names, zoom * self._em)
+        self._elastic = bounds(self.projection.vertices)
+        """The corners of the part of the page that grows with `zoom`."""
+        if content.inset is not None:
+            self._draw_with_inset(names, lens_on(content.network, self.projection, content.inset))
+        else:
+            self._draw(self, self.projection, names, np.ones(len(content.network.edges), np.bool_))
+        font = lettering.font
+        font = font._replace(size=round(max(font.size, self.width / _WIDEST_PLAIN_PAGE), 2))
+        scale = self.projection.points_per_unit(content.network)
+        groups, captions = content.grouping.groups, self._captions(font)
+        self.add_below(footer(font, self.width, scale, groups, captions), 1.4 * font.size)
+
+    def key(self, width: float) -> Scene:
+        """The key and captions alone, without the scale bar."""
+        font = self.lettering.font
+        return footer(font, width, None, self.content.grouping.groups, self._captions(font))
 
     def fitted_to(self, room: complex) -> NetworkScene:
         """The scene with its network resized to fill `room`, so that the type can keep its size.
 
         The network shrinks only so far, or the labels would find no place.
         """
-        low, high = self.bounds()
-        near, far = bounds(self.projection.vertices)
+        (low, high), (near, far) = self.bounds(), self._elastic
         spare, size = room - (high - low), far - near
         change = spare.real / max(size.real, 1)
         if not self.content.rooted:
             change = min(change, spare.imag / max(size.imag, 1))
-        zoom = min(max(1 + change, 0.85 if self._radial else 0.6), 10)
+        zoom = min(max(1 + change, 0.85 if self.radial else 0.6), 10)
         with collected_notes():  # this scene has already given the same notes
             return NetworkScene(self.content, self._options, zoom)
 
-    def _projection(self, em: float) -> Projection:
-        network, names = self.content.network, self._names
+    def _are_radial(self, names: Names) -> bool:
+        crowded = self._options.labels == "auto" and len(names) > _MOST_LEVEL_LABELS
+        return not self.content.rooted and (crowded or self._options.labels == "radial")
+
+    def _projection(self, names: Names, em: float) -> Projection:
+        network, degrees = self.content.network, self._options.rotate
         if self.content.rooted:
             tallest = max((lines[0].height for lines in names.values()), default=4)
             return Projection.in_rows(network, (38 + len(names) / 12) * em, 1.12 * tallest)
-        count = sum(map(len, names.values())) if self._radial else len(names)
-        # Radial names need room along the rim, and horizontal names need area.
-        crowd = count / 3 if self._radial else 7 * math.sqrt(count)
-        ems = max(42 + count / 8, crowd) + len(self.content.support) / 4
-        return Projection.turned(network, self._options.rotate, ems * em)
+        count = sum(map(len, names.values())) if self.radial else len(names)
+        ems = 42 + count / 8
+        if self.radial and names:
+            # These names need room along the rim, and more if most of them crowd in one part.
+            points = Projection.turned(network, degrees, 1).vertices
+            ems = max(ems, count / 3, 1.25 * len(names) / max(girth(points), 2))
+            bulk = bulk_width(points[list(names)]) or 1
+            ems = min(max(ems, (15 + len(names) / 3.5) / bulk), 1.4 * ems)
+        else:
+            ems = max(ems, 7 * math.sqrt(count))  # horizontal names need area
+        ems += len(self.content.support) / 4
+        return Projection.turned(network, degrees, ems * em)
 
-    def _add_labels(self, radii: Floats) -> None:
-        vertices = self.projection.vertices
-        marked = np.union1d(np.flatnonzero(radii), [0, *self._names])
-        strokes = marker_strokes(vertices[marked], radii[marked])
-        placer = Placer(np.concatenate([self.projection.segments, strokes]))
-        gaps = radii + 0.2 * self._lettering.font.size + 1
-        if self.content.rooted:
-            self._name_rows(placer, gaps)
-        elif self._names:
-            self._name_tips(placer, gaps)
-        placer.place_level([*self._support_callouts(), *self._edge_callouts()])
-        placer.add_to(self)
-
-    def _name_tips(self, placer: Placer, gaps: Floats) -> None:
-        ways = self.projection.outwards(self.content.network, list(self._names))
-        place = placer.place_radial if self._radial else placer.place_level
-        place(
-            [
-                Callout(block, self.projection.vertices[vertex], way, gaps[vertex])
-                for (vertex, lines), way in zip(self._names.items(), ways, strict=True)
-                for block in ([[line] for line in lines] if self._radial else [lines])
-            ]
+    def _draw(
+        self, scene: Scene, view: Projection, names: Names, edges: Bools, lens: Lens | None = None
+    ) -> None:
+        """Draw `view` with the rim of `lens`, and with these `names` and the words on `edges`."""
+        add_edges(scene, self.content, view, self._em)
+        radii = add_markers(scene, self.content, view, self._em)
+        drawn = set(view.segment_edges.tolist())
+        for band, length in self.content.shortening.breaks:
+            if drawn.issuperset(band):
+                add_break(scene, view.last_segments(band), (1.1 if length else 0.55) * self._em)
+        if lens:
+            lens.add_rim(scene)
+        lines = lens.rim if lens else view.segments[:0]
+        Annotation(self.content, self.lettering, view, radii, lines).add_to(
+            scene, names, np.flatnonzero(edges).tolist(), radial=self._are_radial(names)
         )
 
-    def _name_rows(self, placer: Placer, gaps: Floats) -> None:
-        """Name each taxon in its own row, and then each clade wherever there is room."""
-        tips = set(self.content.network.taxon_vertices.tolist())
-        callouts = {
-            vertex: Callout(lines, self.projection.vertices[vertex], 1, gaps[vertex], columns=False)
-            for vertex, lines in self._names.items()
-        }
-        placer.place_beside([callouts[vertex] for vertex in callouts if vertex in tips])
-        placer.place_level([callouts[vertex] for vertex in callouts if vertex not in tips])
+    def _draw_with_inset(self, names: Names, lens: Lens) -> None:
+        """Words that belong inside the lens are written in the inset alone."""
+        network, points = self.content.network, self.projection.vertices
+        inside, seen = lens.holds(points), lens.holds(points[network.edges].mean(axis=1))
+        splits_seen = np.isin(network.edge_splits, network.edge_splits[seen].clip(0)) | seen
+        outer = {vertex: lines for vertex, lines in names.items() if not inside[vertex]}
+        inner = {vertex: lines for vertex, lines in names.items() if inside[vertex]}
+        self._draw(self, self.projection, outer, ~splits_seen, lens)
+        view, inset = self.projection.magnified(*lens), Scene()
+        self._draw(inset, view, inner, seen, lens.enlarged)
+        font = self.lettering.font
+        title = TextLine(f"The circle, enlarged {plain_number(lens.power)} times", font, id="inset")
+        bottom = inset.bounds(margin=0)[0].imag
+        inset.texts.append(PlacedLine(title, 1j * (bottom - 1.2 * font.size), "center"))
+        self.add_scene(inset, shift := place_for(inset, self, font.size))
+        self._elastic = bounds(np.append(points, lens.enlarged.rim + shift))
 
-    def _support_callouts(self) -> Iterator[Callout]:
-        splits, support = self.content.network.edge_splits, self.content.support
-        font = self._lettering.font
-        font = font._replace(size=self._options.support_size or 0.8 * font.size)
-        bands = defaultdict(list)
-        for edge in np.flatnonzero(np.isin(splits, list(support))).tolist():
-            bands[int(splits[edge])].append(edge)
-        for split, edges in bands.items():
-            text = TextLine(str(support[split]), font, "#000000", id=f"support-{split + 1}")
-            yield self._beside(edges, text)
-
-    def _edge_callouts(self) -> Iterator[Callout]:
-        """Stored edge labels. If support is shown, bare numbers are left out as they look alike."""
-        for edge, label in self.content.network.edge_labels.items():
-            words = label.text.strip(" 0123456789.%" if self.content.support else " ")
-            if words and not _is_caption(label):
-                yield self._beside([edge], self._lettering.stored(label))
-
-    def _beside(self, edges: list[int], text: TextLine) -> Callout:
-        """A label that may stand at either end of a band of parallel edges."""
-        segments = self.projection.last_segments(edges)
-        middles, across = segments.mean(axis=1), 1j * unit(np.diff(segments[0]))[0]
-        offsets = (middles / across).real
-        ends = middles[[offsets.argmax(), offsets.argmin()]]
-        if self.content.rooted:  # above or below the branch, or inside the fork that it leads to
-            return Callout([text], np.append(ends, segments[0, 1]), np.array([1j, -1j, 1]), 1.5)
-        return Callout([text], ends, np.array([across, -across]), 3, tied=True)
-
-
-def _is_caption(label: Label) -> bool:
-    dragged = math.hypot(label.x or 0, label.y or 0) > _CAPTION_OFFSET
-    return dragged and any(map(str.isalpha, label.text))
+    def _captions(self, font: Font) -> list[TextLine]:
+        labels = filter(is_caption, self.content.network.edge_labels.values())
+        said = [*self.content.shortening.captions, self.lettering.caption]
+        own = [TextLine(words, font._replace(size=0.9 * font.size)) for words in said if words]
+        return [*own, *map(self.lettering.stored, labels)]

@@ -2,18 +2,20 @@
 
 from __future__ import annotations
 
+import math
 import re
 from statistics import median
 
 from nexusnet.errors import listing
 from nexusnet.figures.fonts import NEAR_BLACK, PLAIN_FONT, Font, TextLine, installed_family
-from nexusnet.figures.groups import Grouping
+from nexusnet.figures.network.subject import Content
 from nexusnet.figures.options import FigureOptions
 from nexusnet.messages import note
 from nexusnet.model import Label, Network
 from nexusnet.model.network import Colour, taxa_by_vertex
 
 _COMMA = re.compile(", ?")
+_NUMBER = re.compile(r"\d+(\.\d+)?")
 
 
 def hex_colour(colour: Colour | None) -> str | None:
@@ -23,14 +25,43 @@ def hex_colour(colour: Colour | None) -> str | None:
 class Lettering:
     """Turns stored labels into text, at the size and in the family that were asked for."""
 
-    def __init__(self, network: Network, options: FigureOptions) -> None:
-        self._network = network
+    def __init__(self, content: Content, options: FigureOptions) -> None:
+        self._content, self._options, network = content, options, content.network
         self._family = options.font and installed_family(options.font)
         sizes = [Font.stored(label.font).size for label in network.vertex_labels.values()]
         usual = median(sizes or [PLAIN_FONT.size])
         self.font = Font(options.font_size or usual, self._family or PLAIN_FONT.family)
         """The font of a typical name, which is also that of the scale bar and the key."""
         self._scale = self.font.size / usual
+        numbers = filter(_NUMBER.fullmatch, map(self.name_of, range(len(network.taxa))))
+        self._numbered = options.labels != "none" and any(float(name) <= 100 for name in numbers)
+        """Whether some name could be taken for a support value."""
+
+    @property
+    def caption(self) -> str:
+        confusable = self._numbered and self._content.support
+        return "Bold numbers are taxa; percentages are support." if confusable else ""
+
+    def name_of(self, taxon: int, stored: str | None = None) -> str:
+        """What is written for a taxon, whose `stored` label may have been edited."""
+        name = self._content.names.get(taxon) or stored or self._content.network.taxa[taxon]
+        return name.replace("_", " ") if self._options.spaces else name
+
+    def support(self, split: int) -> TextLine:
+        """Support that is less than full is never rounded up to 100."""
+        per_cent, decimals = self._content.support[split], self._options.support_decimals
+        step = 10**-decimals
+        shown = step * math.floor(per_cent / step + 0.5 + 1e-9)
+        words = f"{shown:.{decimals}f}"
+        if per_cent < 100 == float(words):
+            words = f">{100 - step:.{decimals}f}"
+        font = self.font._replace(
+            size=self._options.support_size or 0.8 * self.font.size, italic=True
+        )
+        return TextLine(words + "%" * self._numbered, font, "#000000", id=f"support-{split + 1}")
+
+    def remark(self, words: str) -> TextLine:
+        return TextLine(words, self.font._replace(size=0.8 * self.font.size), "#4d4d4d")
 
     def stored(self, label: Label) -> TextLine:
         font = Font.stored(label.font)
@@ -39,9 +70,9 @@ class Lettering:
             label.text, font, hex_colour(label.colour) or NEAR_BLACK, hex_colour(label.background)
         )
 
-    def names(self, grouping: Grouping) -> dict[int, list[TextLine]]:
+    def names(self) -> dict[int, list[TextLine]]:
         """The lines of text at each vertex. Each taxon has one, unless the label was edited."""
-        network = self._network
+        network = self._content.network
         taxa_at = taxa_by_vertex(range(len(network.taxa)), network.taxon_vertices)
         names = {
             vertex: [self.stored(label)]
@@ -55,15 +86,18 @@ class Lettering:
         for vertex, taxa in taxa_at.items():
             label = network.vertex_labels.get(vertex, Label(""))
             look, lines = self.stored(label), _lines(label.text, taxa, network)
+            lines = {taxon: "" for taxon in taxa if taxon in self._content.names} | lines
             names[vertex] = [
-                look._replace(
-                    text=line,
-                    colour=group.text_colour if (group := grouping.of(taxon)) else look.colour,
-                    id=f"taxon-{taxon + 1}",
-                )
-                for taxon, line in lines.items()
+                self._named(look, taxon, lines[taxon]) for taxon in taxa if taxon in lines
             ]
         return dict(sorted(names.items()))
+
+    def _named(self, look: TextLine, taxon: int, stored: str) -> TextLine:
+        name, group = self.name_of(taxon, stored), self._content.grouping.of(taxon)
+        if self._numbered and _NUMBER.fullmatch(name):
+            look = look._replace(font=look.font._replace(bold=True))
+        colour = group.text_colour if group else look.colour
+        return look._replace(text=name, colour=colour, id=f"taxon-{taxon + 1}")
 
 
 def _lines(text: str, taxa: list[int], network: Network) -> dict[int, str]:

@@ -13,7 +13,7 @@ from nexusnet.figures.network.projection import Projection
 from nexusnet.figures.network.subject import Content
 from nexusnet.figures.scene import Layer, Pen, Scene
 from nexusnet.model import Style
-from nexusnet.model.arrays import Bools, Floats
+from nexusnet.model.arrays import Bools, Floats, Ints
 from nexusnet.model.network import PLAIN_VERTEX, taxa_by_vertex
 
 _EDGE_COLOUR = "#4d4d4d"
@@ -21,12 +21,23 @@ HIGHLIGHTS = ("#e6194b", "#7b2ff7", "#00b4c5", "#f5a100")
 
 
 def add_edges(scene: Scene, content: Content, projection: Projection, em: float) -> None:
-    """Add the edges. A highlight overrides a group's colour, which overrides a stored colour."""
+    # Lines are thicker on a large page.
+    thickening = float(np.interp(len(content.network.taxa), [100, 1000], [1, 2]))
+    pens, pen_numbers = edge_pens(content, em * thickening)
+    for number, pen in enumerate(pens):
+        if len(segments := projection.segments[pen_numbers[projection.segment_edges] == number]):
+            scene.add_lines(segments, pen)
+
+
+def edge_pens(content: Content, em: float) -> tuple[list[Pen], Ints]:
+    """The pens, and that of each edge.
+
+    A highlight overrides a group's colour, which overrides a stored colour.
+    """
     network = content.network
-    # Lines are thinner where there are many to a taxon, and thicker on a large page.
+    # Lines are thinner where there are many to a taxon.
     crowding = len(network.edges) / max(len(network.taxa), 40)
     ems = np.interp(crowding, [3, 15, 60], [0.09, 0.065, 0.05])
-    ems *= np.interp(len(network.taxa), [100, 1000], [1, 2])
     width = round(em * float(ems), 2)
     pens = {Pen(Layer.EDGES, _EDGE_COLOUR, width): 0}
     pen_numbers = np.zeros(len(network.edges), np.int64)
@@ -42,9 +53,7 @@ def add_edges(scene: Scene, content: Content, projection: Projection, em: float)
     for turn, split in enumerate(content.highlighted):
         colour = HIGHLIGHTS[turn % len(HIGHLIGHTS)]
         paint(network.edge_splits == split, Pen(Layer.HIGHLIGHTS, colour, 0.22 * em))
-    for pen, number in pens.items():
-        if len(segments := projection.segments[pen_numbers[projection.segment_edges] == number]):
-            scene.add_lines(segments, pen)
+    return list(pens), pen_numbers
 
 
 def add_markers(scene: Scene, content: Content, projection: Projection, em: float) -> Floats:
@@ -52,7 +61,10 @@ def add_markers(scene: Scene, content: Content, projection: Projection, em: floa
     network, groups = content.network, content.grouping.groups
     radii = np.zeros(len(projection.vertices))
     taxa_at = taxa_by_vertex(range(len(network.taxa)), network.taxon_vertices)
-    for vertex in sorted({*taxa_at, *network.vertex_styles}):
+    visible = projection.visible
+    for vertex in sorted(
+        vertex for vertex in {*taxa_at, *network.vertex_styles} if visible[vertex]
+    ):
         point = complex(projection.vertices[vertex])
         style = network.vertex_styles.get(vertex, PLAIN_VERTEX)
         counts = content.grouping.counts[taxa_at.get(vertex, [])].sum(axis=0)

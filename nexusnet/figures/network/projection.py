@@ -9,7 +9,7 @@ import numpy as np
 from nexusnet.errors import InputError
 from nexusnet.figures.geometry import Points, Segments, as_points, bounds, stretched, unit
 from nexusnet.model import Network
-from nexusnet.model.arrays import Ints
+from nexusnet.model.arrays import Bools, Floats, Ints
 
 _NEAR = 12.0  # a tip within about this many points guides the label of an inner vertex
 
@@ -18,10 +18,18 @@ _NEAR = 12.0  # a tip within about this many points guides the label of an inner
 class Projection:
     vertices: Points
     segments: Segments
+    ends: Ints
+    """The two points that each segment joins. The vertices are numbered first, then the bends."""
     segment_edges: Ints
     """The edge that each segment is part of. The segments of a bent edge are consecutive."""
     spans: Points
     """For each edge, the vector whose length stands for its weight."""
+    radius: float = np.inf
+    """Only what lies this near to the origin is drawn."""
+
+    @property
+    def visible(self) -> Bools:
+        return np.asarray(np.abs(self.vertices) < self.radius)
 
     @classmethod
     def turned(cls, network: Network, degrees: float, side: float) -> Projection:
@@ -34,7 +42,7 @@ class Projection:
         low, high = bounds(points)
         points = (points - low) / (max((high - low).real, (high - low).imag) or 1) * side
         vertices = points[: len(network.coordinates)]
-        return cls(vertices, points[ends], edges, np.diff(vertices[network.edges]).ravel())
+        return cls(vertices, points[ends], ends, edges, np.diff(vertices[network.edges]).ravel())
 
     @classmethod
     def in_rows(cls, network: Network, width: float, row_height: float) -> Projection:
@@ -43,16 +51,28 @@ class Projection:
         points = stretched(points, complex(width / (np.ptp(points.real) or 1), row_height))
         vertices = points[: len(network.coordinates)]
         spans = np.diff(vertices.real[network.edges]).ravel().astype(complex)
-        return cls(vertices, points[ends], edges, spans)
+        return cls(vertices, points[ends], ends, edges, spans)
+
+    def magnified(self, centre: complex, radius: float, power: float) -> Projection:
+        """What lies within a circle, enlarged `power` times about the origin."""
+        starts, along = self.segments[:, 0] - centre, np.diff(self.segments).ravel()
+        ways = unit(along)
+        seen = starts / ways  # so that each segment runs along x
+        chord = np.sqrt((radius**2 - seen.imag**2).clip(0))
+        first, last = (-chord - seen.real).clip(0), np.minimum(chord - seen.real, np.abs(along))
+        kept = (first < last) | (np.abs(starts) < radius)
+        segments = starts[:, None] + ways[:, None] * np.column_stack([first, last])
+        return Projection(
+            power * (self.vertices - centre),
+            power * segments[kept],
+            self.ends[kept],
+            self.segment_edges[kept],
+            power * self.spans,
+            power * radius,
+        )
 
     def points_per_unit(self, network: Network) -> float | None:
-        """The scale of the drawing, if its edges really are as long as their weights."""
-        weights, lengths = network.edge_weights.clip(0), np.abs(self.spans)
-        if not (network.view.to_scale and weights.any()):
-            return None
-        scale = lengths.sum() / weights.sum()
-        faithful = np.abs(lengths - scale * weights).sum() < 0.05 * lengths.sum()
-        return float(scale) if faithful else None
+        return scale_of(network, np.abs(self.spans))
 
     def outwards(self, network: Network, vertices: list[int]) -> Points:
         """The direction in which each of `vertices` is likely to have room for its label.
@@ -76,6 +96,16 @@ class Projection:
 
     def last_segments(self, edges: list[int]) -> Segments:
         return self.segments[np.searchsorted(self.segment_edges, edges, "right") - 1]
+
+
+def scale_of(network: Network, lengths: Floats) -> float | None:
+    """The scale of a drawing, if the `lengths` of its edges really are as their weights."""
+    weights = network.edge_weights.clip(0)
+    if not (network.view.to_scale and weights.any()):
+        return None
+    scale = lengths.sum() / weights.sum()
+    faithful = np.abs(lengths - scale * weights).sum() < 0.05 * lengths.sum()
+    return float(scale) if faithful else None
 
 
 def _straight_pieces(network: Network) -> tuple[Points, Ints, Ints]:

@@ -9,6 +9,8 @@ import numpy as np
 
 from nexusnet.errors import InputError
 from nexusnet.figures.groups import Group, Grouping, find_groups
+from nexusnet.figures.names import display_names
+from nexusnet.figures.network.shortening import Shortening, shortened
 from nexusnet.figures.options import DEFAULT_SUPPORT, FigureOptions, Mode
 from nexusnet.files import StrPath
 from nexusnet.messages import note
@@ -42,9 +44,14 @@ class Content:
     """The splits that the edges refer to. A haplotype network has none."""
     rooted: bool
     grouping: Grouping
-    support: dict[int, int]
+    support: dict[int, float]
     """The support in per cent, by split, for those splits whose support is shown."""
     highlighted: list[int]
+    names: dict[int, str]
+    """The names that the user gave to be written in place of the taxa's own."""
+    shortening: Shortening
+    inset: list[int] | None
+    """The taxa to enlarge. An empty list stands for the core."""
 
     @property
     def as_pies(self) -> bool:
@@ -88,7 +95,9 @@ def content_of(subject: Subject, options: FigureOptions) -> Content:
         network, splits = _graph(document, mode == "outline", options.unit_edges and not in_rows)
     if unscaled:
         network = replace(network, view=network.view._replace(to_scale=False))
-    grouping = find_groups(network.taxa, options.groups, options.group_by, document)
+    grouping = find_groups(
+        network.taxa, options.groups, options.group_by, document, options.colours
+    )
     labels = labels_in(_members(outgroup, network.taxa, grouping) or outgroup, network.taxa)
     if in_rows:
         network = rectangular.rectangular(
@@ -102,7 +111,14 @@ def content_of(subject: Subject, options: FigureOptions) -> Content:
     splits = with_support(splits, document) if splits else None
     highlighted = [_highlighted(name, splits, grouping) for name in as_list(options.highlight)]
     support = _support_shown(splits, options)
-    return Content(document, network, splits, in_rows, grouping, support, highlighted)
+    names = display_names(network.taxa, options, grouping.table, document)
+    shortening = Shortening()
+    if splits is not None:
+        network, shortening = shortened(network, options, in_rows)
+    inset = _enlarged(options.inset, network.taxa, grouping, not in_rows and splits is not None)
+    return Content(
+        document, network, splits, in_rows, grouping, support, highlighted, names, shortening, inset
+    )
 
 
 def _usual_mode(document: Document, has_outgroup: bool, has_root: bool) -> Mode:
@@ -194,7 +210,7 @@ def _tied_to_splits(network: Network, splits: Splits | None) -> tuple[Network, S
     return replace(plain, edge_splits=np.unique(numbers, return_inverse=True)[1]), own
 
 
-def _support_shown(splits: Splits | None, options: FigureOptions) -> dict[int, int]:
+def _support_shown(splits: Splits | None, options: FigureOptions) -> dict[int, float]:
     if splits is None or splits.confidences is None or not options.show_support:
         if options.support is not None and options.show_support:
             note("there are no support values to show; --bootstrap 1000 on run computes them")
@@ -202,7 +218,7 @@ def _support_shown(splits: Splits | None, options: FigureOptions) -> dict[int, i
     least = DEFAULT_SUPPORT if options.support is None else options.support
     per_cent = support_per_cent(splits.confidences)
     shown = np.flatnonzero((per_cent >= least) & (splits.sizes > 1))
-    return {int(split): int(per_cent[split] + 0.5) for split in shown}
+    return {int(split): float(per_cent[split]) for split in shown}
 
 
 def _members(name: object, taxa: Taxa, grouping: Grouping) -> list[str]:
@@ -210,6 +226,17 @@ def _members(name: object, taxa: Taxa, grouping: Grouping) -> list[str]:
     if not isinstance(name, str) or name in taxa.indices:
         return []
     return [taxa[taxon] for taxon in grouping.members(name)]
+
+
+def _enlarged(
+    choice: str | Sequence[str], taxa: Taxa, grouping: Grouping, possible: bool
+) -> list[int] | None:
+    if not choice:
+        return None
+    if not possible:
+        raise InputError("an inset needs a split network, or a tree in the mode 'network'")
+    named = _members(choice, taxa, grouping) or (() if choice == "core" else choice)
+    return [taxa.find(label) for label in labels_in(named, taxa)]
 
 
 def _highlighted(name: NamedSplit, splits: Splits | None, grouping: Grouping) -> int:

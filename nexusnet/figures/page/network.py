@@ -1,37 +1,202 @@
-"""The interactive page of a network: its SVG figure, its splits as data, and a script."""
+"""The interactive page of a network: a scene as data, from which the scripts draw each view.
+
+Lines stretch with the zoom. Markers and words keep their size, and are pinned to the lines. A pin
+is [a, b, t]: the place t of the way from point a to point b. All y run downwards, as in SVG.
+"""
+
+from __future__ import annotations
 
 import base64
+import math
+from collections import defaultdict
+from contextlib import suppress
+from pathlib import PurePath
+from typing import Any
 
 import numpy as np
 
+from nexusnet.errors import InputError
+from nexusnet.figures.fonts import PLAIN_FONT, TextLine, printable
 from nexusnet.figures.geometry import Points, as_rows
 from nexusnet.figures.haplotypes.scene import HaplotypeScene
 from nexusnet.figures.network.compose import NetworkScene
+from nexusnet.figures.network.paint import edge_pens
+from nexusnet.figures.network.subject import Content
 from nexusnet.figures.page import fill_template
-from nexusnet.figures.rendering.export import inline_svg
-from nexusnet.model.arrays import Floats
+from nexusnet.figures.rendering import svg
+from nexusnet.figures.rendering.glyphs import font_rules, glyphs_used, note_missing
+from nexusnet.figures.scene import PlacedLine, Scene
+from nexusnet.methods.groups import support_per_cent
+from nexusnet.model import Traits
+
+_KEY_WIDTH = 640  # points
 
 
-def interactive_page(scene: NetworkScene | HaplotypeScene, svg: bytes) -> bytes:
-    """`svg` is the drawing of `scene`, from which the script learns where each thing lies."""
-    network, splits, projection = scene.content.network, scene.content.splits, scene.projection
-    low, high = scene.bounds()
-
-    def on_page(points: Points) -> Floats:
-        """SVG measures from the top left corner, with y downwards."""
-        return as_rows((points - complex(low.real, high.imag)).conj()).round(2)
-
-    places, edges = on_page(projection.vertices), projection.segment_edges
-    support = None if splits is None else splits.confidences
+def interactive_page(scene: NetworkScene | HaplotypeScene) -> bytes:
+    content, key = scene.content, scene.key(_KEY_WIDTH)
+    names = [TextLine(scene.lettering.name_of(taxon)) for taxon in range(len(content.network.taxa))]
+    texts = [*(line.text for line in [*scene.texts, *key.texts]), *names]
+    glyphs = glyphs_used((printable(text.text), text.font.face) for text in texts)
+    glyphs[PLAIN_FONT.face].update("0123456789.e+-")  # for the scale bar
+    note_missing(glyphs)
+    drawing = _Drawing(scene)
     data = {
-        "width": high.real - low.real,
-        "taxa": network.taxa,
-        "places": [places[at].tolist() if at >= 0 else None for at in network.taxon_vertices],
-        "segments": on_page(projection.segments).ravel().tolist(),
-        # A segment's owner is what lights up with it: its split, or else just its edge.
-        "owners": (edges if splits is None else network.edge_splits[edges]).tolist(),
-        "weights": (network.edge_weights if splits is None else splits.weights).tolist(),
-        "support": None if support is None else np.nan_to_num(support).tolist(),
-        "sides": None if splits is None else base64.b64encode(splits.bits.tobytes()).decode(),
+        **drawing.lines(),
+        "markers": drawing.markers(),
+        "words": drawing.words(),
+        "notes": [[drawing.pin(centre), radius, lines] for centre, radius, lines in scene.notes],
+        "taxa": _taxa(scene, names),
+        "splits": _splits(content),
+        "key": _key(key),
     }
-    return fill_template("figures/page/network.html", figure=inline_svg(svg), data=data)
+    source = content.document.source
+    title = "Network" if source.startswith("<") else PurePath(source).name
+    return fill_template(
+        "figures/page/network.html", title=title, fonts=font_rules(glyphs), data=data
+    )
+
+
+class _Drawing:
+    """The lines of a scene, and what is pinned to them."""
+
+    def __init__(self, scene: NetworkScene | HaplotypeScene) -> None:
+        self._scene, self._projection = scene, scene.projection
+        self._vertex_at = {point: at for at, point in enumerate(scene.projection.vertices.tolist())}
+
+    def lines(self) -> dict[str, Any]:
+        content, projection = self._scene.content, self._projection
+        network = content.network
+        points = np.zeros(
+            max(projection.ends.max(initial=0) + 1, len(projection.vertices)), complex
+        )
+        points[projection.ends] = projection.segments
+        points[: len(projection.vertices)] = projection.vertices
+        pens, edge_pen = edge_pens(content, PLAIN_FONT.size)
+        to_scale = not content.as_pies
+        return {
+            "points": _flat(points, 5),
+            "segments": projection.ends.ravel().tolist(),
+            "segmentEdges": projection.segment_edges.tolist(),
+            "edges": network.edges.ravel().tolist(),
+            "edgeSplits": network.edge_splits.tolist(),
+            "edgeWeights": network.edge_weights.tolist() if content.splits is None else None,
+            "edgePens": edge_pen.tolist(),
+            "pens": [[pen.layer, svg.css_of(pen._replace(width=1.5 * pen.width))] for pen in pens],
+            "pointsPerUnit": projection.points_per_unit(network) if to_scale else None,
+            "rows": content.rooted,
+            "radial": self._scene.radial,
+        }
+
+    def markers(self) -> list[list[Any]]:
+        """For each point that has any, its pin, its markers as SVG, and their radius."""
+        at_point = defaultdict(list)
+        for point, path, pen in self._scene.markers:
+            at_point[point].append((pen, path))
+        return [
+            [
+                self.pin(point),
+                "".join(svg.elements(shapes, [])),
+                round(max(float(np.abs(path.vertices).max()) for _, path in shapes), 2),
+            ]
+            for point, shapes in at_point.items()
+        ]
+
+    def words(self) -> list[dict[str, Any]]:
+        """Support values and the other words of the drawing, apart from the names beside taxa."""
+        return [
+            _text(line.text)
+            | {
+                "pin": self.pin(line.anchor),
+                "way": _flat(np.array([line.point - line.anchor]), 2),
+                "split": int(str(line.text.id).removeprefix("support-")) - 1
+                if _is(line, "support")
+                else None,
+            }
+            for line in self._scene.texts
+            if line.anchor is not None and not _is(line, "taxon")
+        ]
+
+    def pin(self, point: complex) -> list[float]:
+        if (vertex := self._vertex_at.get(point)) is not None:
+            return [vertex, vertex, 0]
+        starts, ends = self._projection.segments.T
+        along = np.where(starts == ends, 1e-9, ends - starts)
+        shares = ((point - starts) / along).real.clip(0, 1)
+        nearest = np.abs(starts + shares * along - point).argmin()
+        return [*self._projection.ends[nearest].tolist(), round(float(shares[nearest]), 4)]
+
+
+def _taxa(scene: NetworkScene | HaplotypeScene, names: list[TextLine]) -> list[dict[str, Any]]:
+    """The place and facts of each taxon, and what the figure writes for it, if anything."""
+    network, grouping = scene.content.network, scene.content.grouping
+    vertices, facts = network.taxon_vertices.tolist(), _facts(scene.content)
+    angles = -np.angle(scene.projection.outwards(network, vertices)).round(3)
+    written = {
+        line.text.id: _text(line.text) | {"inside": line.point == line.anchor}
+        for line in scene.texts
+        if _is(line, "taxon")
+    }
+    groups = np.array(["" if group.gradient else group.name for group in grouping.groups])
+    return [
+        {
+            "name": printable(name.text),
+            "label": network.taxa[taxon],
+            "vertex": vertices[taxon],
+            "angle": angles[taxon],
+            "written": written.get(f"taxon-{taxon + 1}"),
+            "plain": _text(name),
+            "groups": list(filter(None, groups[grouping.counts[taxon] > 0].tolist())),
+            "facts": [[heading, cells[taxon]] for heading, cells in facts.items() if cells[taxon]],
+        }
+        for taxon, name in enumerate(names)
+    ]
+
+
+def _is(line: PlacedLine, kind: str) -> bool:
+    return (line.text.id or "").startswith(f"{kind}-")
+
+
+def _flat(points: Points, decimals: int) -> list[float]:
+    return as_rows(points.conj()).round(decimals).ravel().tolist()
+
+
+def _text(text: TextLine) -> dict[str, Any]:
+    return {
+        "text": printable(text.text),
+        "id": text.id,
+        "width": round(text.width, 1),
+        "size": text.font.size,
+        "style": svg.css_of_text(text),
+    }
+
+
+def _facts(content: Content) -> dict[str, list[str | None]]:
+    """The columns of TRAITS and of the table of groups, with a cell for each taxon drawn."""
+    tables: list[Traits | None] = [content.grouping.table]
+    with suppress(InputError):  # a fault in a block that nobody named must not stop the figure
+        tables.insert(0, content.document.traits)
+    return {
+        heading: list(map(dict(zip(table.taxa, cells, strict=True)).get, content.network.taxa))
+        for table in filter(None, tables)
+        for heading, cells in table.values.items()
+    }
+
+
+def _splits(content: Content) -> dict[str, Any] | None:
+    if (splits := content.splits) is None:
+        return None
+    support = None if splits.confidences is None else support_per_cent(splits.confidences).tolist()
+    return {
+        "weights": splits.weights.tolist(),
+        "support": support and [None if math.isnan(value) else value for value in support],
+        "sizes": splits.sizes.tolist(),
+        "sides": base64.b64encode(splits.bits.tobytes()).decode(),
+    }
+
+
+def _key(key: Scene) -> dict[str, Any] | None:
+    if not key.texts:
+        return None
+    low, high = key.bounds(margin=0)
+    markup = "".join(svg.elements(key.paths(), key.texts, complex(low.real, high.imag)))
+    return {"markup": markup, "width": (high - low).real, "height": (high - low).imag}

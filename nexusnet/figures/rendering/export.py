@@ -1,13 +1,23 @@
-"""A matplotlib figure as an SVG, PDF or PNG file that has the same bytes each time."""
+"""A matplotlib figure as a file that has the same bytes each time."""
 
 import io
 import math
+import re
 from typing import Any
 
+from matplotlib.backends.backend_agg import RendererAgg
 from matplotlib.figure import Figure
+from PIL import Image
 
-from nexusnet.errors import InputError, listing
-from nexusnet.figures.rendering.glyphs import embed_fonts, glyphs_used, missing_glyphs_ignored
+from nexusnet.errors import InputError
+from nexusnet.figures.rendering.glyphs import (
+    font_rules,
+    glyphs_used,
+    missing_glyphs_ignored,
+    note_missing,
+    texts_in,
+)
+from nexusnet.figures.rendering.svg import inline_svg
 from nexusnet.figures.style import figure_style
 from nexusnet.messages import note
 
@@ -15,7 +25,11 @@ from nexusnet.messages import note
 _NO_DATE_OR_VERSION = {
     "svg": dict.fromkeys(["Creator", "Date", "Format", "Type"]),
     "pdf": dict.fromkeys(["Creator", "Producer", "CreationDate"]),
-    "png": dict.fromkeys(["Software"]),
+    "eps": {"Creator": "nexusnet"},
+}
+_BITMAPS: dict[str, dict[str, Any]] = {
+    "png": {"compress_level": 1},
+    "tiff": {"compression": "tiff_lzw"},
 }
 _MOST_PIXELS = 80e6
 _LONGEST_SIDE = 60_000
@@ -28,26 +42,34 @@ class NotebookFigure(Figure):
         return inline_svg(to_bytes(self, "svg"))
 
 
-def inline_svg(svg: bytes) -> str:
-    """The <svg> element of a file. Its style rules are narrowed so as not to affect the page."""
-    element = svg[svg.index(b"<svg ") :].decode().replace("*{", ".nexusnet *{", 1)
-    return element.replace("<svg ", '<svg class="nexusnet" style="max-width:100%;height:auto" ', 1)
-
-
 def to_bytes(figure: Figure, format: str, *, dpi: float = 300) -> bytes:
     """The file for `figure`. Text stays text, and the glyphs that it needs are embedded."""
-    if format not in _NO_DATE_OR_VERSION:
+    if format not in _NO_DATE_OR_VERSION and format not in _BITMAPS:
         raise InputError(f"this figure cannot be written as {format}; use svg, pdf or png")
-    settings: dict[str, Any] = {}
-    if format == "png":
-        settings = {"dpi": _resolution(figure, dpi), "pil_kwargs": {"compress_level": 1}}
     buffer = io.BytesIO()
     with figure_style(), missing_glyphs_ignored(figure):
-        figure.savefig(buffer, format=format, metadata=_NO_DATE_OR_VERSION[format], **settings)
-        glyphs, missing = glyphs_used(figure)
-    if missing:
-        note(f"no installed font has {listing(sorted(missing))}; install a TrueType font that does")
-    return embed_fonts(buffer.getvalue(), glyphs) if format == "svg" else buffer.getvalue()
+        if format in _BITMAPS:
+            dpi = _resolution(figure, dpi)
+            _bitmap(figure, dpi).save(buffer, format, dpi=(dpi, dpi), **_BITMAPS[format])
+        else:
+            figure.savefig(buffer, format=format, metadata=_NO_DATE_OR_VERSION[format])
+        note_missing(glyphs := glyphs_used(texts_in(figure)))
+    data = buffer.getvalue()
+    if format == "svg":
+        return data.replace(b"</style>", f"{font_rules(glyphs)}</style>".encode(), 1)
+    return re.sub(rb"%%CreationDate: .*\n", b"", data, count=1) if format == "eps" else data
+
+
+def _bitmap(figure: Figure, dpi: float) -> Image.Image:
+    """The figure without an alpha channel, which journals refuse."""
+    own, figure.dpi = figure.dpi, dpi
+    try:
+        width, height = (max(1, int(side + 1e-8)) for side in figure.bbox.size)
+        renderer: Any = RendererAgg(width, height, dpi)  # type: ignore[no-untyped-call]
+        figure.draw(renderer)
+    finally:
+        figure.dpi = own
+    return Image.frombytes("RGB", (width, height), renderer.buffer_rgba(), "raw", "RGBX")
 
 
 def _resolution(figure: Figure, dpi: float) -> float:

@@ -1,44 +1,55 @@
 """Finding the glyphs that a figure uses, and embedding them in an SVG file."""
 
+from __future__ import annotations
+
 import base64
 import io
 import re
 import warnings
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import AbstractContextManager, nullcontext
+from typing import TYPE_CHECKING
 
-from fontTools import subset, ttLib  # type: ignore[import-untyped]
-from matplotlib.artist import Artist
-from matplotlib.axis import Axis
-from matplotlib.text import Text
-
+from nexusnet.errors import listing
 from nexusnet.figures.fonts import Face, face_holding, font_file
+from nexusnet.messages import note
+
+if TYPE_CHECKING:
+    from matplotlib.artist import Artist
 
 # Tone letters, combining marks and scripts whose letters join need a font's layout tables.
 _NEEDS_SHAPING = re.compile(r"[\u02e5-\u036f\u0483-\u1dff\u20d0-\u20ff\u3099\u309a]")
 
 
-def glyphs_used(artist: Artist) -> tuple[dict[Face, set[str]], set[str]]:
-    """The characters that each face supplies, and the characters that no installed font has."""
-    glyphs: dict[Face, set[str]] = defaultdict(set)
-    missing: set[str] = set()
-    for text in _texts_in(artist):
-        bold, italic = text.get_fontweight() == "bold", text.get_fontstyle() == "italic"
-        preferred = Face(text.get_fontfamily()[0], bold, italic)
-        for character in set(text.get_text()) - {"\n"}:
-            face = face_holding(character, preferred)
-            (glyphs[face] if face else missing).add(character)
-    return glyphs, missing
+def glyphs_used(texts: Iterable[tuple[str, Face]]) -> dict[Face | None, set[str]]:
+    """The characters that each face supplies. Under None are those that no installed font has."""
+    wanted: dict[Face, set[str]] = defaultdict(set)
+    for text, preferred in texts:
+        wanted[preferred].update(text)
+    glyphs: dict[Face | None, set[str]] = defaultdict(set)
+    for preferred, characters in wanted.items():
+        for character in characters - {"\n"}:
+            glyphs[face_holding(character, preferred)].add(character)
+    return glyphs
 
 
-def _texts_in(artist: Artist) -> Iterator[Text]:
+def texts_in(artist: Artist) -> Iterator[tuple[str, Face]]:
     """Matplotlib's `findobj` would also build the ticks of hidden axes, which takes time."""
+    from matplotlib.axis import Axis
+    from matplotlib.text import Text
+
     for child in artist.get_children():
         if isinstance(child, Text):
-            yield child
+            bold, italic = child.get_fontweight() == "bold", child.get_fontstyle() == "italic"
+            yield child.get_text(), Face(child.get_fontfamily()[0], bold, italic)
         elif not isinstance(child, Axis) or child.axes.axison:
-            yield from _texts_in(child)
+            yield from texts_in(child)
+
+
+def note_missing(glyphs: dict[Face | None, set[str]]) -> None:
+    if missing := glyphs.get(None):
+        note(f"no installed font has {listing(sorted(missing))}; install a TrueType font that does")
 
 
 def missing_glyphs_ignored(artist: Artist) -> AbstractContextManager[object]:
@@ -46,20 +57,22 @@ def missing_glyphs_ignored(artist: Artist) -> AbstractContextManager[object]:
 
     All threads share the warning filters, so they are left alone unless a glyph is missing.
     """
-    _, missing = glyphs_used(artist)
-    if missing:
+    if None in glyphs_used(texts_in(artist)):
         return warnings.catch_warnings(action="ignore", category=UserWarning)
     return nullcontext()
 
 
-def embed_fonts(svg: bytes, glyphs: dict[Face, set[str]]) -> bytes:
-    """The labels were placed by the widths of these fonts, so a browser must not choose others."""
-    rules = "".join(_font_rule(face, "".join(sorted(glyphs[face]))) for face in sorted(glyphs))
-    return svg.replace(b"</style>", f"svg text{{white-space:pre}}{rules}</style>".encode(), 1)
+def font_rules(glyphs: dict[Face | None, set[str]]) -> str:
+    """CSS that embeds the glyphs. Labels were placed by their widths, so no others will do."""
+    faces = sorted(filter(None, glyphs))
+    rules = "".join(_font_rule(face, "".join(sorted(glyphs[face]))) for face in faces)
+    return "svg text{white-space:pre}" + rules
 
 
 def _font_rule(face: Face, characters: str) -> str:
     """A CSS rule that holds the font, cut down to `characters`."""
+    from fontTools import subset, ttLib  # type: ignore[import-untyped]
+
     path = font_file(face)
     # A .ttc file holds several faces. Matplotlib 3.10 has no index, and always uses the first.
     number = getattr(path, "face_index", 0)

@@ -1,0 +1,65 @@
+"""Colours that tell groups apart, and the gradient that shows a number."""
+
+from collections.abc import Collection
+from functools import cache
+from typing import NamedTuple
+
+import numpy as np
+from matplotlib import colormaps
+from matplotlib.colors import to_hex, to_rgb
+
+from nexusnet.model.arrays import Floats
+
+# Okabe and Ito's colours without yellow, which is hard to see on white, then two of Paul Tol's.
+PALETTE = ("#0072b2", "#d55e00", "#009e73", "#cc79a7", "#e69f00", "#56b4e9", "#332288", "#882255")
+GRADIENT_STEPS = 100
+_GREYS = ("#000000", "#4d4d4d", "#999999", "#ffffff")  # of names, edges, leaders and the page
+_LIGHTEST_TEXT = 0.2  # this relative luminance has a contrast with white of about 4 to 1
+_DARKEST_LINE, _LIGHTEST_LINE = 0.05, 0.5
+_LUMINANCE = (0.2126, 0.7152, 0.0722)
+
+
+class Gradient(NamedTuple):
+    """The range of a numeric trait, which runs from dark blue to orange."""
+
+    title: str
+    low: float
+    high: float
+
+    def step(self, value: float) -> int:
+        return round((GRADIENT_STEPS - 1) * (value - self.low) / (self.high - self.low or 1))
+
+
+def gradient_colour(step: int) -> str:
+    """Matplotlib's plasma, without the yellow end that is hard to see on white."""
+    return to_hex(colormaps["plasma"](0.83 * step / (GRADIENT_STEPS - 1)))
+
+
+def distinct_colours(count: int, taken: Collection[str] = ()) -> list[str]:
+    """The palette, and after it each time the colour that looks least like all before it."""
+    colours = [colour for colour in PALETTE if colour not in taken][:count]
+    cube = np.indices((12, 12, 12)).reshape(3, -1).T / 12.5
+    luminance = cube**2.2 @ _LUMINANCE
+    cube = cube[(luminance > _DARKEST_LINE) & (luminance < _LIGHTEST_LINE)]
+    looks, used = _oklab(cube), _oklab(np.array([*map(to_rgb, [*_GREYS, *taken, *colours])]))
+    nearest = np.linalg.norm(looks[:, None] - used, axis=2).min(axis=1)
+    while len(colours) < count:
+        best = nearest.round(9).argmax()
+        colours.append(to_hex(cube[best]))
+        nearest = np.minimum(nearest, np.linalg.norm(looks - looks[best], axis=1))
+    return colours
+
+
+@cache
+def darkened(colour: str) -> str:
+    """`colour`, darkened if it is too pale for text on white."""
+    rgb = np.array(to_rgb(colour))
+    luminance = max(rgb**2.2 @ _LUMINANCE, _LIGHTEST_TEXT)
+    return to_hex(tuple(rgb * (_LIGHTEST_TEXT / luminance) ** (1 / 2.2)))
+
+
+def _oklab(rgb: Floats) -> Floats:
+    """Ottosson's coordinates, in which distance is how different two colours look."""
+    cones = [[0.4122, 0.5363, 0.0514], [0.2119, 0.6807, 0.1074], [0.0883, 0.2817, 0.6300]]
+    axes = [[0.2105, 0.7936, -0.0041], [1.9780, -2.4286, 0.4506], [0.0259, 0.7828, -0.8087]]
+    return np.asarray(np.cbrt(rgb**2.2 @ np.transpose(cones)) @ np.transpose(axes))
