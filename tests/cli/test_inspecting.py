@@ -77,7 +77,7 @@ def test_the_name_of_the_output_chooses_the_format(tmp_path):
     command("convert", REFERENCE / "bootstrap_nj.nex", "-o", tmp_path / "tree.NWK")
     assert (tmp_path / "tree.NWK").read_bytes().startswith(b"(")
     result = command("convert", REFERENCE / "nnet_05.nex", "--to", "newick", status=2)
-    assert "no TREES block" in result.stderr
+    assert "they are no tree" in result.stderr
 
 
 def test_output_encoding_recodes_or_names_what_it_cannot_hold():

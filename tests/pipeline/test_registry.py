@@ -57,9 +57,8 @@ def test_options_translate_both_ways(source, transform, options):
 
 
 def test_an_option_that_we_lack_makes_the_method_unknown():
-    assert (
-        Step.from_transform(Transform("EqualAngle", (("RunConvexHull", "false"),)), Splits) is None
-    )
+    refined = Transform("SuperNetwork", (("ApplyRefineHeuristic", "true"),))
+    assert Step.from_transform(refined, Trees) is None
     assert Step.from_transform(Transform("EqualAngle", (("DaylightIterations", "3"),)), Splits)
 
 
