@@ -35,8 +35,11 @@ def _nearest(matrix: Floats, live: Ints, a: int) -> float:
 @kernel
 def _closest(matrix: Floats, live: Ints, bounds: Floats) -> tuple[int, int]:
     """The first pair with the least distance. Tightens the `bounds` that it tests."""
-    a = int(bounds[: len(live) - 1].argmin())
-    hoped, least = bounds[a], _nearest(matrix, live, a)
+    a, hoped = 0, bounds[0]
+    for slot in counted(1, len(live) - 1):  # with argmin, numba would import scipy
+        if bounds[slot] < hoped:
+            a, hoped = slot, bounds[slot]
+    least = _nearest(matrix, live, a)
     bounds[a] = least
     for slot in range(len(live) - 1 if least > hoped else 0):
         if bounds[slot] < least or (bounds[slot] == least and slot < a):
