@@ -84,7 +84,8 @@ def ward_classes(distances: Distances, count: int) -> Ints:
     matrix = distances.non_negative().matrix
     pairs = matrix[~np.tri(len(matrix), dtype=np.bool_)]
     joins = linkage(pairs, "ward") if len(pairs) else np.empty((0, 4))
-    if not 2 <= count <= (different := np.count_nonzero(joins[:, 2]) + 1):
+    different = np.count_nonzero(joins[:, 2]) + 1
+    if not 2 <= count <= different:
         raise InputError(
             f"cannot make {count} classes; ask for at least 2, and at most {different}, "
             "the number of taxa that differ"

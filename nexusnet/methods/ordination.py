@@ -90,18 +90,24 @@ class Ordination:
         """The positions and names of the `top` characters by their part in the spread on `axes`.
 
         CA's columns are on the scale of the taxa. PCA's loadings are stretched to their reach.
+        Characters at one position count once, or those of one odd taxon could fill the list.
         """
         if top < 1:
             raise InputError(f"a biplot cannot show {top} characters; ask for 1 or more")
         loadings, masses = self._loadings(axes), self._variables.masses
         weights = self.eigenvalues[axes] if masses is None else masses[:, None]
         parts = (weights * loadings**2).sum(axis=1)
-        best = np.argsort(-(parts / parts.max()).round(9), kind="stable")[:top]
+        ranking = np.argsort(-(parts / parts.max()).round(9), kind="stable")
+        positions = (loadings[ranking] / np.abs(loadings).max()).round(9)
+        _, firsts, counts = np.unique(positions, axis=0, return_index=True, return_counts=True)
+        shown = np.argsort(firsts)[:top]
+        best, others = ranking[firsts[shown]], counts[shown] - 1
         tips = loadings[best]
         if masses is None:
             reach = np.linalg.norm(self.scores[:, axes], axis=1).max()
             tips *= 0.8 * reach / np.linalg.norm(tips, axis=1).max()
-        return tips, list(map(self._variables.name, best))
+        names = zip(map(self._variables.name, best), others, strict=True)
+        return tips, [f"{name} and {more:,} more" if more else name for name, more in names]
 
     @property
     def places_characters(self) -> bool:

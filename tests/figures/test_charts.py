@@ -89,6 +89,13 @@ def test_a_biplot_names_the_strongest_characters_even_without_the_taxa():
     assert_legible(figure)
 
 
+@pytest.mark.parametrize("method", ["pca", "ca"])
+def test_characters_on_one_point_take_one_place_in_a_biplot(method):
+    copied = M.take_columns(np.repeat(np.arange(M.count), 3))
+    tips, names = nexusnet.ordinate(copied, method).biplot(np.arange(2), 2)
+    assert not np.allclose(*tips) and all(name.endswith(" more") for name in names)
+
+
 def test_an_ordination_may_be_coloured_by_its_metadata():
     scores = nexusnet.ordinate(M, "ca", metadata=Traits(M.taxa, {"side": tuple("WEEW")}))
     assert words(nexusnet.plot_ordination(scores, group_by="side", biplot=True))[-2:] == ["E", "W"]

@@ -88,6 +88,17 @@ def test_each_place_has_the_colour_of_its_class_and_a_legible_name(border):
     assert_legible(figure)
 
 
+def test_a_taxon_without_a_group_is_explained(border):
+    figure = plot_map(LINE, places=PLACES, border=border, groups=dict.fromkeys(NAMES[:3], "a"))
+    assert figure.axes[0].get_xlabel() == "Black marks have no group or value."
+
+
+@pytest.mark.parametrize("count", [0, 1, 5])
+def test_an_impossible_number_of_classes_is_explained(count):
+    with pytest.raises(InputError, match="at least 2, and at most 4"):
+        plot_map(LINE, places=PLACES, classes=count)
+
+
 def test_areas_fill_the_border_but_not_its_holes(border):
     sides = nexusnet.groups(LINE, "西,$w$")
     figure = plot_map(sides, places=PLACES, border=border, areas=True, labels=False)

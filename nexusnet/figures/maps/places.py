@@ -168,17 +168,21 @@ def _gathered(samples: _Samples, grouping: Grouping, view: View) -> tuple[Spots,
     shares = np.column_stack([shares, ~shares.any(axis=1)])
     counts = np.zeros((len(first), shares.shape[1]))
     np.add.at(counts, spot_of, shares * (samples.counts / shares.sum(axis=1))[:, None])
-    # A shape would suggest a class where there is only a colour.
-    groups = [group if group.name else group._replace(marker="o") for group in grouping.groups]
+    groups = grouping.groups
+    if counts.sum(axis=1).round(9).max() > 1:  # pies are round, so shapes cannot tell the groups
+        groups = tuple(group._replace(marker="o") for group in groups)
     return Spots(points[first], counts, (*groups, NO_GROUP)), spot_of
 
 
 def _add_keys(ax: Axes, spots: Spots, areas: bool, network: bool) -> None:
     """Explain the sizes, and the colours unless the network has the key to those."""
-    most = round(spots.totals.max())
+    most, remarks = round(spots.totals.max()), []
     if most > 1 and not areas:
         sizes = f"{spots.totals.min():.0f} to {most:,}"
-        ax.set_xlabel(f"The area of a mark shows its samples, from {sizes}.", loc="left", size=8)
+        remarks.append(f"The area of a mark shows its samples, from {sizes}.")
+    if spots.counts[:, -1].any():
+        remarks.append(f"{'Blank areas' if areas else 'Black marks'} have no group or value.")
+    ax.set_xlabel("\n".join(remarks), loc="left", size=8)
     shown = [group for group, held in zip(spots.groups, spots.counts.T, strict=True) if held.any()]
     if not network:
         add_key_below(ax, [group._replace(marker="s") if areas else group for group in shown])
