@@ -214,7 +214,10 @@ def _is_like_a_collation(rows: list[list[str]]) -> bool:
     if owned := _own_words(cells):
         fills_a_row = max(owned) >= max(len(cells[0]) - 1, 3)
         return fills_a_row or not _own_words(zip(*cells, strict=True))
-    return all(name in others and number(name) is None for name, *others in rows)
+    names, *columns = zip(*rows, strict=True)
+    return names not in columns and all(
+        row[0] in row[1:] and number(row[0]) is None for row in rows
+    )
 
 
 def _own_words(series: Iterable[Sequence[str]]) -> list[int]:

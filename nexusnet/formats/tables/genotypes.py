@@ -137,7 +137,7 @@ def _written_out(columns: list[Column], marks: set[str], declared: bool) -> _Fou
                 f"found '{word[:40]}' among the genotypes of '{column.label}'; correct it, or "
                 "list every mark of a missing call with --missing-marks"
             )
-    return loci, loci
+    return (loci, loci) if loci else None
 
 
 def _in_two_columns(columns: list[Column], marks: set[str], *, loosely: bool) -> _Found | None:

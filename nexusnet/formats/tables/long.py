@@ -137,7 +137,9 @@ def _ask_if_long(rows: list[Row]) -> None:
         return
     uses = Counter((place, row.cells[place]) for row in body for place in (1, 2))
     are_words = all(number(word) is None for _, word in uses)
-    if min(uses.values()) > 1 and (are_words or _is_full_grid(body, 1, 2)):
+    if min(uses.values()) > 1 and (
+        are_words or (len(header.cells) == 4 and _is_full_grid(body, 1, 2))
+    ):
         taxon, character = _taxon_first(header.cells, 1, 2)
         raise InputError(
             f"each row may be a taxon, or one value for {listing(header.cells[1:3])}; "

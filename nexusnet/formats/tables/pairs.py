@@ -122,13 +122,14 @@ def _read_genome_pairs(table: Table) -> Distances | None:
     rows = body if table.options.header_line or number(header.cells[2]) is None else table.rows
     cells = [row.cells[2] for row in rows]
     pairs = [(row.cells[0], row.cells[1]) for row in rows]
+    queries, references = ({pair[side] for pair in pairs} for side in (0, 1))
+    if rows is body and not queries & references:
+        return None
     if all(_MASH.fullmatch("\t".join(row.cells)) for row in rows):
         table.note_margins()
         table.note("read Mash's distances, and left out its p-values and counts of hashes")
         return _distances(table, rows, pairs, cells, "distance")
-    if not {a for a, _ in pairs} & {b for _, b in pairs} or len({a for a, _ in pairs}) == len(rows):
-        return None
-    if not all(_is_from_fastani(*row.cells) for row in rows):
+    if len(queries) == len(rows) or not all(_is_from_fastani(*row.cells) for row in rows):
         return None
     table.note_margins()
     table.note("read fastANI's identities as the mean of both directions, without its counts")

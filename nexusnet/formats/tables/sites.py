@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 
-from nexusnet.errors import listing
+from nexusnet.errors import InputError, listing
 from nexusnet.formats.cells import Row, folded
 from nexusnet.formats.tables.characters import read_characters
 from nexusnet.formats.tables.layout import REMARK, Table, find_columns, rectangular
@@ -47,6 +47,8 @@ def read_sites(table: Table) -> Document | None:
         for p, (name, *cells) in columns
         if p not in unused
     ]
+    if len(rows) < 2 or not body:
+        raise InputError("this table of sites has no calls; give it a column for each sample")
     are_bases = all(
         re.fullmatch(r"[A-Za-z?-]?", cell) for row in rows[1:] for cell in set(row.cells[1:])
     )
