@@ -19,6 +19,7 @@ with atheris.instrument_imports(include=["nexusnet"]):
     from nexusnet.formats.writing import export
     from nexusnet.messages import collected_notes
     from nexusnet.pipeline.sources import read_bytes
+    from nexusnet.runtime import jit
 
     # Readers are imported on first use, which would be too late to guide the fuzzer.
     READERS = [function(row.reader) for row in FORMATS if row.reader]
@@ -85,6 +86,7 @@ def main() -> None:
             seed = zipfile.ZipFile(path).read("xl/worksheets/sheet1.xml")
         (corpus / path.name).write_bytes(b"\0\0" + seed)
     warnings.simplefilter("error", RuntimeWarning)
+    jit.LARGE_JOB = sys.maxsize  # numba cannot compile instrumented code
     atheris.Setup(sys.argv, try_one)
     atheris.Fuzz()
 

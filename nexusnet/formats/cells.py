@@ -43,6 +43,11 @@ class Row(NamedTuple):
         return len(self.cells) - self.cells.count("")
 
 
+def missing_marks(listed: Sequence[str]) -> set[str]:
+    """A blank, and the marks that the user listed or else the usual ones."""
+    return {"", *(listed or MISSING_MARKS)}
+
+
 def tidy(cell: str) -> str:
     """A cell without stray spaces, line breaks or detached accents."""
     if not cell.isprintable():

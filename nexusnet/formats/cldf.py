@@ -152,7 +152,7 @@ def _read_values(
     """As values.csv is read alone, but with names in place of IDs."""
     if "ValueTable" not in dataset.schema:
         raise InputError("this dataset has no forms or values; give a Wordlist or StructureDataset")
-    options.check_use({*options._fields} - {"partial_cognates"}, "a StructureDataset")
+    options.refuse(["partial_cognates"], "a StructureDataset")
     terms = ("languageReference", "parameterReference", "value", "codeReference")
     rows = [Row(1, list(CLDF_VALUES))]
     for line, (language, feature, value, code) in enumerate(dataset.rows("ValueTable", *terms), 2):

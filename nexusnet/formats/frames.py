@@ -34,7 +34,7 @@ def from_frame(frame: DataFrame, **options: Any) -> Characters | Distances | Spl
 
 def read_frame(frame: DataFrame, options: ReadOptions) -> Document:
     with located(FRAME):
-        options.check_use({*options._fields} - {"sheet"}, "a DataFrame")
+        options.refuse(["sheet"], "a DataFrame")
         declared = frame.attrs.get("headings", {})
         if not declared.keys() >= set(frame.columns):
             declared = {}  # pandas hands `attrs` on to whatever is computed from a frame

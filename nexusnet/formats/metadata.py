@@ -18,7 +18,8 @@ from nexusnet.formats.reading import read_file
 from nexusnet.formats.registry import TABLE, format_of
 from nexusnet.formats.tables.dataframe import FRAME, frame_rows
 from nexusnet.formats.tables.delimited import read_rows
-from nexusnet.formats.tables.layout import TAXON_HEADING, Table, is_heading, rectangular
+from nexusnet.formats.tables.headings import TAXON_HEADING, is_heading
+from nexusnet.formats.tables.layout import Table, rectangular
 from nexusnet.formats.traits import trait_values
 from nexusnet.messages import note
 from nexusnet.model import Taxa, Traits

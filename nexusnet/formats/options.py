@@ -82,8 +82,12 @@ class ReadOptions(NamedTuple):
 
     def check_use(self, applicable: Collection[str], what: str) -> None:
         """Refuse an option that would have no effect on `what`."""
+        self.refuse({*self._fields} - {*applicable}, what)
+
+    def refuse(self, useless: Collection[str], what: str) -> None:
+        """As `check_use`, where it is shorter to list the options that do not apply."""
         for name in self.given:
-            if name not in applicable and not self.shared:
+            if name in useless and not self.shared:
                 flag = name.replace("_", "-")
                 raise InputError(f"--{flag} does not apply to {what}; leave it out")
 

@@ -8,7 +8,7 @@ from nexusnet.errors import InputError
 from nexusnet.formats.inputs import InputFile
 from nexusnet.formats.registry import TABLE, format_of
 from nexusnet.formats.tables.delimited import split_table
-from nexusnet.formats.tables.layout import LATITUDE, LONGITUDE, is_heading
+from nexusnet.formats.tables.headings import LATITUDE, LONGITUDE, is_heading
 from nexusnet.formats.tables.workbook import is_workbook, workbook_rows
 from nexusnet.messages import collected_notes
 

@@ -18,16 +18,16 @@ from nexusnet.formats.names import distinct_taxa
 from nexusnet.formats.options import ReadOptions
 from nexusnet.formats.reading import read_file
 from nexusnet.formats.registry import NEXUS, format_of
-from nexusnet.formats.tables.layout import (
+from nexusnet.formats.tables.headings import (
     GROUPING,
     LATITUDE,
     LONGITUDE,
     REMARK,
     SERIAL,
     TAXON_HEADING,
-    Table,
     is_heading,
 )
+from nexusnet.formats.tables.layout import Table
 from nexusnet.messages import note
 from nexusnet.model import Characters, Taxa, Traits
 from nexusnet.model.arrays import Floats

@@ -433,3 +433,17 @@ def test_the_names_may_come_last():
 def test_an_empty_row_of_units_is_left_out():
     assert read(",x,y,d\n-,,,-\n1,A,B,0.1\n2,A,C,0.2\n3,B,C,0.3\n")["B", "C"] == 0.3
     assert "a row for each taxon" in refusal("ID,Language_ID,Parameter_ID,Value\n")
+
+
+def test_a_cross_beside_a_tick_is_absence():
+    assert read("site,a,b\nA,✓,x\nB,x,\nC,✓,✓\n").states.tolist() == [[1, 0], [0, -1], [1, 1]]
+
+
+def test_a_turned_table_can_skip_a_column_or_a_character():
+    text = "feature,category,kind,A,B\ntone,sound,x,1,0\ncase,form,y,0,1\nplural,form,y,1,1\n"
+    characters = read(text, skip_columns=["kind", "plural"])
+    assert (characters.taxa, characters.labels) == (("A", "B"), ("tone", "case"))
+
+
+def test_pairs_of_bases_may_follow_other_columns():
+    assert differences(read("id,sex,a,b,c\nA,M,AG,CC,TG\nB,F,GA,CC,GT\n")) == [0, 0]

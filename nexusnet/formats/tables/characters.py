@@ -1,25 +1,25 @@
-"""A table of taxa by characters: where its headings are, and which way round it is."""
+"""A table of taxa by characters: what its columns hold."""
 
 from __future__ import annotations
 
 import re
-from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
-from itertools import takewhile
 from typing import cast
 
 import numpy as np
 
-from nexusnet.errors import InputError, listing
-from nexusnet.formats.cells import MISSING_MARKS, Row, folded, narrow, number, plain_sign
+from nexusnet.errors import InputError
+from nexusnet.formats.cells import MISSING_MARKS, narrow, number, plain_sign
 from nexusnet.formats.options import Content, ReadOptions
 from nexusnet.formats.sequences import Sequences, are_nucleotides
 from nexusnet.formats.tables import layout
 from nexusnet.formats.tables.coding import code_characters, given_labels
 from nexusnet.formats.tables.genotypes import genotype_columns
-from nexusnet.formats.tables.layout import CHARACTER_HEADING, Table, is_heading
+from nexusnet.formats.tables.headings import is_heading
+from nexusnet.formats.tables.layout import Table
 from nexusnet.formats.tables.long import widened
+from nexusnet.formats.tables.orientation import WHOLE_SEQUENCE, orientation, turned, with_headings
 from nexusnet.formats.tables.taxon_columns import take_taxa
 from nexusnet.formats.tables.verbatim import transcriptions
 from nexusnet.formats.tables.vocabulary import Vocabulary
@@ -29,16 +29,7 @@ from nexusnet.model.columns import DECLARATION, TOTALS_HEADING, Column, Kind
 from nexusnet.model.taxa import check_taxon_count
 from nexusnet.nexus import Document
 
-_WHOLE_SEQUENCE = re.compile(r"[01?-]{4,}|[ACGTURYKMSWBDHVN?-]{8,}", re.IGNORECASE)
-_NUMBERED_CHARACTER = re.compile(r"(char|character|feat|feature|q|question|item|trait) ?\d+")
-_NUMBERED_EITHER = re.compile(r"(c|ch|f|u|unit|locus|marker|snp|rs|項目) ?\d+|[\w. ]*\d:\d.*")
-_FOR_NAMED_STATES = {*ReadOptions._fields} - {
-    "absent",
-    "decimal",
-    "numeric",
-    "ordinal",
-    "asymmetric",
-}
+_NOT_FOR_NAMED_STATES = ("absent", "decimal", "numeric", "ordinal", "asymmetric")
 _TYPED_FOR = {**dict.fromkeys("OoＯｏ", "○"), **dict.fromkeys("XxＸｘ", "×")}
 # A letter of the IPA, or X-SAMPA's schwa or backslash.
 _PHONETIC = re.compile(r"[\u0250-\u02afŋː]|^[^.]*[A-Za-z][\\@][^.]*$")
@@ -54,11 +45,14 @@ def read_characters(table: Table) -> Document:
             line=table.rows[0].line,
         )
     table.note_margins()
-    rows = widened(table) or _with_headings(layout.rectangular(table.rows), table)
+    rows = widened(table) or with_headings(layout.rectangular(table.rows), table)
     grid, naming = [row.cells for row in rows], options.name_columns
     lines: Sequence[int | None] = [row.line for row in rows[1:]]
-    if (options.taxa_in or _orientation(grid, table)) == "columns":
-        grid, naming = _turned(grid, table), ()
+    if (options.taxa_in or orientation(grid, table)) == "columns":
+        # What is left of --skip-columns names characters, which were rows.
+        rest_skipped = tuple(name for name in options.skip_columns if name not in grid[0])
+        grid, naming = turned(grid, table), ()
+        table = table._replace(options=options._replace(skip_columns=rest_skipped))
         lines = [None] * (len(grid) - 1)
     check_taxon_count(len(lines))
     columns = [_column(heading, cells) for heading, *cells in zip(*grid, strict=True)]
@@ -70,11 +64,11 @@ def read_characters(table: Table) -> Document:
     if not columns:
         raise InputError("no column of characters is left beside the names of the taxa; add one")
     if genotypes := genotype_columns(taxa, columns, table):
-        options.check_use(_FOR_NAMED_STATES, "genotypes")
+        options.refuse(_NOT_FOR_NAMED_STATES, "genotypes")
         return with_traits(genotypes[0], table.source, {**facts, **genotypes[1]})
     datatype = options.datatype or _phonetic(grid[0][0], columns, table)
     if datatype in ("transcriptions", "segments"):
-        options.check_use(_FOR_NAMED_STATES, "transcriptions")
+        options.refuse(_NOT_FOR_NAMED_STATES, "transcriptions")
         characters = transcriptions(taxa, columns, datatype, table.source, options)
         return with_traits(characters, table.source, facts)
     if not rest and (totals is not None or _counts_words(grid[0][0], columns)):
@@ -104,17 +98,7 @@ def _coded(
     if options.datatype == "cognates":
         options = options._replace(datatype=None)
         concepts = tuple(column.label.rpartition(":")[0] for column in columns)
-    words = {word for column in columns for word in column.words}
-    usual = {word: plain_sign(word) for word in words}
-    if words - MISSING_MARKS <= {*"YNyn"} and not options.declares_columns:  # case is no state here
-        usual |= {"y": "Y", "n": "N"}
-    signs = {*usual.values()} - MISSING_MARKS
-    if signs & {"○", "×"} and signs <= {*"○×△◎●", *_TYPED_FOR} and not options.declares_columns:
-        usual |= _TYPED_FOR
-    for column in columns:
-        if any(usual[word] != word for word in column.words):
-            column.cells = list(map(usual.__getitem__, column.cells))
-            column.words = list(dict.fromkeys(column.cells))
+    _unify_signs(columns, as_written=bool(options.datatype or options.nominal))
     if not _holds_sequences(columns, options):
         vocabulary = Vocabulary(columns, taxa, lines, table.separator, options)
         characters = code_characters(columns, vocabulary, table.source)
@@ -125,134 +109,18 @@ def _coded(
     return Sequences(list(taxa), texts, lines).characters(table.source, options, labels)
 
 
-def _with_headings(rows: list[Row], table: Table) -> list[Row]:
-    line = table.options.header_line
-    if line == 0 or (line is None and _lacks_headings(rows)):
-        table.note(f"line {rows[0].line} is read as data, not headings; --header-line decides")
-        rows = [Row(0, [""] * len(rows[0].cells)), *rows]
-    if not table.options.datatype:
-        for row in (row for row in rows[1:] if row.cells == rows[0].cells):
-            raise InputError("this row repeats the headings; delete it", line=row.line)
-    if len(rows) < 2 or len(rows[0].cells) < 2:
-        raise InputError(
-            f"found only {listing(rows[0].cells)}; a table needs a row of headings, then a row "
-            "for each taxon with its name and its characters",
-            line=rows[0].line,
-        )
-    return rows
-
-
-def _lacks_headings(rows: list[Row]) -> bool:
-    """Whether the first row is data: each of its cells is a number, or recurs in its column."""
-    corner, *first = rows[0].cells
-    if layout.is_known_corner(corner) or len(rows) < 2:
-        return False
-    if len(first) == 1 and _WHOLE_SEQUENCE.fullmatch(first[0]):
-        return True
-    recurring, words = [], []
-    for place, cell in enumerate(first, 1):
-        below = {row.cells[place] for row in rows[1:]} - MISSING_MARKS
-        if cell in below or (cell and cell in MISSING_MARKS):
-            recurring.append(cell)
-        elif cell and number(cell) is None:
-            if below and None not in map(number, below):
-                return False  # a word heads a column of numbers
-            words.append(cell)
-    given = list(filter(None, first))
-    if len(words) == len(given) or (
-        len(first) > 9 and first == [*map(str, range(1, len(first) + 1))]
-    ):
-        return False
-    could_head = all(map(str.isdigit, given)) and len({*given}) == len(given) > len(recurring)
-    if words or could_head:
-        raise InputError(
-            f"{listing(given)} may be headings or the states of '{corner}'; "
-            f"choose --header-line {rows[0].line} or --header-line 0",
-            line=rows[0].line,
-        )
-    return True
-
-
-def _naming_columns(grid: list[list[str]]) -> int:
-    """How many of the first columns name a character, as 'No., Item' or 'Verse, Lemma' do."""
-    corner, *headings = map(folded, grid[0][:4])
-    is_numbered = all(row[0].isdigit() for row in grid[1:])
-    has_labels = bool(corner) and len({row[1] for row in grid}) == len(grid)
-    serial = layout.SERIAL.fullmatch(corner) and (is_numbered or has_labels)
-    if not (serial or CHARACTER_HEADING.fullmatch(corner)):
-        return 0
-    more = len([*takewhile(CHARACTER_HEADING.fullmatch, headings)])
-    if all(row[more].isdigit() for row in grid[1:]):  # counts of the word 'word'
-        more = 0
-    return 1 + more if more or not serial else 0
-
-
-def _orientation(grid: list[list[str]], table: Table) -> str:
-    """Taxa are rows unless the first column says otherwise. The cells can only raise a question."""
-    if any(is_heading(layout.TAXON_HEADING, heading) for heading in grid[0][:2]):
-        return "rows"
-    is_named_last = is_heading(layout.TAXON_HEADING, grid[0][-1]) and not _naming_columns(grid)
-    if table.options.name_columns or is_named_last:
-        return "rows"
-    names = [row[0] for row in grid[1:]]
-    if _naming_columns(grid) or all(is_heading(_NUMBERED_CHARACTER, name) for name in names):
-        example = next((h for h in grid[0][::-1] if not _is_no_taxon(h)), "")
-        table.note(f"the taxa are the columns, such as '{example}'; see --taxa-in")
-        return "columns"
-    if _is_like_a_collation(grid[1:]) or all(is_heading(_NUMBERED_EITHER, n) for n in names):
-        raise InputError(
-            f"the rows {listing(names, 3)} look like characters rather than taxa; "
-            "choose --taxa-in columns or --taxa-in rows"
-        )
-    table.note(f"the taxa are the rows, such as '{names[-1]}'; see --taxa-in")
-    return "rows"
-
-
-def _is_like_a_collation(rows: list[list[str]]) -> bool:
-    """Whether the words keep to rows, as readings do, or each name is a word of its own row."""
-    cells = [row[1:] for row in rows]
-    if owned := _own_words(cells):
-        fills_a_row = max(owned) >= max(len(cells[0]) - 1, 3)
-        return fills_a_row or not _own_words(zip(*cells, strict=True))
-    names, *columns = zip(*rows, strict=True)
-    return names not in columns and all(
-        row[0] in row[1:] and number(row[0]) is None for row in rows
-    )
-
-
-def _own_words(series: Iterable[Sequence[str]]) -> list[int]:
-    """The count of each word that recurs within one series and occurs in no other."""
-    counts = [Counter(cells) for cells in series]
-    spread = Counter(word for each in counts for word in each)
-    owned = ((w, n) for each in counts for w, n in each.items() if n > 1 and spread[w] == 1)
-    return [n for word, n in owned if word not in MISSING_MARKS and number(word) is None]
-
-
-def _turned(grid: list[list[str]], table: Table) -> list[list[str]]:
-    """A table whose taxa are columns, with the taxa in rows and without remarks or totals."""
-    wanted, corner = table.options.name_columns, grid[0][0]
-    naming = [*range(_naming_columns(grid) or 1)]
-    if wanted:
-        naming = [] if wanted == ("0",) else layout.find_columns(grid[0], wanted)
-    elif not layout.is_known_corner(corner) and any(row[0] in row[1:] for row in grid[1:]):
-        # The first witness of a collation shares its words with the others, but so may a gloss.
-        if not any(plain_sign(row[0]) in MISSING_MARKS for row in grid[1:]):
-            raise InputError(
-                f"the column '{corner}' may be a taxon, or may name the characters; "
-                f"choose --name-columns 0 if it is a taxon, or --name-columns {corner!r}"
-            )
-        naming = []
-    elif not layout.is_known_corner(corner):
-        table.note(f"the column '{corner}' names the characters; for a taxon, --name-columns 0")
-    others = [place for place in range(len(grid[0])) if place not in naming]
-    if aside := [place for place in others if _is_no_taxon(grid[0][place])]:
-        table.note(f"left out {listing(grid[0][place] for place in aside)} as no taxon")
-    labels = [" ".join(row[place] for place in naming).strip() for row in grid[1:]]
-    return [["taxon", *labels], *([row[p] for row in grid] for p in others if p not in aside)]
-
-
-def _is_no_taxon(heading: str) -> bool:
-    return is_heading(layout.REMARK, heading) or is_heading(layout.TOTAL, heading)
+def _unify_signs(columns: list[Column], *, as_written: bool) -> None:
+    """Give look-alike signs one form. In a table of signs, so too for the letters y, n, o and x."""
+    usual = {word: plain_sign(word) for column in columns for word in column.words}
+    signs = set() if as_written else {*usual.values()} - MISSING_MARKS
+    if signs and signs <= {*"YNyn"}:
+        usual |= {"y": "Y", "n": "N"}
+    elif signs & {*"○×✓✔√"} and signs <= {*"○×✓✔√△◎●", *_TYPED_FOR}:
+        usual |= _TYPED_FOR
+    for column in columns:
+        if any(usual[word] != word for word in column.words):
+            column.cells = list(map(usual.__getitem__, column.cells))
+            column.words = list(dict.fromkeys(column.cells))
 
 
 def _column(heading: str, cells: Sequence[str]) -> Column:
@@ -300,7 +168,7 @@ def _counts_words(corner: str, columns: list[Column]) -> bool:
 def _holds_sequences(columns: list[Column], options: ReadOptions) -> bool:
     if options.datatype == "standard" or any(column.kind for column in columns):
         return False
-    if len(columns) == 1 and all(map(_WHOLE_SEQUENCE.fullmatch, columns[0].words)):
+    if len(columns) == 1 and all(map(WHOLE_SEQUENCE.fullmatch, columns[0].words)):
         return True
     words = {word for column in columns for word in column.words}
     long = [word for word in words if len(word) > 1]

@@ -17,7 +17,8 @@ from nexusnet.nexus import Document
 
 def read_genalex(table: Table) -> Document | None:
     """After the sample and its population, each locus has a column for each of its alleles."""
-    first, *rows = [*dropwhile(lambda row: row.filled < 3, table.above), *table.rows, *table.below]
+    above = dropwhile(lambda row: row.filled < 3, table.above)  # without any title
+    first, *rows = chain(above, table.rows, table.below)
     numbers = [int(cell) if cell.isdecimal() and len(cell) < 9 else 0 for cell in first.cells]
     loci, samples, populations = [*numbers, 0, 0, 0][:3]
     if rows and (rows[0].line == first.line + 1 or len(rows) == samples + 2):

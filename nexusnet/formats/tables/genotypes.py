@@ -7,7 +7,7 @@ from collections.abc import Callable
 from itertools import chain, pairwise
 
 from nexusnet.errors import InputError
-from nexusnet.formats.cells import MISSING_MARKS
+from nexusnet.formats.cells import missing_marks
 from nexusnet.formats.genotypes import Calls, halves
 from nexusnet.formats.tables.layout import Table
 from nexusnet.formats.traits import Facts
@@ -44,7 +44,7 @@ def genotype_columns(
     declared = options.datatype == "genotypes"
     if options.declares_columns and not declared:
         return None
-    marks = {"", *(options.missing_marks or MISSING_MARKS)}
+    marks = missing_marks(options.missing_marks)
     if declared and not options.nominal:
         columns = [_with_slashes(column) for column in columns]
     # Nominal columns are as we write them, so a lone allele is a haploid call.
@@ -82,8 +82,9 @@ def _with_slashes(column: Column) -> Column:
 def _undeclared(columns: list[Column], marks: set[str], distance_named: bool) -> _Found | None:
     """Cells of two bases are genotypes. Numbers that are laid out as genotypes raise a question."""
     words = {word for column in columns for word in column.words} - marks
-    if words & {"AA", "CC", "GG", "TT"} and all(re.fullmatch(_TWO_BASES, word) for word in words):
-        return _in_short(columns, marks)
+    bases = _holding(_TWO_BASES, columns, marks) if words & {"AA", "CC", "GG", "TT"} else []
+    if bases and bases == columns[-len(bases) :] and (bases[2:] or bases == columns):
+        return _in_short(bases, marks)
     has_dashed_homozygote = any(re.fullmatch(r"(\d\d+)[-:_]\1", word) for word in words)
     slashed = [*map(_with_slashes, columns)] if has_dashed_homozygote else []
     if not distance_named and _written_out(slashed, marks, declared=False):
@@ -127,7 +128,7 @@ def _written_out(columns: list[Column], marks: set[str], declared: bool) -> _Fou
     if not (is_certain or len(loci) == len(columns)):
         return None
     partly = _holding(_CALL_OR_ALLELE.pattern, _without(called, loci), marks)
-    loci = _without(columns, _without(columns, loci + partly))
+    loci = _without(columns, _without(columns, loci + partly))  # in the order of the table
     for column in _without(columns, loci):
         if any(map(_HOMOZYGOTE.fullmatch, column.words)):
             word = next(

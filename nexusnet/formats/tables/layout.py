@@ -10,33 +10,15 @@ from typing import NamedTuple
 from nexusnet.errors import InputError, listing, no_such
 from nexusnet.formats.cells import Row, folded, number, whole_number
 from nexusnet.formats.options import ReadOptions
+from nexusnet.formats.tables.headings import (
+    MEAN,
+    SERIAL,
+    TAXON_HEADING,
+    TOTAL,
+    is_heading,
+    is_known_corner,
+)
 from nexusnet.messages import note
-
-# These match headings that have been `folded`. docs/formats.md lists them.
-TAXON_HEADING = re.compile(
-    r"((taxon|taxa|otu|village|language|doculect|dialect|variety|site|locality|location|place"
-    r"|species|sample|strain|isolate|ind(ividual)?|informant|speaker|respondent|population"
-    r"|manuscript|witness|text|document|file)s?( ?name| id)?"
-    r"|names?|labels?|(村落?|集落|地点|方言|言語|作品|写本)名?|名前|名称|地名)"
-)
-CHARACTER_HEADING = re.compile(
-    r"(character|feature|trait|item|word|concept|meaning|gloss|question|variable|parameter"
-    r"|verse|lemma|passage|locus|loci|gene|marker|snp|orthogroup|variant|variation unit)s?"
-    r"( ?(name|id|no\.?|number))?|(調査)?項目(名|番号)?|特徴|形質|単語|語|意味|質問"
-)
-VALUE_HEADING = re.compile(r"value|state|answer|response|reading|allele|genotype|値|回答")
-SERIAL = re.compile(
-    r"|#|id|no\.?|nr\.?|number|index|row\.? ?(names|id)|unnamed: 0|\.\.\.1|(地点)?番号"
-)
-REMARK = re.compile(r"(note|comment|remark|source)s?|description|備考|メモ|出典|説明")
-LATITUDE = re.compile(r"(decimal ?)?lat(itude)?\.?( ?\(.*\)| dd)?|緯度|北緯")
-LONGITUDE = re.compile(r"(decimal ?)?(long?|longitude|lng)\.?( ?\(.*\)| dd)?|経度|東経")
-GROUPING = re.compile(
-    r"region|macroarea|(sub)?group|(language )?family|country( ?codes?)?|prefecture|glottocode"
-    r"|pop(ulation)?|species|genus|clade|continent|locality|地域|都道府県|語族|集団"
-)
-TOTAL = re.compile(r"(grand )?totals?:?|sum|[合総]?計")
-_MEAN = re.compile(r"(mean|average):?|平均値?")
 
 
 class Table(NamedTuple):
@@ -75,14 +57,6 @@ class Table(NamedTuple):
             self.note(f"left out as titles, totals or footnotes, by line: {listing(texts)}")
 
 
-def is_heading(pattern: re.Pattern[str], cell: str) -> bool:
-    return bool(pattern.fullmatch(folded(cell)))
-
-
-def is_known_corner(cell: str) -> bool:
-    return any(is_heading(known, cell) for known in (TAXON_HEADING, CHARACTER_HEADING, SERIAL))
-
-
 def _title_count(rows: list[Row]) -> int:
     """Titles are lone texts, or rows with at least two cells fewer than headings below them."""
     width, start = max(row.filled for row in rows), 0
@@ -106,13 +80,15 @@ def _is_footnote(row: Row) -> bool:
     if row.filled == 1:
         return number(first) is None
     remark = re.match(r"[*†※] ?\S+ |(notes?|sources?|注|出典) ?:", folded(first))
-    return bool(remark) or is_heading(TOTAL, first) or is_heading(_MEAN, first)
+    return bool(remark) or is_heading(TOTAL, first) or is_heading(MEAN, first)
 
 
 def numbers_the_rows(rows: list[Row], place: int) -> bool:
     """Whether a column holds serial numbers: by its heading, or because they count from 0 or 1."""
     heading, cells = rows[0].cells[place], [whole_number(row.cells[place]) for row in rows[1:]]
     if not all(map(str.isdecimal, cells)) or len({*cells}) < len(cells):
+        return False
+    if is_heading(TAXON_HEADING, heading):
         return False
     counting = ([*map(str, range(first, first + len(cells)))] for first in (0, 1, 2))
     return is_heading(SERIAL, heading) or cells in counting

@@ -8,13 +8,14 @@ from collections import Counter
 from nexusnet.errors import InputError, listing
 from nexusnet.formats.cells import MISSING_MARKS, Row, folded, number, whole_number
 from nexusnet.formats.tables import layout
-from nexusnet.formats.tables.layout import (
+from nexusnet.formats.tables.headings import (
     CHARACTER_HEADING,
+    REMARK,
     TAXON_HEADING,
     VALUE_HEADING,
-    Table,
     is_heading,
 )
+from nexusnet.formats.tables.layout import Table
 from nexusnet.model.columns import BETWEEN_ANSWERS
 
 MAX_CELLS = 50_000_000
@@ -101,7 +102,7 @@ def _three_columns(rows: list[Row]) -> list[int]:
     places = [*range(len(headings))]
     is_headed = any(is_heading(CHARACTER_HEADING, heading) for heading in headings[:4])
     if is_headed and len(places) > 3:
-        places = [p for p in places if not is_heading(layout.REMARK, headings[p])]
+        places = [p for p in places if not is_heading(REMARK, headings[p])]
         places = [p for p in places if not layout.numbers_the_rows(rows, p)]
     if len(places) != 3:
         return []

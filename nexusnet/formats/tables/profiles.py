@@ -10,6 +10,7 @@ from nexusnet.formats.cells import MISSING_MARKS, Row, folded, whole_number
 from nexusnet.formats.names import distinct_taxa
 from nexusnet.formats.options import ReadOptions
 from nexusnet.formats.tables import layout
+from nexusnet.formats.tables.headings import CHARACTER_HEADING, is_heading
 from nexusnet.formats.tables.layout import Table
 from nexusnet.formats.tables.verbatim import named_characters
 from nexusnet.formats.traits import with_traits
@@ -93,7 +94,7 @@ def read_profiles(table: Table) -> Document | None:
 def _has_types_or_failures(rows: list[Row]) -> bool:
     """'ST' may abbreviate anything, so it must come first, last or with the names of isolates."""
     headings = rows[0].cells
-    if layout.is_heading(layout.CHARACTER_HEADING, headings[0]):
+    if is_heading(CHARACTER_HEADING, headings[0]):
         return False
     of_isolates = any(_ISOLATE.fullmatch(folded(heading)) for heading in headings[:50])
     ends_in_types = any(re.fullmatch(r"\d\d+", row.cells[-1]) for row in rows)
@@ -116,9 +117,7 @@ def _allele(cell: str, options: ReadOptions) -> str | None:
 def _name_column(columns: list[Column]) -> int:
     """A column that is headed as names are, and gives each row its own; else the first."""
     distinct = [p for p, c in enumerate(columns) if len({*c.words} - {""}) == len(c.cells)]
-    named = (
-        p for heading in _NAMES for p in distinct if layout.is_heading(heading, columns[p].label)
-    )
+    named = (p for heading in _NAMES for p in distinct if is_heading(heading, columns[p].label))
     return next(named, 0)
 
 

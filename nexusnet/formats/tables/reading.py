@@ -55,7 +55,7 @@ _READERS = (
 def read(file: InputFile, options: ReadOptions) -> Document:
     if is_workbook(file):
         return read_table(workbook_rows(file, options.sheet), "", file.name, options)
-    options.check_use(set(options._fields) - {"sheet"}, "a text file")
+    options.refuse(["sheet"], "a text file")
     return read_text(file.text(options.encoding), file.name, options)
 
 

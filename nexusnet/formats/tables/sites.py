@@ -7,7 +7,8 @@ import re
 from nexusnet.errors import InputError, listing
 from nexusnet.formats.cells import Row, folded
 from nexusnet.formats.tables.characters import read_characters
-from nexusnet.formats.tables.layout import REMARK, Table, find_columns, rectangular
+from nexusnet.formats.tables.headings import REMARK
+from nexusnet.formats.tables.layout import Table, find_columns, rectangular
 from nexusnet.nexus import Document
 
 _CHROMOSOME = re.compile(r"#?(chr|chrom|chromosome|contig|scaffold)")

@@ -11,7 +11,7 @@ from nexusnet.errors import InputError, listing
 from nexusnet.formats.cells import MISSING_MARKS, folded, number, whole_number
 from nexusnet.formats.names import distinct_taxa
 from nexusnet.formats.options import Alphabet
-from nexusnet.formats.tables.layout import (
+from nexusnet.formats.tables.headings import (
     GROUPING,
     LATITUDE,
     LONGITUDE,
@@ -19,10 +19,9 @@ from nexusnet.formats.tables.layout import (
     SERIAL,
     TAXON_HEADING,
     TOTAL,
-    Table,
-    find_columns,
     is_heading,
 )
+from nexusnet.formats.tables.layout import Table, find_columns
 from nexusnet.formats.traits import Facts
 from nexusnet.model import Taxa
 from nexusnet.model.columns import Column

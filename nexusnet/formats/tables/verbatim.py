@@ -7,7 +7,7 @@ from functools import cache
 
 import numpy as np
 
-from nexusnet.formats.cells import MISSING_MARKS, plain_sign
+from nexusnet.formats.cells import missing_marks, plain_sign
 from nexusnet.formats.options import ReadOptions
 from nexusnet.messages import note
 from nexusnet.model import Characters, Taxa
@@ -49,7 +49,7 @@ def transcriptions(
     options: ReadOptions,
 ) -> Characters:
     """A cell may list several forms, unless the columns are declared nominal."""
-    marks = {"", *(options.missing_marks or MISSING_MARKS)}
+    marks = missing_marks(options.missing_marks)
 
     def forms(cell: str) -> str:
         answers = [cell] if options.nominal or cell in marks else listed_answers(cell)

@@ -19,8 +19,7 @@ ABSENCE = {
 
 # Among words these may be answers ('na' and 'nan' are common word forms); among numbers, not.
 _MISSING_AMONG_NUMBERS = frozenset(["na", "nan", "null", "nd", "n.d.", "."])
-_CROSSES = frozenset("xXｘ")
-_TICKS = frozenset("1１+✓✔√○●") | _CROSSES
+_TICKS = frozenset("1１+✓✔√○●xXｘ")
 _SEVERAL = re.compile(r"\w([/&]\w)+|\{\w([ ,]?\w)+\}|\(\w([ ,]?\w)+\)", re.ASCII)
 
 Amounts = dict[str, float]
@@ -45,17 +44,17 @@ class Vocabulary:
         """Cells that list several answers."""
         words = dict.fromkeys(word for column in columns for word in column.words)
         # A dash is absence beside a plus, and also where it is all that ticks are set against.
-        signs = "+" in words or (words.keys() - _TICKS - {"?"} == {"-"} and not options.datatype)
-        usual = {"?"} if options.datatype else cells.MISSING_MARKS - ({"-"} if signs else set())
+        against_ticks = words.keys() - _TICKS - {"?"} == {"-"} and not options.datatype
+        absence = {"-"} if "+" in words or against_ticks else set()
+        usual = {"?"} if options.datatype else cells.MISSING_MARKS - absence
         marks = {"", *map(cells.plain_sign, options.missing_marks or usual)}
-        self.gap = "-" if options.datatype and not signs and "-" not in marks else None
+        self.gap = "-" if options.datatype and "-" not in marks | absence else None
         self._missing = {word for word in words if cells.narrow(word) in marks}
         known = [word for word in words if word not in self._missing]
-        ticks = bool(known) and set(known) - {"-"} <= _TICKS and not options.datatype
-        crosses = _CROSSES if "○" in words and ticks else set()
-        dashes = "-" in known and ticks and "+" not in known
-        ticks = ticks and bool(dashes or crosses & {*known} or ("" in words and "-" not in known))
-        self.absent = options.absent or (ticks and "" in words and not crosses & {*known})
+        # Ticks stand against blanks or dashes. Plus and minus stay the names of two states.
+        only_ticks = bool(known) and {*known} - {"-"} <= _TICKS and not options.datatype
+        is_ticked = only_ticks and ("+" not in known if "-" in known else "" in words)
+        self.absent = options.absent or (is_ticked and "" in words)
         lone = len(known) == 1 and known != ["0"] and "" in words
         if lone and not (self.absent or options.datatype):
             raise InputError(
@@ -64,8 +63,7 @@ class Vocabulary:
         undecided = (word for c in columns if c.kind != "nominal" for word in c.words)
         mark = cells.decimal_mark(undecided, separator, options.decimal)
         self._numbers = {
-            word: float(word not in {"-", *crosses}) if ticks else cells.number(word, mark)
-            for word in known
+            word: float(word != "-") if is_ticked else cells.number(word, mark) for word in known
         }
         if self.absent:
             self._numbers[""] = 0.0

@@ -11,15 +11,16 @@ import numpy as np
 
 from nexusnet.errors import InputError, listing
 from nexusnet.formats.cells import (
-    MISSING_MARKS,
     Row,
     folded,
     is_spreadsheet_error,
+    missing_marks,
     narrow,
     plain_sign,
 )
 from nexusnet.formats.options import ReadOptions
-from nexusnet.formats.tables.layout import TAXON_HEADING, VALUE_HEADING, Table, is_heading, named
+from nexusnet.formats.tables.headings import TAXON_HEADING, VALUE_HEADING, is_heading
+from nexusnet.formats.tables.layout import Table, named
 from nexusnet.formats.tables.verbatim import named_characters
 from nexusnet.messages import note
 from nexusnet.model import Characters, Taxa
@@ -133,7 +134,7 @@ def _is_word_list(header: Row, rows: list[Row], columns: list[int]) -> bool:
 def _words(
     header: Row, rows: list[Row], columns: list[int], of_forms: bool, options: ReadOptions
 ) -> Iterator[Word]:
-    unassigned = {"", *(options.missing_marks or MISSING_MARKS)}
+    unassigned = missing_marks(options.missing_marks)
     if folded(header.cells[columns[2]]) in ("cogid", "cogids"):
         unassigned.add("0")  # LingPy's mark for a word that is in no class
     spellings: tuple[dict[str, str], ...] = ({}, {})
@@ -182,12 +183,12 @@ def word_characters(
     if options.datatype not in (None, "cognates", *_OF_FORMS):
         raise InputError(f"a word list holds cognates or transcriptions, not {options.datatype}")
     wanted = options.datatype or options.implied_datatype
-    marks = {"", *(options.missing_marks or MISSING_MARKS)}
+    marks = missing_marks(options.missing_marks)
     has_classes = any(word.classes for word in words)
     has_forms = any(plain_sign(word.form) not in marks for word in words)
     if not has_forms or wanted == "cognates" or (has_classes and wanted not in _OF_FORMS):
         return _cognate_characters(words, source, options)
-    options.check_use({*options._fields} - {"absent", "partial_cognates"}, "the forms of words")
+    options.refuse(["absent", "partial_cognates"], "the forms of words")
     languages = Taxa(dict.fromkeys(word.language for word in words))
     forms: dict[str, dict[str, list[str]]] = {}
     for language, concept, _, form in words:
