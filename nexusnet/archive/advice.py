@@ -48,7 +48,7 @@ def _other_numbers(stored: Document, blocks: Sequence[type], like: str | None) -
         if step.by_first_release and method.earlier and not step.like:
             return f"release 0.1.0 {method.earlier.summary}"
         if method.variant and (step.like or not step.ours):
-            return method.variant.defect or f"SplitsTree's {method.name} is not as published"
+            return method.variant.defect or f"SplitsTree computes {method.name} in its own way"
     return "the program that wrote it rounds, filters or settles ties in another way"
 
 

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from contextlib import suppress
 from dataclasses import replace
 
 import numpy as np
@@ -16,6 +17,7 @@ from nexusnet.methods.networks.rooted import unrooted
 from nexusnet.model import Network, Style
 from nexusnet.model.network import View
 from nexusnet.nexus import Document
+from nexusnet.pipeline.stages import ensure
 
 _WENT = Style(foreground=(213, 94, 0), line=2)
 _CAME = Style(foreground=(0, 114, 178), line=2)
@@ -24,9 +26,12 @@ _KEPT = 2 / 3
 
 
 def figures(path: str, stored: Document, fresh: Document) -> dict[str, bytes]:
-    """An SVG file for each of the two documents that has a network, by name."""
+    """An SVG file for each of the two documents that has a network or splits, by name."""
+    is_copy = stored is fresh
+    stored = _laid_out(stored)
+    fresh = stored if is_copy else _laid_out(fresh)
     old, new = stored.network, fresh.network
-    if old and new and stored is not fresh:
+    if old and new and not is_copy:
         old, new = _marked(old, new, _WENT), _marked(turned_like(new, old), old, _CAME)
         stored, fresh = stored.replace(old), fresh.replace(new)
     drawn = {}
@@ -40,6 +45,13 @@ def figures(path: str, stored: Document, fresh: Document) -> dict[str, bytes]:
     return drawn
 
 
+def _laid_out(document: Document) -> Document:
+    """A workflow saves its splits, but no drawing of them."""
+    with suppress(InputError), collected_notes():
+        return ensure(document, Network) if document.splits else document
+    return document
+
+
 def _marked(network: Network, other: Network, style: Style) -> Network:
     """The network with `style` on the splits that the other lacks, or holds much lighter."""
     own, others = drawn_splits(network), drawn_splits(other)
@@ -50,9 +62,8 @@ def _marked(network: Network, other: Network, style: Style) -> Network:
     is_marked = np.array([elsewhere.get(key, 0) for key in own.keys]) < _KEPT * shares
     numbers = np.unique(unrooted(network).edge_splits)
     edges = np.flatnonzero(np.isin(network.edge_splits, numbers[is_marked]))
-    return replace(
-        network, edge_styles={**network.edge_styles, **dict.fromkeys(edges.tolist(), style)}
-    )
+    # The file's own edge colours go, as they could be taken for marks.
+    return replace(network, edge_styles=dict.fromkeys(edges.tolist(), style))
 
 
 def turned_like(network: Network, model: Network) -> Network:

@@ -77,7 +77,7 @@ def test_support_and_the_filters_after_it_outlive_a_change():
     ("file", "asked", "why", "keep"),
     [
         ("reference/chars_hky85.nex", {}, "SplitsTree stops fitting", "Use the regenerated"),
-        ("reference/chars_jaccard.nex", {}, "SplitsTree's jaccard", "Use the regenerated"),
+        ("reference/chars_jaccard.nex", {}, "jaccard in its own way", "Use the regenerated"),
         ("reference/upgma.nex", {}, "last edge too long", "Use the regenerated"),
         ("reference/bootstrap_nj.nex", {}, "support was measured again", "Use the regenerated"),
         ("reference/nj_ties.nex", {"drop_taxon": "nobody"}, None, "Keep either"),
@@ -109,6 +109,11 @@ def test_a_rooted_network_stays_upright_and_has_its_lightened_split_marked():
     marked = side_by_side._marked(stored.network, other, side_by_side._WENT)
     assert set(marked.edge_splits[list(marked.edge_styles)]) == {heavy}
     assert side_by_side.turned_like(other, stored.network) is other
+
+
+def test_the_splits_of_a_workflow_are_drawn_before_and_after():
+    data = (FIXTURES / "workflows/solvers.stree6").read_bytes()
+    assert {"w.stored.svg", "w.svg"} < rerun_file("w", data, Settings(figures=True)).files.keys()
 
 
 def test_diff_sees_a_drawing_that_does_not_show_its_splits():
