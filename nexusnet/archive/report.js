@@ -33,7 +33,11 @@ form.addEventListener("input", () => {
   showMatches();
 });
 form.addEventListener("submit", (event) => event.preventDefault());
-addEventListener("hashchange", readAddress);
+addEventListener("hashchange", () => {
+  readAddress();
+  // On a small screen the files are out of sight of the total that was clicked.
+  if (location.hash && form.getBoundingClientRect().bottom > innerHeight - 100) form.scrollIntoView();
+});
 addEventListener("pageshow", readAddress);
 readAddress();
 

@@ -92,8 +92,8 @@ def _overview(facts: dict[str, Any]) -> Iterator[tuple[str, str]]:
         basis = f"{'a sample of' if facts['sampled'] else 'all'} {facts['quartets']:,} quartets"
         if "treelikeness_from" in facts:
             basis += f" of {facts['treelikeness_from']} distances"
-        yield "Delta score", f"{facts['delta']:.4g} (0 is a tree; from {basis})"
-        yield "Q-residual", f"{facts['q_residual']:.4g}"
+        yield "Delta score", f"{round(facts['delta'], 12):.4g} (0 is a tree; from {basis})"
+        yield "Q-residual", f"{round(facts['q_residual'], 12):.4g}"
     if "trees" in facts:
         yield "Trees", str(facts["trees"])
     if splits := facts.get("splits"):
@@ -119,4 +119,4 @@ def _taxon_table(per_taxon: dict[str, dict[str, float]]) -> Iterator[str]:
     """Labels come last, so that wide characters cannot upset the columns."""
     yield "\n" + "".join(f"{name:>11}" for name in next(iter(per_taxon.values()))) + "  taxon"
     for label, figures in per_taxon.items():
-        yield "".join(f"{value:11.5g}" for value in figures.values()) + f"  {label}"
+        yield "".join(f"{round(value, 12):11.5g}" for value in figures.values()) + f"  {label}"

@@ -41,6 +41,16 @@ def test_problems_come_first_and_a_total_shows_its_files(report, open_page):  # 
     assert shown(page) == (["differs in SPLITS"], "1 of 3 files")
 
 
+def test_a_phone_shows_the_files_of_a_total_and_needs_no_sideways_scrolling(report, open_page):  # noqa: F811
+    page = open_page(report)
+    page.set_viewport_size({"width": 360, "height": 500})
+    page.click("text=By folder")
+    assert page.evaluate("document.documentElement.scrollWidth") <= 360
+    page.get_by_role("link", name="1 differs").click()
+    page.wait_for_selector("article[hidden]", state="attached")
+    assert page.locator("article:visible").bounding_box()["y"] < 400
+
+
 def test_search_finds_any_taxon_however_it_is_typed_and_survives_back(report, open_page):  # noqa: F811
     page = open_page(report)
     page.fill("#search", "  ＬＯＤＺ  nord ")

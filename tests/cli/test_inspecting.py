@@ -85,3 +85,8 @@ def test_output_encoding_recodes_or_names_what_it_cannot_hold():
     recoded = pipe(japanese, "convert --output-encoding cp932")
     assert recoded.decode("cp932") == japanese.read_bytes().decode()
     assert "東沢" in command("run", japanese, "--output-encoding", "cp1252", status=2).stderr
+
+
+def test_rounding_noise_is_not_shown_as_a_score():
+    matrix = b"4\na 0 .3 .7 .8\nb .3 0 .8 .9\nc .7 .8 0 .3\nd .8 .9 .3 0\n"
+    assert "e-" not in command("info", "--per-taxon", stdin=matrix).stdout
