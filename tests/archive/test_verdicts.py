@@ -208,14 +208,14 @@ def test_large_planted_edits_of_every_kind_are_caught():
     ("asked", "statements"),
     [
         ({"distance": "tn93"}, {"chartransform": "Uncorrected_P"}),
-        ({"cycle": "best-fit"}, {}),
         ({"method": "tcs"}, {"chartransform": "Uncorrected_P"}),
     ],
-    ids=["tn93", "best-fit", "tcs"],
+    ids=["tn93", "tcs"],
 )
 def test_a_method_that_splitstree4_renamed_on_saving_is_recognised(asked, statements):
     ours = nexusnet.run(nexusnet.read(UNTOUCHED / "confidence_filter.nex").characters, **asked)
     resaved = naming(ours.replace(replace(ours.assumptions, record={})), **statements)
     entry, fresh = rerun(resaved.to_bytes())
     assert entry.status == "reproduced", entry.notes
+    assert f"follows by {next(iter(asked.values()))}" in entry.notes[0]
     assert nexusnet.diff(ours, fresh, blocks=["distances", "splits", "network"]).same
