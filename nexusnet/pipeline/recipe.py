@@ -212,7 +212,11 @@ def _lacking(transform: Transform, reads: type, document: Document) -> Step:
 def _filters(settings: Assumptions) -> tuple[Step, ...]:
     if record := settings.record.get("filter"):
         return _recorded_filters(record)
-    statement = settings.post_process or PostProcess()
+    return _stated_filters(settings.post_process or PostProcess())
+
+
+@lru_cache(maxsize=256)  # every stage reads the recipe several times
+def _stated_filters(statement: PostProcess) -> tuple[Step, ...]:
     steps = [
         Step.of(row) for row in FILTERS if statement.least_squares and Trait.REFITS in row.traits
     ]

@@ -31,6 +31,8 @@ def reconsider(verdict: Verdict, model: type, named: Step) -> None:
     """A block that was just found to differ may follow by a method that SplitsTree4 lacks."""
     if named.ours or named.method.splitstree4 not in DEFAULT_METHODS:
         return
+    if model is Network and (verdict.stored(Network).edge_splits >= 0).any():
+        return
     document = _with_concepts(verdict.basis) if model is Distances else verdict.basis
     # Splits on a cycle may come from another ordering. Ours have the best weights on it.
     on_cycle = model is Splits and Cycle in named.method.inputs and document.has(Distances)
@@ -82,8 +84,7 @@ def _with_concepts(document: Document) -> Document:
 def _lost_in_saving(verdict: Verdict, model: type, named: Step) -> str | None:
     """Why the block cannot be checked, if it shows that the save has lost what it came from."""
     if model is Network and not verdict.document.has(Splits):
-        is_of_splits = (verdict.stored(Network).edge_splits >= 0).any()
-        return None if is_of_splits else "it shows no splits, and the file names no other method"
+        return "it shows no splits, and the file names no other method"
     if model is not Distances:
         return None
     characters, stored = verdict.stored(Characters), verdict.stored(Distances)
