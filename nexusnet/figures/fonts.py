@@ -10,7 +10,7 @@ import os
 import re
 import unicodedata
 from functools import cache, lru_cache
-from importlib.metadata import distribution
+from importlib.util import find_spec
 from pathlib import Path
 from typing import NamedTuple
 
@@ -37,7 +37,9 @@ _JAVA_FONT = re.compile(r"(.*?)(?:-(plain|bold|italic|bolditalic))?(?:-(\d{1,3})
 
 def _register_japanese() -> None:
     """Add the font by its path. Importing its package would change matplotlib's default font."""
-    path = str(distribution("matplotlib-fontja").locate_file("matplotlib_fontja/fonts/ipaexg.ttf"))
+    package = find_spec("matplotlib_fontja")
+    assert package and package.origin
+    path = str(Path(package.origin).with_name("fonts") / "ipaexg.ttf")
     if os.getenv("MPL_IGNORE_SYSTEM_FONTS"):
         # Matplotlib then accepts only paths that begin with its own font folder.
         folder = Path(get_data_path(), "fonts").resolve()

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 
 import numpy as np
@@ -104,15 +104,16 @@ class Placer:
         for index in indices:
             self._take(index, ring, index)
         waiting = np.argsort(np.abs(ends - anchors), kind="stable").tolist()
-        if len(waiting) > _MOST_PULLED_IN:
-            lone = _lone(anchors, 2 * pitch)
+        if is_crowded := len(waiting) > _MOST_PULLED_IN:
+            lone = _lone(anchors, 3 * pitch)
             waiting = [index for index in waiting if lone[index]]
-        for _ in range(2):  # labels that moved in the first round make room for the rest
+        for _ in range(1 if is_crowded else 2):  # labels that moved make room for the rest
             waiting = [index for index in _with_progress(waiting) if not self._pull_in(index)]
 
     def add_to(self, scene: Scene) -> None:
         """Add the labels to `scene`, with their leaders, and a frame round each list of names."""
         sparseness = max(1, len(self._callouts) / 400)  # a large page is seen from further away
+        leaders = defaultdict(list)
         for index, callout in enumerate(self._callouts):
             box, leader = self._boxes[index, 0], self._leaders[index]
             covers = callout.tied and self._ink.under(_glyph_boxes(callout, box[None]))[0] > 0
@@ -120,14 +121,18 @@ class Placer:
                 background = line.text.background or ("#ffffffd9" if covers else None)
                 text = line.text._replace(background=background)
                 scene.texts.append(line._replace(text=text, anchor=leader[0]))
-            if callout.tied or self._has_leader(index):
-                scene.add_lines(np.array([leader]), leader_pen(callout.pitch, sparseness))
+            if callout.tied:  # this leader is short, so it must be darker to be seen
+                leaders[leader_pen(1.25 * callout.pitch)._replace(stroke="#333333")].append(leader)
+            elif self._has_leader(index):
+                leaders[leader_pen(callout.pitch, sparseness)].append(leader)
             if len(callout.lines) > 1:
                 frame = corners(box - [0, 0, callout.pitch * (0.1 + 0.1j)])
                 scene.add_lines(np.column_stack([frame, np.roll(frame, 1)]), _FRAME)
+        for pen, lines in leaders.items():
+            scene.add_lines(np.array(lines), pen)
 
     def _has_leader(self, index: int) -> bool:
-        return bool(self._prices[index, 1].any())
+        return bool(self._prices[index, 1, 0])
 
     def _add(self, callouts: Sequence[Callout]) -> range:
         self._callouts += callouts

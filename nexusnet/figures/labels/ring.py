@@ -8,8 +8,8 @@ from __future__ import annotations
 
 import numpy as np
 
-from nexusnet.figures.geometry import Points, as_rows, overlap, segment_boxes, unit
-from nexusnet.model.arrays import Floats, Ints
+from nexusnet.figures.geometry import Points, as_rows, unit
+from nexusnet.model.arrays import Bools, Floats, Ints
 
 _NORMALS = np.exp(2j * np.pi * np.arange(181) / 180)
 # Rings are tried this many lines from the drawing, since a tight cluster needs room to fan out.
@@ -80,17 +80,30 @@ def spread(wanted: Floats, pitch: float, length: float) -> Floats:
 def _uncrossed(order: Ints, anchors: Points, slots: Points) -> Ints:
     """Swap the slots of leaders that cross. Each swap shortens them, so the swapping ends."""
     order, count = order.copy(), len(order)
-    first = np.arange(count)[:, None]
-    second = (first + np.arange(1, min(count, 13))) % count
+    nearby = (np.arange(count)[:, None] + np.arange(1, min(count, 13))) % count
+    moved = np.ones(count, np.bool_)
     for _ in range(100):
-        starts = anchors[order]
-        leaders = segment_boxes(starts + 1e-6 * (slots - starts), slots)
-        rows, columns = np.nonzero(overlap(leaders[first], leaders[second]))
-        if not len(rows):
+        # Only a leader that has just moved can still cross another.
+        firsts, columns = np.nonzero(moved[:, None] | moved[nearby])
+        seconds, starts = nearby[firsts, columns], anchors[order]
+        crossing = _parts(starts, slots, firsts, seconds) & _parts(starts, slots, seconds, firsts)
+        if not crossing.any():
             break
         swapped: set[int] = set()
-        for a, b in zip(rows.tolist()[::-1], second[rows, columns].tolist()[::-1], strict=True):
+        for a, b in zip(
+            firsts[crossing].tolist()[::-1], seconds[crossing].tolist()[::-1], strict=True
+        ):
             if swapped.isdisjoint((a, b)):
                 swapped.update((a, b))
                 order[a], order[b] = order[b], order[a]
+        moved = np.bincount(list(swapped), minlength=count) > 0
     return order
+
+
+def _parts(starts: Points, ends: Points, lines: Ints, others: Ints) -> Bools:
+    """Whether the line of each leader in `lines` passes between the ends of that in `others`."""
+    origin = starts[lines]
+    back = (ends[lines] - origin).conj()
+    return np.asarray(
+        ((starts[others] - origin) * back).imag * ((ends[others] - origin) * back).imag < -1e-6
+    )

@@ -44,11 +44,11 @@ class NetworkScene(Scene):
             self._draw_with_inset(names, lens_on(content.network, self.projection, content.inset))
         else:
             self._draw(self, self.projection, names, np.ones(len(content.network.edges), np.bool_))
-        font = lettering.font
-        font = font._replace(size=round(max(font.size, self.width / _WIDEST_PLAIN_PAGE), 2))
+        font, width = lettering.font, self.width
+        font = font._replace(size=round(max(font.size, width / _WIDEST_PLAIN_PAGE), 2))
         scale = self.projection.points_per_unit(content.network)
         groups, captions = content.grouping.groups, self._captions(font)
-        self.add_below(footer(font, self.width, scale, groups, captions), 1.4 * font.size)
+        self.add_below(footer(font, width, scale, groups, captions), 1.4 * font.size)
 
     def key(self, width: float) -> Scene:
         """The key and captions alone, without the scale bar."""
@@ -79,15 +79,14 @@ class NetworkScene(Scene):
             tallest = max((lines[0].height for lines in names.values()), default=4)
             return Projection.in_rows(network, (38 + len(names) / 12) * em, 1.12 * tallest)
         count = sum(map(len, names.values())) if self.radial else len(names)
-        ems = 42 + count / 8
-        if self.radial and names:
-            # These names need room along the rim, and more if most of them crowd in one part.
+        # Radial names need room along the rim, and horizontal names need area.
+        ems = max(42 + count / 8, count / 3 if self.radial else 7 * math.sqrt(count))
+        if self.radial and len(names) > _MOST_LEVEL_LABELS:
+            # A slender network has a short rim, and one with a tail has its names in one part.
             points = Projection.turned(network, degrees, 1).vertices
-            ems = max(ems, count / 3, 1.25 * len(names) / max(girth(points), 2))
+            ems = max(ems, 1.25 * len(names) / max(girth(points), 2))
             bulk = bulk_width(points[list(names)]) or 1
             ems = min(max(ems, (15 + len(names) / 3.5) / bulk), 1.4 * ems)
-        else:
-            ems = max(ems, 7 * math.sqrt(count))  # horizontal names need area
         ems += len(self.content.support) / 4
         return Projection.turned(network, degrees, ems * em)
 

@@ -4,6 +4,7 @@ from collections.abc import Iterable, Iterator
 from html import escape
 
 import numpy as np
+import orjson
 from matplotlib.path import Path
 
 from nexusnet.figures.fonts import TextLine, families_for, printable
@@ -12,7 +13,13 @@ from nexusnet.figures.rendering.glyphs import font_rules, glyphs_used, note_miss
 from nexusnet.figures.scene import Pen, PlacedLine, Scene
 
 _ANCHORS = {"left": "start", "center": "middle", "right": "end"}
-_COMMANDS = {Path.MOVETO: "M", Path.LINETO: "L", Path.CURVE3: "Q", Path.CURVE4: "C"}
+_COMMANDS = {
+    Path.MOVETO: b"M%b",
+    Path.LINETO: b"L%b",
+    Path.CURVE3: b"Q%b",
+    Path.CURVE4: b"C%b",
+    Path.CLOSEPOLY: b"z",
+}
 
 
 def to_svg(scene: Scene, scale: float = 1) -> bytes:
@@ -86,14 +93,18 @@ def _paint(part: str, colour: str) -> str:
 
 def _path_data(path: Path, origin: complex) -> str:
     codes = np.asarray(path.codes)
-    templates = np.full(len(codes), " %.2f %.2f", object)
+    points = (np.asarray(path.vertices)[codes != Path.CLOSEPOLY] - (origin.real, origin.imag)) * (
+        1,
+        -1,
+    )
+    # orjson writes numbers many times faster than Python does.
+    pairs = orjson.dumps(points.round(2), option=orjson.OPT_SERIALIZE_NUMPY)[2:-2].split(b"],[")
     # A command holds until the next, so the three points of a curve need it only once.
+    templates = np.full(len(codes), b" %b", object)
     changed = np.append(True, codes[1:] != codes[:-1])
     for code, command in _COMMANDS.items():
-        templates[changed & (codes == code)] = command + "%.2f %.2f"
-    templates[closing := codes == Path.CLOSEPOLY] = "z"
-    points = (np.asarray(path.vertices)[~closing] - (origin.real, origin.imag)) * (1, -1)
-    return "".join(templates) % tuple(points.ravel().tolist())
+        templates[changed & (codes == code)] = command
+    return (b"".join(templates) % tuple(pairs)).decode()
 
 
 def _text(line: PlacedLine, origin: complex) -> str:
