@@ -36,7 +36,7 @@ def _nearest(matrix: Floats, live: Ints, a: int) -> float:
 def _closest(matrix: Floats, live: Ints, bounds: Floats) -> tuple[int, int]:
     """The first pair with the least distance. Tightens the `bounds` that it tests."""
     a, hoped = 0, bounds[0]
-    for slot in counted(1, len(live) - 1):  # with argmin, numba would import scipy
+    for slot in range(1, len(live) - 1):  # with argmin, numba would import scipy
         if bounds[slot] < hoped:
             a, hoped = slot, bounds[slot]
     least = _nearest(matrix, live, a)
