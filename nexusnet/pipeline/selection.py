@@ -6,6 +6,7 @@ import re
 from collections.abc import Collection, Iterable, Iterator
 from contextlib import contextmanager
 from dataclasses import replace
+from itertools import compress
 from typing import Any
 
 import numpy as np
@@ -199,11 +200,13 @@ def _restricted_trees(trees: Trees, rows: Ints) -> Trees:
     from nexusnet.methods.trees import prune
 
     taxa, is_kept = trees.taxa.take(rows), np.isin(np.arange(len(trees.taxa) + 1), rows)
-    kept = [tree for tree in trees.trees if is_kept[tree.node_taxa].any()]
-    if emptied := [tree.name for tree in trees.trees if not is_kept[tree.node_taxa].any()]:
-        if not kept:
-            raise InputError(f"no tree holds any of {listing(taxa)}; keep other taxa")
-        note(f"left out the trees that hold none of the kept taxa: {listing(emptied)}")
+    # A lone leaf says nothing, and SplitsTree4 cannot read it.
+    stays = [is_kept[tree.node_taxa].sum() >= min(len(rows), 2) for tree in trees.trees]
+    if not any(stays):
+        raise InputError(f"no tree relates any of {listing(taxa)}; keep other taxa")
+    if gone := [tree.name for tree, stay in zip(trees.trees, stays, strict=True) if not stay]:
+        note(f"left out the trees with fewer than two of the kept taxa: {listing(gone)}")
+    kept = compress(trees.trees, stays)
     return Trees(taxa, tuple(prune(tree, taxa) for tree in kept))
 
 

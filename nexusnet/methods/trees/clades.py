@@ -13,7 +13,7 @@ from nexusnet.messages import note
 from nexusnet.methods.splits.compatibility import is_compatible
 from nexusnet.methods.splits.restrict import merge_equal
 from nexusnet.model import Cycle, Splits, Taxa, Tree
-from nexusnet.model.arrays import Floats, Ints
+from nexusnet.model.arrays import Bools, Floats, Ints
 from nexusnet.model.trees import SUPPORT_ANNOTATIONS
 
 # An inner edge this small a share of the longest is 0 but for rounding.
@@ -58,33 +58,54 @@ def tree_splits(tree: Tree) -> Splits:
     )
 
 
-def tree_of(splits: Splits) -> Tree:
-    """The unrooted tree of compatible splits, with their confidences as per cent on inner nodes."""
+def tree_of(splits: Splits, outgroup: Bools | None = None) -> Tree:
+    """The tree of compatible splits, with their confidences as per cent on inner nodes.
+
+    `outgroup` marks one taxon or one side of a split. The root is then halfway along that edge.
+    """
     if not is_compatible(splits):
         raise InputError(
             "these splits conflict, so they are no tree; write NEXUS, or get a tree with "
             "--method consensus-tree or 'nexusnet filter --keep-splits greedy-compatible'"
         )
     splits, size = merge_equal(splits), len(splits.taxa)
-    sides = splits.sides
-    counts = sides.sum(axis=1)
-    inner = np.flatnonzero(splits.sizes > 1)
+    clusters, weights, rows = _clusters(splits, outgroup)
+    counts = clusters.sum(axis=1)
+    inner = np.flatnonzero(counts > 1)
     inner = inner[np.argsort(counts[inner], kind="stable")]
     # The taxa come first, then the clusters from the smallest up, then the root.
     parents = np.full(size + len(inner) + 1, size + len(inner))
     tops = np.arange(size)
-    for node, split in enumerate(inner, size):
-        parents[tops[sides[split]]] = tops[sides[split]] = node
+    for node, cluster in enumerate(clusters[inner], size):
+        parents[tops[cluster]] = tops[cluster] = node
     parents[-1], lengths = -1, np.zeros(len(parents))
-    trivial = np.flatnonzero(splits.sizes == 1)
-    alone = np.where(counts[trivial] == 1, sides[trivial].argmax(axis=1), 0)
-    lengths[alone], lengths[size:] = splits.weights[trivial], [*splits.weights[inner], np.nan]
+    lengths[clusters[counts == 1].argmax(axis=1)] = weights[counts == 1]
+    lengths[size:] = [*weights[inner], np.nan]
     labels = None
     if splits.confidences is not None:
-        support = (f"{round(100 * share, 2):g}" for share in splits.confidences[inner].tolist())
+        shares = splits.confidences[rows[inner]].tolist()
+        support = [f"{round(100 * share, 2):g}" for share in shares]
+        if outgroup is not None and support and counts[inner[-1]] == size - 1:
+            support[-1] = ""  # this edge only cuts off a lone outgroup
         labels = (*[""] * size, *support, "")
     node_taxa = np.append(np.arange(size), np.full(len(inner) + 1, -1))
-    return Tree(splits.taxa, parents, lengths, node_taxa, labels)
+    return Tree(splits.taxa, parents, lengths, node_taxa, labels, rooted=outgroup is not None)
+
+
+def _clusters(splits: Splits, outgroup: Bools | None) -> tuple[Bools, Floats, Ints]:
+    """The taxa below each edge, its length and its split."""
+    sides, rows = splits.sides, np.arange(len(splits))
+    if outgroup is None:
+        is_first_alone = (splits.sizes == 1) & (sides.sum(axis=1) > 1)
+        return sides ^ is_first_alone[:, None], splits.weights, rows
+    holds_root = sides[:, outgroup].any(axis=1) & sides[:, ~outgroup].any(axis=1)
+    is_cut = (sides == (outgroup ^ outgroup[0])).all(axis=1)
+    half = splits.weights[is_cut].sum() / 2
+    return (
+        np.vstack([(sides ^ holds_root[:, None])[~is_cut], outgroup, ~outgroup]),
+        np.append(splits.weights[~is_cut], [half, half]),
+        np.append(rows[~is_cut], [is_cut.argmax()] * 2),
+    )
 
 
 def held_taxa(tree: Tree) -> Taxa:

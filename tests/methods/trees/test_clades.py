@@ -10,7 +10,7 @@ from nexusnet.messages import collected_notes
 from nexusnet.methods.trees import neighbor_joining, prune, robinson_foulds, tree_splits, upgma
 from nexusnet.methods.trees.clades import tree_of
 from nexusnet.model import Taxa, Tree
-from nexusnet.nexus.newick import parse_newick
+from nexusnet.nexus.newick import format_newick, parse_newick
 from tests.methods.splits.samples import (
     assert_same_splits,
     by_members,
@@ -116,3 +116,24 @@ def test_support_as_other_programs_write_it(after):
 def test_posteriors_of_a_beast_summary_tree():
     splits = nexusnet.splits(FIXTURES / "trees/beast_posterior.tre").splits
     assert inner(splits) == {"A B": 0.98, "A B C": 0.81}
+
+
+@given(rngs)
+def test_a_tree_can_be_rooted_at_either_side_of_any_split(rng):
+    splits = tree_splits(neighbor_joining(point_distances(rng, rng.integers(2, 9))))
+    outgroup = splits.sides[rng.integers(len(splits))] ^ (rng.random() < 0.5)
+    tree = tree_of(splits, outgroup)
+    assert by_members(tree_splits(tree)) == pytest.approx(by_members(splits))
+    below_root = np.flatnonzero(tree.parents == len(tree.parents) - 1)
+    sizes = sorted(np.take(tree.taxon_counts(), below_root))
+    assert sizes == sorted([outgroup.sum(), (~outgroup).sum()])
+    assert tree.rooted and len(set(tree.lengths[below_root])) == 1
+
+
+def test_a_rooted_tree_has_the_support_of_its_root_edge_on_both_sides():
+    splits = tree_splits(parse_newick("(a:1,b:2,((c:1,d:1)70:1,e:1)90:4);", "t").trees[0])
+    rooted = (format_newick(tree_of(splits, np.arange(5) < size)) for size in (1, 2))
+    assert list(rooted) == [
+        "(a:0.5,(b:2.0,(e:1.0,(c:1.0,d:1.0)70:1.0)90:4.0):0.5);",
+        "((a:1.0,b:2.0)90:2.0,(e:1.0,(c:1.0,d:1.0)70:1.0)90:2.0);",
+    ]

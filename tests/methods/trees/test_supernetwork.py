@@ -56,11 +56,11 @@ def test_parts_that_hold_only_most_taxa_give_the_lengths_of_their_tree():
 
 
 def test_a_filter_drops_the_trees_that_it_would_empty():
-    trees = parse_newick("((a,b),(c,d));(e,f,g);((a,c),(b,e));", "test")
+    trees = parse_newick("((a,b),(c,d));(e,f,g);((a,c),(b,e));(a,e,f);", "test")
     with collected_notes() as notes:
         kept = nexusnet.filter_taxa(trees, keep=list("abcd")).trees
     assert [tree.name for tree in kept.trees] == ["tree1", "tree3"]
-    assert "hold none of the kept taxa: 'tree2'" in notes[0]
+    assert "fewer than two of the kept taxa: 'tree2', 'tree4'" in notes[0]
 
 
 @settings(max_examples=15)
