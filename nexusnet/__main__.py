@@ -25,6 +25,9 @@ def main() -> None:
         if signal.getsignal(signal.SIGINT) is signal.default_int_handler:
             signal.signal(signal.SIGINT, _interrupt)
         sys.unraisablehook = _leave_if_interrupted
+        from nexusnet.runtime.process import collect_seldom
+
+        collect_seldom()
         from nexusnet import cli
 
         cli.main()

@@ -35,6 +35,10 @@ class InputError(ValueError):
         return f"{where}: {self.message}" if where else self.message
 
 
+class TooLargeError(InputError):
+    """The whole network would be too large to read. The message announces its outline."""
+
+
 @contextmanager
 def located(source: str | None, line: int | None = None) -> Iterator[None]:
     """Give a file and line to errors raised by code that knows neither."""

@@ -55,6 +55,7 @@ def _problems(path: str, reading: ReadOptions) -> list[str]:
         found = problems(document)
         if not found:
             _check_signs(document)
+            _check_vertex_labels(document)
         return [str(problem) for problem in found]
     except InputError as error:
         return [str(error)]
@@ -73,3 +74,11 @@ def _check_signs(document: Document) -> None:
     if document.distances and not accepted:
         with located(document.source, document.line_of(Distances)):
             document.distances.non_negative()
+
+
+def _check_vertex_labels(document: Document) -> None:
+    if network := document.network:
+        from nexusnet.methods.networks.consistency import misnaming
+
+        if message := misnaming(network):
+            raise InputError(message, document.source, document.line_of(type(network)))

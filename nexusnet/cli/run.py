@@ -65,9 +65,10 @@ def run(
     Several INs are runs of trees, such as MrBayes writes.
 
     \b
-    Example:
+    Examples:
       nexusnet run villages.csv --distance gower --bootstrap 1000 \\
           --plot villages.pdf --groups regions.csv -o villages.nex
+      nexusnet run snps.vcf --groups populations.tsv --plot snps.pdf -o snps.nex
     """
     if not plot:
         used = {"outgroup", "groups", "group_by"} if figure.get("outgroup") or haplotypes else set()

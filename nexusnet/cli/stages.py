@@ -23,7 +23,8 @@ if TYPE_CHECKING:
     from nexusnet.formats.options import ReadOptions
 
 _EXAMPLES = {
-    "distances": "nexusnet distances villages.csv --method gower -o villages.nex",
+    "distances": "nexusnet distances villages.csv --method gower -o villages.nex\n"
+    "  nexusnet distances alignment.fasta --method k2p -o alignment.nex",
     "cycle": "nexusnet distances in.nex | nexusnet cycle | nexusnet splits",
     "tree": "nexusnet tree in.nex --method upgma | nexusnet convert --to newick",
     "splits": "nexusnet splits in.nex --method split-decomposition -o out.nex",

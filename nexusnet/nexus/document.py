@@ -27,7 +27,7 @@ from nexusnet.nexus.editing import with_value, without_model
 from nexusnet.nexus.parsed import ParsedFile
 from nexusnet.nexus.segments import UNUSED, NewBlock, Original, Segment, cut, encode
 from nexusnet.nexus.spelling import Dialect, Spelling, written_labels
-from nexusnet.nexus.syntax.outline import Outline, outline_of
+from nexusnet.nexus.syntax.outline import FileOutline, outline_of
 from nexusnet.nexus.syntax.text import FileText
 
 V = TypeVar("V")
@@ -69,7 +69,7 @@ class Document:
         """A new document with these values, and their taxa."""
         text = FileText("#nexus\n", source)
         text.data = text.text.encode()
-        parsed = ParsedFile(text, Outline([], [], []), {})
+        parsed = ParsedFile(text, FileOutline([], [], []), {})
         named = [value for value in values if not isinstance(value, Taxa | Assumptions)]
         given = [value for value in values if isinstance(value, Taxa)]
         taxa = [] if given else [value.taxa for value in named[:1]]

@@ -14,7 +14,7 @@ from nexusnet.model.taxa import MAX_TAXA
 from nexusnet.nexus.blocks import BLOCKS, NAMES, model_of
 from nexusnet.nexus.notes import expect, parse_note
 from nexusnet.nexus.spelling import LABELS_NOTE
-from nexusnet.nexus.syntax.outline import Block, Command, Outline
+from nexusnet.nexus.syntax.outline import Block, Command, FileOutline
 from nexusnet.nexus.syntax.text import FileText
 from nexusnet.nexus.taxon_index import TaxonIndex, folded
 from nexusnet.nexus.workflows import read_workflow
@@ -46,7 +46,9 @@ class ParsedFile:
     workflow of SplitsTree 5 or 6 is read as its main branch.
     """
 
-    def __init__(self, file: FileText, outline: Outline, user_format: Mapping[str, str]) -> None:
+    def __init__(
+        self, file: FileText, outline: FileOutline, user_format: Mapping[str, str]
+    ) -> None:
         self.file, self.outline, self.blocks = file, outline, (blocks := outline.blocks)
         self.user_format = user_format
         """What the user says about the characters, which overrides their FORMAT."""

@@ -61,6 +61,7 @@ class NewBlock(NamedTuple):
     value: Value
     remarks: str = ""
     """Comments carried over from the block that it stands for."""
+    other_name: str | None = None
 
     @property
     def model(self) -> type:
@@ -68,7 +69,10 @@ class NewBlock(NamedTuple):
 
     @property
     def name(self) -> str:
-        return NAMES[self.model]
+        return self.other_name or NAMES[self.model]
+
+    def renamed(self, name: str) -> NewBlock:
+        return self._replace(other_name=name)
 
     @property
     def used(self) -> bool:

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Mapping, Sequence
+from functools import cache
 from typing import Literal
 
 from nexusnet.model import Taxa
@@ -18,6 +19,7 @@ _CONTROL = r"\x00-\x1f\x7f\x85\u2028\u2029"
 _SUBSTITUTES = {"'": "`", "(": "{", ")": "}"}
 
 
+@cache
 def _unsafe(dialect: Dialect, *, taxon: bool) -> re.Pattern[str]:
     refused = "" if dialect == "standard" else r"'\\;():" if taxon else r"'\\"
     return re.compile(f"[{_CONTROL}{refused}]")
@@ -52,17 +54,18 @@ class Spelling:
         self.written = written
         """The taxon labels as the Taxa block has them."""
         self.quoted_taxa = [quote(label) for label in written]
-        self._unsafe = _unsafe(dialect, taxon=False)
+        self._dialect = dialect
         self._taxa = dict(zip(taxa, written, strict=True))
         self._others: dict[str, str] = {}
         self._taken = set(written)
 
-    def text(self, text: str) -> str:
+    def text(self, text: str, *, like_taxon: bool = False) -> str:
         """The form in which a taxon label or any other text is written."""
         if text in self._taxa:
             return self._taxa[text]
         if text not in self._others:
-            self._others[text] = text and _stand_in(text, self._unsafe, self._taken)
+            unsafe = _unsafe(self._dialect, taxon=like_taxon)
+            self._others[text] = text and _stand_in(text, unsafe, self._taken)
         return self._others[text]
 
     def quote(self, text: str) -> str:

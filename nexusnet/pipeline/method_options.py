@@ -64,10 +64,12 @@ def amount(value: Any) -> float:
 
 
 def share(value: Any) -> float:
-    """a number from 0 to 1"""
-    if amount(value) > 1:
+    """a share from 0 to 1, such as 0.25 or 25%"""
+    is_percentage = isinstance(value, str) and value.endswith("%")
+    number = amount(f"{value[:-1].strip()}e-2" if is_percentage else value)
+    if number > 1:
         raise ValueError(value)
-    return float(value)
+    return number
 
 
 def whole(value: Any) -> int:

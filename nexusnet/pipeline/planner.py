@@ -13,7 +13,15 @@ from nexusnet.nexus import Document
 from nexusnet.nexus.blocks import name_of
 from nexusnet.pipeline.method import Method, rank
 from nexusnet.pipeline.recipe import Recipe
-from nexusnet.pipeline.registry import METHODS, distances, emitting, find, splits
+from nexusnet.pipeline.registry import (
+    DEFAULTS,
+    METHODS,
+    SPLITS_OF_ONE_TREE,
+    distances,
+    emitting,
+    find,
+    splits,
+)
 from nexusnet.pipeline.steps import Step
 
 
@@ -57,14 +65,14 @@ class Planner:
         if model is Distances and document.characters:
             return distances.default_for(document.characters)
         if model is Splits and Trees in self.steps and self.reaches(Trees):
-            return "tree"
+            return SPLITS_OF_ONE_TREE
         if model in (Cycle, Splits) and (document.has(Characters) or document.has(Distances)):
-            return "neighbor-net"
+            return DEFAULTS[model]
         if model is Splits and document.trees:
             return splits.default_for(document.trees)
         if model is Network and self.reaches(Splits):
             step = self.steps.get(Splits)
-            return step.method.drawn_by if step else "equal-angle"
+            return step.method.drawn_by if step else DEFAULTS[Network]
         return None
 
     def route(self, goal: type, *, afresh: bool, keeping: Collection[type] = ()) -> list[Step]:

@@ -10,9 +10,8 @@ from typing import Any
 
 import numpy as np
 
-from nexusnet.errors import InputError, located
+from nexusnet.errors import InputError, TooLargeError, located
 from nexusnet.messages import note
-from nexusnet.methods.networks.layout import TooLargeError
 from nexusnet.model import Distances, Splits, Tree, Trees, Value
 from nexusnet.nexus import Document
 from nexusnet.nexus.blocks import name_of

@@ -22,8 +22,7 @@ from nexusnet.pipeline.method import Method, Texts, Trait, load
 from nexusnet.pipeline.planner import Planner
 from nexusnet.pipeline.recipe import BootstrapPlan, Recipe, is_tree, recorded
 from nexusnet.pipeline.recording import DIALECT, after_steps, finished, is_same_circle, stored_cycle
-from nexusnet.pipeline.registry import ANALYSES, emitting, find
-from nexusnet.pipeline.resampling import require_resampling_to_fit, resampled
+from nexusnet.pipeline.registry import ANALYSES, DEFAULTS, ROOTED_LAYOUT, emitting, find
 from nexusnet.pipeline.selection import labels_in, opened
 from nexusnet.pipeline.sources import DocumentLike, as_document, reading_for
 from nexusnet.pipeline.steps import Step
@@ -56,6 +55,8 @@ def run(
     with opened(before) as document:
         steps = Planner(document, *asked, options=options, like=like).route(Network, afresh=True)
         if bootstrap:
+            from nexusnet.pipeline.resampling import require_resampling_to_fit, resampled
+
             require_resampling_to_fit(steps)
             plan = BootstrapPlan(bootstrap, seed, like=like)
             document, steps = resampled(after_steps(document, steps[:-1]), plan, jobs), steps[-1:]
@@ -103,6 +104,8 @@ def bootstrap(
     Each replicate repeats the recorded analysis on characters drawn with replacement; a word
     list is resampled by concept. The result depends on `seed` but not on `jobs`.
     """
+    from nexusnet.pipeline.resampling import resampled
+
     before = as_document(source)
     with opened(before) as document:
         earlier = Recipe.of(document).bootstrap if document.has(Bootstrap) else None
@@ -127,7 +130,7 @@ def with_outgroup(document: Document, names: str | Sequence[str]) -> Document:
         return after_steps(document, [step])
     if is_tree(document):
         return document
-    rooted = Step.of(_asked("rooted-equal-angle", Network)[0], step.options if step else None)
+    rooted = Step.of(_asked(ROOTED_LAYOUT, Network)[0], step.options if step else None)
     return after_steps(document, [rooted])
 
 
@@ -174,7 +177,7 @@ def _advance(
 ) -> Document:
     """Compute `goal` from the nearest block that the document holds."""
     if not asked and goal is Trees and Trees not in Recipe.of(document).steps:
-        asked = _asked("nj", Trees)
+        asked = _asked(DEFAULTS[Trees], Trees)
     elif not asked and goal is Splits and document.has(Cycle):
         # A Cycle block asks for splits on it, whatever other analysis the file records.
         ordering = Planner(document).producer(Cycle)

@@ -15,8 +15,6 @@ from typing import Any
 from nexusnet.runtime import jit
 
 _BLAS_THREADS = "OPENBLAS_NUM_THREADS"
-# Imports make many objects and no garbage, so frequent collections would only slow the start.
-_OBJECTS_BETWEEN_COLLECTIONS = 200_000
 
 _held_back = False
 _blas_lock = threading.Lock()
@@ -24,11 +22,15 @@ _blas_users = 0
 _blas_limits: dict[object, Any] = {}
 
 
+def collect_seldom() -> None:
+    """Imports make many objects and no garbage, so frequent collections would slow the start."""
+    gc.set_threshold(200_000)
+
+
 def prepare(tell: Callable[[str], object]) -> None:
     """Set up a command's process. Call this before numpy is imported."""
     global _held_back
     jit.on_compile = tell
-    gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)
     atexit.register(gc.freeze)  # a last collection would only delay the exit
     if _held_back := not {_BLAS_THREADS, "OMP_NUM_THREADS"} & os.environ.keys():
         os.environ[_BLAS_THREADS] = "1"  # starting more can take longer than a small job
@@ -80,7 +82,7 @@ def _prepare_worker(tell: Callable[[str], object] | None) -> None:
     jit.on_compile = tell
     for library in ("OPENBLAS", "OMP", "MKL"):  # the workers already fill the cores
         os.environ[f"{library}_NUM_THREADS"] = "1"
-    gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)
+    collect_seldom()
 
 
 def core_count(jobs: int | None = None) -> int:

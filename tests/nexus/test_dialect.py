@@ -101,3 +101,30 @@ def test_labels_come_back_after_splitstree4_has_saved_the_file():
 def test_the_apostrophe_that_splitstree4_cannot_read_back():
     path = REFERENCE / "labels_apostrophe.nex"
     assert nexus.parse(path.read_bytes(), path.name, "utf-8").validated().taxa[0] == "O'Keva"
+
+
+@pytest.mark.parametrize(
+    ("name", "commands"),
+    [
+        ("Traits", "dimensions ntraits=5; traitlabels p q r s t; matrix\na 1 2 3 4 5\n;"),
+        ("Sets", "charset first = 1-3;"),
+    ],
+)
+def test_a_block_that_splitstree4_refuses_in_any_form_is_named_so_that_it_skips_it(name, commands):
+    original = read(f"{TAXA}begin {name}; {commands} end;")
+    hidden = nexus.parse(nexus.in_dialect(original, "splitstree4").to_bytes(), "out")
+    assert hidden.block_names[1:] == (f"nexusnet_{name}",)
+    assert (hidden.traits, hidden.sets) == (original.traits, original.sets)
+    assert nexus.in_dialect(hidden, "standard").block_names[1:] == (name,)
+
+
+def test_a_trait_label_follows_splitstree4s_rules_for_taxa():
+    original = read(f"{TAXA}begin traits; traitlabels 'age (years)'; matrix\na 1\n; end;")
+    written = nexus.in_dialect(original, "splitstree4").to_bytes()
+    assert b"TRAITLABELS 'age {years}';" in written
+    assert nexus.parse(written, "out").traits == original.traits
+
+
+def test_the_unaligned_block_of_another_program_is_set_aside():
+    original = read(f"{TAXA}begin unaligned; matrix b AC, a ACG; end;")
+    assert nexus.in_dialect(original, "splitstree4").block_names[1] == "unused_unaligned"

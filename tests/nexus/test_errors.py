@@ -5,8 +5,9 @@ from hypothesis import strategies as st
 from nexusnet import nexus
 from nexusnet.errors import InputError
 from nexusnet.messages import collected_notes
+from tests.commands import command
 from tests.nexus.helpers import TAXA, data, read
-from tests.paths import REFERENCE
+from tests.paths import FIXTURES, REFERENCE
 
 
 def distances(matrix):
@@ -118,3 +119,8 @@ def test_damage_gives_an_input_error_or_a_usable_document(start, length, filler)
         assert error.line
     else:
         assert document.to_bytes() == damaged
+
+
+def test_check_finds_a_vertex_that_bears_another_taxons_name():
+    swapped = FIXTURES / "verdicts" / "edited" / "drawn_labels_swapped.nex"
+    assert "holds 'Hakava', but is labelled 'Vanedu'" in command("check", swapped, status=1).stdout

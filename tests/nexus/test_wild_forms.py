@@ -200,3 +200,16 @@ def test_a_range_that_splitstree4_ran_together(other, members):
 
 def test_the_empty_splits_block_of_splitstree4():
     assert len(read(f"{TAXA}begin splits; dimensions ntax=0 nsplits=0; matrix; end;").splits) == 0
+
+
+@pytest.mark.parametrize("label", ["s1", "'s 1'", "'s(1), |'"])
+@pytest.mark.parametrize("other_side", ["", " | 3 4"])
+def test_a_split_with_every_field(label, other_side):
+    rows = f"{label} 0.5 0.9 (0.1,0.7) 1 2{other_side},\nlast 1e-3 1 (0,1) 1,"
+    splits = read(
+        f"{TAXA}begin splits; format labels confidences intervals; matrix {rows}; end;"
+    ).splits
+    assert splits.labels == (label.strip("'"), "last")
+    assert splits.weights.tolist() == [0.5, 0.001]
+    assert splits.intervals.tolist() == [[0.1, 0.7], [0, 1]]
+    assert splits.sizes.tolist() == [2, 1]

@@ -7,7 +7,7 @@ from functools import partial
 
 import numpy as np
 
-from nexusnet.errors import InputError
+from nexusnet.errors import InputError, TooLargeError
 from nexusnet.messages import note
 from nexusnet.methods.networks.directions import Angles, around_cycle, left_out
 from nexusnet.methods.networks.equal_angle import Drawing, equal_angle
@@ -22,10 +22,6 @@ MAX_HULL_VERTICES = 50_000
 READABLE_VERTICES, READABLE_VERTICES_PER_TAXON = 100_000, 250
 # When splits must be left out anyway, the rest may add this many vertices to those of a tree.
 LEGIBLE_VERTICES = 2_000
-
-
-class TooLargeError(InputError):
-    """The whole network would be too large to read. The message announces its outline."""
 
 
 def layout(splits: Splits, *, use_weights: bool = True, whole: bool = False) -> Network:

@@ -10,11 +10,11 @@ from typing import TypeVar
 
 import numpy as np
 
-from nexusnet.errors import InputError, listing
+from nexusnet.errors import InputError, TooLargeError, listing
 from nexusnet.messages import note
 from nexusnet.methods.networks.directions import Angles, around_cycle
 from nexusnet.methods.networks.graph import UNREACHED, arrival_edges
-from nexusnet.methods.networks.layout import TooLargeError, draw_equal_angle
+from nexusnet.methods.networks.layout import draw_equal_angle
 from nexusnet.methods.networks.outline import draw_outline
 from nexusnet.model import Cycle, Label, Network, Splits, Taxa
 from nexusnet.model.arrays import Bools, Ints

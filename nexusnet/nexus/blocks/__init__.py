@@ -46,13 +46,13 @@ BLOCKS: dict[type, BlockType] = {
     model.Taxa: BlockType(("Taxa",), "taxa", "taxa"),
     model.Characters: BlockType(("Characters", "Data"), "characters", "characters"),
     model.Distances: BlockType(("Distances",), "distances", "distances"),
-    model.Sets: BlockType(("Sets",), "sets", "sets", adds_up=True),
+    model.Sets: BlockType(("Sets", "nexusnet_Sets"), "sets", "sets", adds_up=True),
     model.Trees: BlockType(("Trees",), "trees", "trees", may_be_unfinished=True),
     model.Cycle: BlockType(("Cycle",), "cycle", "splits"),
     model.Splits: BlockType(("Splits", "st_splits"), "splits", "splits"),
     model.Network: BlockType(("Network", "st_graph"), "network", "network"),
     model.Bootstrap: BlockType(("st_Bootstrap",), "bootstrap", "splits"),
-    model.Traits: BlockType(("Traits",), "traits", "taxa"),
+    model.Traits: BlockType(("Traits", "nexusnet_Traits"), "traits", "taxa"),
     model.Assumptions: BlockType(("st_Assumptions",), "assumptions", "assumptions", adds_up=True),
 }
 """In the order in which SplitsTree4 writes them."""

@@ -31,14 +31,15 @@ def in_dialect(document: Document, dialect: Dialect) -> Document:
     stand-ins that this needs, and quotes labels as the standard does. Each change is noted.
     """
     check_choice("dialect", dialect, get_args(Dialect))
-    if document.dialect == dialect:
-        return document
-    segments = patched(document.segments, document.parsed.outline.repairs)
-    document = replace(document, segments=segments, dialect=dialect).without_faulty(*NAMES)
-    if dialect == "standard":
-        return _rewritten(document)
-    document = _rewritten(splitstree4.with_known_names(document))
-    return splitstree4.in_plain_bytes(splitstree4.in_order(document))
+    if document.dialect != dialect:
+        segments = patched(document.segments, document.parsed.outline.repairs)
+        document = replace(document, segments=segments, dialect=dialect).without_faulty(*NAMES)
+        if dialect == "standard":
+            document = _rewritten(document)
+        else:
+            document = _rewritten(splitstree4.with_known_names(document))
+            document = splitstree4.in_plain_bytes(splitstree4.in_order(document))
+    return splitstree4.hiding_refused_values(document)
 
 
 def _rewritten(document: Document) -> Document:

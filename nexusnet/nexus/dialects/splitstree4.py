@@ -5,7 +5,17 @@ from __future__ import annotations
 from dataclasses import replace
 
 from nexusnet.messages import note
-from nexusnet.model import Assumptions, Bootstrap, Characters, Cycle, Network, Sets, Splits, Taxa
+from nexusnet.model import (
+    Assumptions,
+    Bootstrap,
+    Characters,
+    Cycle,
+    Network,
+    Sets,
+    Splits,
+    Taxa,
+    Traits,
+)
 from nexusnet.nexus.blocks import BLOCKS, NAMES, model_by_name
 from nexusnet.nexus.document import Document
 from nexusnet.nexus.editing import inserted
@@ -50,8 +60,11 @@ def with_known_names(document: Document) -> Document:
     """DATA becomes Characters, and a block that SplitsTree4 would mistake for ours is set aside."""
     segments = list(document.segments)
     aside: dict[str, None] = {}
+    is_saved = document.parsed.is_saved_by_splitstree
     for index, segment in enumerate(segments):
-        if isinstance(segment, NewBlock) or model_by_name(segment.name) is None:
+        # SplitsTree4 reads only its own form of UNALIGNED, which nexusnet cannot rewrite.
+        is_foreign = str(segment.name).lower() == "unaligned" and not is_saved
+        if isinstance(segment, NewBlock) or not (is_foreign or model_by_name(segment.name)):
             continue
         if segment.used and model_by_name(segment.name) is not segment.model:
             segments[index] = segment.renamed("Concepts")
@@ -65,6 +78,27 @@ def with_known_names(document: Document) -> Document:
     if aside:
         tell(document, f"put '{UNUSED}' before spare {', '.join(aside)} blocks, for SplitsTree4")
     return replace(document, segments=segments)
+
+
+def hiding_refused_values(document: Document) -> Document:
+    """A block that SplitsTree4 refuses in any form gets a name that only nexusnet reads."""
+    refused: dict[type, str] = {}
+    if document.dialect == "splitstree4":
+        if document.traits and len(document.traits.values) > len(document.taxa):
+            refused[Traits] = "more traits than taxa"
+        sets = None if document.has(Characters) else document.sets
+        if sets and (sets.character_sets or sets.character_partitions):
+            refused[Sets] = "sets of characters without a matrix"
+    segments = list(document.segments)
+    for model in (Sets, Traits):
+        usual, skipped = BLOCKS[model].names
+        old, new = (usual, skipped) if model in refused else (skipped, usual)
+        for index, segment in enumerate(segments):
+            if segment.used and str(segment.name).lower() == old.lower():
+                segments[index] = segment.renamed(new)
+                if reason := refused.get(model):
+                    tell(document, f"renamed {old} to {new}: SplitsTree4 cannot take {reason}")
+    return document if segments == document.segments else replace(document, segments=segments)
 
 
 def in_order(document: Document) -> Document:

@@ -165,7 +165,7 @@ class Block:
         return self.file.error(f"{message}, which is left out; {advice}", self.cut_off.start)
 
 
-class Outline(NamedTuple):
+class FileOutline(NamedTuple):
     """The blocks of a file, and the blemishes around them, which change the meaning of none."""
 
     blocks: list[Block]
@@ -175,7 +175,7 @@ class Outline(NamedTuple):
     """Where the first #NEXUS begins."""
 
 
-def outline_of(file: FileText) -> Outline:
+def outline_of(file: FileText) -> FileOutline:
     """Comments nest in the standard, but not in SplitsTree4. They do here, unless that fails."""
     nested = None
     with suppress(InputError):
@@ -192,7 +192,7 @@ def _has_too_many_commands(masked: str) -> bool:
     return all(offset := masked.find(";", offset) + 1 for _ in range(MAX_COMMANDS + 1))
 
 
-def _outline(file: FileText, *, nesting: bool) -> Outline:
+def _outline(file: FileText, *, nesting: bool) -> FileOutline:
     file.mask(nesting=nesting)
     if _has_too_many_commands(file.masked):
         raise file.error(f"there are more than the limit of {MAX_COMMANDS:,} commands", 0)
@@ -214,4 +214,4 @@ def _outline(file: FileText, *, nesting: bool) -> Outline:
     if not headers:
         blemishes.append(file.error("the file does not begin with #NEXUS", 0))
         repairs.append(((0, 0), f"#nexus{file.newline}"))
-    return Outline(blocks, blemishes, repairs, *headers[:1])
+    return FileOutline(blocks, blemishes, repairs, *headers[:1])

@@ -28,6 +28,16 @@ STAGES: dict[str, type] = {
 METHODS = [*distances.METHODS, *circular.METHODS, *splits.METHODS, *networks.METHODS]
 FILTERS = splits.FILTERS
 
+DEFAULTS: dict[type, str] = {
+    Trees: "nj",
+    Cycle: "neighbor-net",
+    Splits: "neighbor-net",
+    Network: "equal-angle",
+}
+"""The default method for each block. Where the data decide, a `default_for` does instead."""
+SPLITS_OF_ONE_TREE = "tree"
+ROOTED_LAYOUT = "rooted-equal-angle"
+
 ANALYSES = (Splits, Trees, Network)
 """The outputs of the methods that `run --method` accepts."""
 

@@ -18,10 +18,11 @@ from nexusnet.model.sets import Place
 from nexusnet.model.taxa import MAX_TAXA
 from nexusnet.nexus.blocks.readers.base import BlockReader, Line, Placed
 from nexusnet.nexus.notes import PLACES, expect_all
+from nexusnet.nexus.spelling import written_labels
 from nexusnet.nexus.syntax.grammar import terminal
 from nexusnet.nexus.syntax.numbers import parse_integer, parse_number
 from nexusnet.nexus.syntax.parser import at, end_of
-from nexusnet.nexus.syntax.text import shown
+from nexusnet.nexus.syntax.text import shown, unquote
 
 _WORD_ENDS = r"\s,"
 
@@ -69,6 +70,8 @@ class TraitsReader(BlockReader):
         if len(names) != self.counts.count("ntraits") == len(by_line):
             names = by_line
         self.check_count("ntraits", len(names), "trait labels")
+        if (plain := tuple(map(unquote, names))) != written_labels(plain, "splitstree4"):
+            self.quirk("a trait label that no taxon could have")
         labels, rows = self._rows()
         order = self.taxa_of_rows(labels or len(rows), may_lack=bool(labels))
         missing = settings.get("missing", "?")

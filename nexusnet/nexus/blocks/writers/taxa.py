@@ -6,7 +6,7 @@ from collections.abc import Iterator
 
 from nexusnet.model import Taxa, Traits
 from nexusnet.nexus.notes import PLACES, format_note
-from nexusnet.nexus.spelling import Spelling
+from nexusnet.nexus.spelling import Spelling, quote
 from nexusnet.nexus.syntax.printer import Node, node, settings
 
 
@@ -27,7 +27,8 @@ def write_traits(traits: Traits, spelling: Spelling) -> Iterator[Node | str]:
             yield format_note(PLACES, {"latitude": north, "longitude": east})
         else:
             yield from (Node("latitudes", map(repr, north)), Node("longitudes", map(repr, east)))
-    yield Node("trait_labels", map(spelling.quote, traits.values))
+    # SplitsTree4 holds these labels to the rules for taxa.
+    yield Node("trait_labels", [quote(spelling.text(n, like_taxon=True)) for n in traits.values])
     yield Node("trait_matrix", map(row, spelling.quoted_taxa, *traits.values.values()))
 
 

@@ -30,7 +30,7 @@ from nexusnet.nexus.syntax.text import shown
 _TO_SPACES = str.maketrans("sw=,", "    ")
 
 
-class Entry(NamedTuple):
+class NetworkEntry(NamedTuple):
     """The text between two commas: some numbers or labels, and then attributes."""
 
     offset: int
@@ -38,7 +38,7 @@ class Entry(NamedTuple):
     attributes: Attributes
 
 
-class EdgesOfSplit(Entry):
+class EdgesOfSplit(NetworkEntry):
     """An entry of the early form: a split, its weight, and pairs of vertices."""
 
 
@@ -54,24 +54,26 @@ class EntryReader(BlockReader):
     def attribute(self, tokens: list[Token]) -> tuple[str, tuple[str, ...]]:
         return str(tokens[0]), tuple(map(str, tokens[1:]))
 
-    def vertex(self, children: list[Any]) -> Entry:
+    def vertex(self, children: list[Any]) -> NetworkEntry:
         words = [child for child in children if isinstance(child, Token)]
-        return Entry(at(words[0]), words, tuple(children[len(words) :]))
+        return NetworkEntry(at(words[0]), words, tuple(children[len(words) :]))
 
     edge = caption = vertex_taxa = vertex
 
     def edges_of_split(self, tokens: list[Token]) -> EdgesOfSplit:
         return EdgesOfSplit(at(tokens[0]), tokens, ())
 
-    def entries(self, children: list[Entry | Token]) -> Iterator[Entry]:
+    def entries(self, children: list[NetworkEntry | Token]) -> Iterator[NetworkEntry]:
         """The entries of a command one by one, with each wide token cut apart."""
         for child in children:
-            if isinstance(child, Entry):
+            if isinstance(child, NetworkEntry):
                 yield child
                 continue
             for offset, text in self.cut_at_commas(child):
                 words = text.split(None, 1 if child.type == "PLAIN_LABELS" else 3)
-                yield Entry(offset, words[:3], _plain_attributes(words[3]) if words[3:] else ())
+                yield NetworkEntry(
+                    offset, words[:3], _plain_attributes(words[3]) if words[3:] else ()
+                )
 
     def read_vertices(self) -> tuple[Floats, dict[int, Style]]:
         """The coordinates of the vertices, and the styles of those that are not plain."""
