@@ -14,10 +14,21 @@ import numpy as np
 import nexusnet
 from tools import simulate
 from tools.benchmark.harness import SHARED, Row, best_time
-from tools.benchmark.startup import cognates
+from tools.benchmark.startup import FIXTURES, cognates
 
 HERE = Path(__file__).parents[2]
 AGAINST = "the other checkout"
+EXAMPLE = [
+    *(
+        "run",
+        str(FIXTURES / "tutorials/villages.csv"),
+        "--distance",
+        "gower",
+        "--bootstrap",
+        "1000",
+    ),
+    *("--plot", "villages.svg", "--groups", str(FIXTURES / "tutorials/regions.csv")),
+]
 
 # Evaluates each line that it is sent, and answers with the processor time that took.
 TIMER = """
@@ -98,6 +109,8 @@ def process_rows(folder: Path, environments: list[dict[str, str]]) -> Iterator[R
     yield in_turns("`run`, 21 taxa", 1.1, timers("run", "21.nex"), 10)
     yield in_turns("`run`, 300 taxa, compiling once", 1, timers("run", "300.nex", cold=True), 2)
     yield in_turns("`run`, 110 taxa, cached", 1.33, timers("run", "110.nex"), 6)
+    yield in_turns("The README's example, compiling once", 0.5, timers(*EXAMPLE, cold=True), 2)
+    yield in_turns("The README's example, cached", 0.5, timers(*EXAMPLE), 4)
 
 
 def warm_rows(folder: Path, environments: list[dict[str, str]]) -> Iterator[Row]:

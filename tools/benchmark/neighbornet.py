@@ -24,8 +24,12 @@ def use_two_threads() -> None:
     fastnntpy.set_fastnnt_threads(2)
 
 
-def peer(matrix: Matrix) -> tuple[float, Splits]:
-    """The time of fastnntpy's quickest ordering on two threads, and the splits it finds."""
+def squared_error(matrix: Matrix, splits: Splits) -> float:
+    return float(np.square(matrix - induced_distances(splits)).sum() / 2)
+
+
+def peer(matrix: Matrix) -> tuple[float, float]:
+    """The least time, on two threads, and the least squared error of fastnntpy's two orderings."""
     use_two_threads()
     taxa, networks = Taxa.numbered(len(matrix)), dict[str, Any]()
 
@@ -34,12 +38,15 @@ def peer(matrix: Matrix) -> tuple[float, Splits]:
             matrix, ordering_method=method, labels=list(taxa)
         )
 
-    seconds, method = min((best_time(partial(run, m), 1), m) for m in ("multiway", "closest-pair"))
-    records = networks[method].get_splits_records()
-    sides = np.zeros((len(records), len(taxa)), np.bool_)
-    for side, record in zip(sides, records, strict=True):
-        side[np.array(record[3]) - 1] = True
-    return seconds, Splits.from_sides(taxa, sides, [record[1] for record in records])
+    def error(network: Any) -> float:
+        records = network.get_splits_records()
+        sides = np.zeros((len(records), len(taxa)), np.bool_)
+        for side, record in zip(sides, records, strict=True):
+            side[np.array(record[3]) - 1] = True
+        return squared_error(matrix, Splits.from_sides(taxa, sides, [r[1] for r in records]))
+
+    seconds = min(best_time(partial(run, method), 1) for method in ("multiway", "closest-pair"))
+    return seconds, min(map(error, networks.values()))
 
 
 def network_time(matrix: Matrix, budget: float = 2.0) -> float:
@@ -47,12 +54,19 @@ def network_time(matrix: Matrix, budget: float = 2.0) -> float:
 
 
 def warm_up() -> None:
-    network_time(hamming(simulate.cognates(300, 500, SEED)), 0.01)
+    for taxa in 300, 21:
+        matrix = hamming(simulate.cognates(taxa, 500, SEED))
+        nexusnet.layout(nexusnet.neighbor_net(matrix, ordering="best-fit"))
 
 
 def inputs() -> Iterator[tuple[str, Matrix, float]]:
     """Each with the speed-up it should reach."""
-    for taxa, characters, target in (21, 200, 2), (110, 1000, 8), (300, 2000, 20), (1000, 2000, 60):
+    for taxa, characters, target in (
+        (21, 800, 2),
+        (110, 1000, 8),
+        (300, 2000, 20),
+        (1000, 2000, 250),
+    ):
         yield f"Cognates, {taxa} taxa", hamming(simulate.cognates(taxa, characters, SEED)), target
     yield "Unstructured SNPs, 1000", hamming(simulate.snps(1000, 2000, SEED)), 60
     if (large := SHARED / "corpus/large").is_dir():
@@ -63,7 +77,7 @@ def inputs() -> Iterator[tuple[str, Matrix, float]]:
         yield "Real E. coli, 1377", ecoli, 25
     yield "Dialect chain, 500", hamming(simulate.dialect_chain(500, 2000, SEED)), 5
     yield "Ring with 2% noise, 150", simulate.ring(150, 0.02, SEED), 5
-    yield "Ring with 0.5% noise, 150", simulate.ring(150, 0.005, SEED), 2
+    yield "Ring with 0.5% noise, 150", simulate.ring(150, 0.005, SEED), 5
     yield "Nearly circular, 60", simulate.ring(60, 1e-4, SEED), 2
     yield "Exactly circular, 60", simulate.ring(60, 0, SEED), 2
     yield "Heavy ties, 300 x 12 characters", hamming(simulate.snps(300, 12, SEED)), 2
@@ -71,17 +85,25 @@ def inputs() -> Iterator[tuple[str, Matrix, float]]:
     yield "Many duplicates, 300", hamming(simulate.duplicates(300, 1000, SEED)), 2
 
 
+def best_fit_row(job: str, matrix: Matrix, theirs: float, their_error: float) -> Row:
+    found: list[Splits] = []
+    ours = best_time(lambda: found.append(nexusnet.neighbor_net(matrix, ordering="best-fit")), 1)
+    remark = f"squared error {squared_error(matrix, found[0]):.3g} against {their_error:.3g}"
+    if len(matrix) <= 110:
+        return Row(f"{job}, best-fit", ours, "limit", 1, at_most=1, remark=remark)
+    target = 1 if len(matrix) >= 300 else None
+    return Row(f"{job}, best-fit", ours, PEER, theirs, at_least=target, remark=remark)
+
+
 def rows() -> Iterator[Row]:
     warm_up()
     for job, matrix, target in inputs():
-        ours, (theirs, their_splits) = network_time(matrix), peer(matrix)
-        errors = [
-            np.square(matrix - induced_distances(splits)).sum() / 2
-            for splits in (nexusnet.neighbor_net(matrix), their_splits)
-        ]
-        remark = "squared error {:.3g} against {:.3g}".format(*errors)
+        ours, (theirs, their_error) = network_time(matrix), peer(matrix)
+        error = squared_error(matrix, nexusnet.neighbor_net(matrix))
+        remark = f"squared error {error:.3g} against {their_error:.3g}"
         yield Row(job, ours, PEER, theirs, at_least=target, remark=remark)
-    for taxa in 110, 300:
-        matrix = hamming(simulate.cognates(taxa, 2000, SEED))
-        ours = best_time(partial(nexusnet.neighbor_net, matrix, variance="fm2"))
-        yield Row(f"Fitch-Margoliash weights, {taxa}", ours, f"{PEER}, unweighted", peer(matrix)[0])
+        yield best_fit_row(job, matrix, theirs, their_error)
+    matrix = hamming(simulate.cognates(300, 2000, SEED))
+    fit = partial(nexusnet.neighbor_net, matrix)
+    ours, plain = best_time(partial(fit, variance="fm2")), best_time(fit)
+    yield Row("Fitch-Margoliash weights, 300", ours, "our unweighted fit", plain, at_most=10)

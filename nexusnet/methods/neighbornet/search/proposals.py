@@ -18,7 +18,7 @@ from nexusnet.runtime.jit import counted, kernel
 
 # A refit enlarges the gain and repairs much of the loss, so the estimated gain counts many times.
 _OPTIMISM = 32.0
-_CLEAR_GAIN = 0.1  # of one taxon's share of the error
+_CLEAR_GAIN = 0.3  # of one taxon's share of the error
 _FEWEST_CANDIDATES = 60
 _KEYS = 2**18
 
