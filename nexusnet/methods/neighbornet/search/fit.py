@@ -22,6 +22,8 @@ from nexusnet.runtime.jit import counted, kernel
 class Fit:
     """The best weights on an ordering in which the first taxon comes last, as on a Circle."""
 
+    arcs: Ints
+
     def __init__(self, distances: Distances, order: Ints, *near: Fit) -> None:
         """The solver starts from the splits of the `near` fits that this ordering can hold."""
         self.order, self.places, self.size = order, np.argsort(order), len(order)
