@@ -31,8 +31,8 @@ from nexusnet.nexus import Document
 
 _NOT_FOR_NAMED_STATES = ("absent", "decimal", "numeric", "ordinal", "asymmetric")
 _TYPED_FOR = {**dict.fromkeys("OoＯｏ", "○"), **dict.fromkeys("XxＸｘ", "×")}
-# A letter of the IPA, or X-SAMPA's schwa or backslash.
-_PHONETIC = re.compile(r"[\u0250-\u02afŋː]|^[^.]*[A-Za-z][\\@][^.]*$")
+# A letter of the IPA, or X-SAMPA's schwa or backslash, unless a dot shows an address or a path.
+_PHONETIC = re.compile(r"[\u0250-\u02afŋː]|(?<=[A-Za-z])[\\@](?!.*\.)")
 _TEXT_HEADING = re.compile(r"(text|document|chapter)s?|作品名?")
 
 
@@ -83,7 +83,7 @@ def _phonetic(corner: str, columns: list[Column], table: Table) -> Content | Non
     """Gabmap's transcriptions have tabs and an empty corner. Elsewhere, a form may name a type."""
     if table.options.declares_columns or table.options.distance_named:
         return None
-    if not any(_PHONETIC.search(word) for column in columns for word in column.words):
+    if not any(_PHONETIC.search("\n".join(column.words)) for column in columns):
         return None
     if table.separator == "\t" and not corner:
         return "transcriptions"

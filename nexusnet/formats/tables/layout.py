@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Sequence
-from itertools import compress, count
+from itertools import compress, count, takewhile
 from typing import NamedTuple
 
 from nexusnet.errors import InputError, listing, no_such
@@ -85,12 +85,14 @@ def _is_footnote(row: Row) -> bool:
 
 def numbers_the_rows(rows: list[Row], place: int) -> bool:
     """Whether a column holds serial numbers: by its heading, or because they count from 0 or 1."""
-    heading, cells = rows[0].cells[place], [whole_number(row.cells[place]) for row in rows[1:]]
-    if not all(map(str.isdecimal, cells)) or len({*cells}) < len(cells):
+    heading, *cells = (row.cells[place] for row in rows)
+    if is_heading(TAXON_HEADING, heading) or len({*cells}) < len(cells):
         return False
-    if is_heading(TAXON_HEADING, heading):
+    if not "".join(cells).isdecimal():
+        cells = [*takewhile(str.isdecimal, map(whole_number, cells))]
+    if len(cells) < len(rows) - 1 or "" in cells:
         return False
-    counting = ([*map(str, range(first, first + len(cells)))] for first in (0, 1, 2))
+    counting = ([*map(str, range(first, first + len(cells)))] for first in (1, 0, 2))
     return is_heading(SERIAL, heading) or cells in counting
 
 

@@ -111,7 +111,7 @@ def _three_columns(rows: list[Row]) -> list[int]:
     uses = Counter(row.cells[taxon] for row in rows)
     if not _recur(rows, [taxon, character]) or any(uses[r.cells[taxon]] < 2 for r in rows[1:]):
         return []
-    are_words = all(number(row.cells[character]) is None for row in rows[1:])
+    are_words = all(number(name) is None for name in {row.cells[character] for row in rows[1:]})
     fits = is_headed or are_words or _is_full_grid(rows[1:], taxon, character)
     return [taxon, character, places[2]] if fits else []
 

@@ -40,7 +40,8 @@ def read_pairs(table: Table) -> Distances | None:
         return None
     for sides, entries, pairs in _pairings(table):
         others = [p for p in range(width) if p not in sides]
-        measures = [p for p in others if any(number(row.cells[p]) is not None for row in entries)]
+        cells = {p: {row.cells[p] for row in entries} for p in others}
+        measures = [p for p in others if any(number(cell) is not None for cell in cells[p])]
         measures = [p for p in measures if not layout.numbers_the_rows(rows, p)] or measures[-1:]
         # If one pair has two different rows, the two columns hold states.
         measured = {
@@ -66,7 +67,7 @@ def _pairings(table: Table) -> Iterator[tuple[tuple[int, int], list[Row], _Pairs
     for a, b in combinations(range(first, len(words)), 2):
         leading = (a, b) == (first, first + 1)
         shared = words[a] & words[b] - MISSING_MARKS
-        if not leading and (not shared or (has_names and (a, b) != (1, 2))):
+        if not (shared or len(rows) == 3) or (has_names and not leading and (a, b) != (1, 2)):
             continue
         recurring = (words[a] | words[b]) & {rows[0].cells[a], rows[0].cells[b]}
         entries = rows[not recurring if header_line is None else header_line > 0 :]

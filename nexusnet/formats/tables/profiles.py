@@ -97,7 +97,7 @@ def _has_types_or_failures(rows: list[Row]) -> bool:
     if is_heading(CHARACTER_HEADING, headings[0]):
         return False
     of_isolates = any(_ISOLATE.fullmatch(folded(heading)) for heading in headings[:50])
-    ends_in_types = any(re.fullmatch(r"\d\d+", row.cells[-1]) for row in rows)
+    ends_in_types = any(re.fullmatch(r"\d\d+", cell) for cell in {row.cells[-1] for row in rows})
     at_an_end = headings[:2] + headings[-1:] * ends_in_types
     if "st" in headings[:2] or any(map(_TYPE.fullmatch, headings if of_isolates else at_an_end)):
         return True

@@ -25,6 +25,7 @@ from nexusnet.formats.tables.wordlist import WORDLIST_OPTIONS, read_wordlist
 from nexusnet.formats.tables.workbook import is_workbook, workbook_rows
 from nexusnet.model.characters import NAMED_DATATYPES
 from nexusnet.nexus import Document
+from nexusnet.runtime.process import without_garbage_collection
 
 _FOR_ANY_TABLE = ("read_as", "sheet", "header_line")
 _FOR_DISTANCES = (*DISTANCE_OPTIONS, "decimal", "skip_columns")
@@ -71,6 +72,7 @@ def read_text(text: str, source: str, options: ReadOptions) -> Document:
     return read_table(*split_table(text), source, options)
 
 
+@without_garbage_collection()
 def read_table(rows: list[Row], separator: str, source: str, options: ReadOptions) -> Document:
     """Whatever the rows of a sheet hold."""
     if any(row.cells[:2] == ["#CHROM", "POS"] for row in rows[:1000]):

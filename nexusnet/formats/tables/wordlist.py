@@ -66,11 +66,12 @@ def read_wordlist(table: Table) -> Characters | None:
     for start, header in enumerate(rows[first : first + _MOST_TITLE_ROWS], first):
         if header.filled < 2 or header.line != (options.header_line or header.line):
             continue
-        body = rows[start + (options.header_line != 0) :]
-        columns, holds = _columns(header, body, options)
+        below = start + (options.header_line != 0)
+        columns, holds = _columns(header, rows, below, options)
         found = [column for column in columns if column is not None]
         if len(found) < 2 or (columns[1] is None and not declared):
             continue
+        body = rows[below:]
         if not (declared or _is_word_list(header, body, found)):
             return None
         if len(found) < 3:
@@ -91,8 +92,13 @@ def read_wordlist(table: Table) -> Characters | None:
     return None
 
 
-def _columns(header: Row, body: list[Row], options: ReadOptions) -> tuple[list[int | None], str]:
-    """The place of the column for each role, and whether the last holds cognates or forms."""
+def _columns(
+    header: Row, rows: list[Row], below: int, options: ReadOptions
+) -> tuple[list[int | None], str]:
+    """The place of the column for each role, and whether the last holds cognates or forms.
+
+    The words start at `rows[below]`.
+    """
     if len(options.wordlist_columns) not in (0, 3):
         raise InputError(f"a word list has three columns; {_REMEDY}")
     headings = [folded(cell).replace(" ", "").replace("-", "") for cell in header.cells[:40]]
@@ -100,7 +106,9 @@ def _columns(header: Row, body: list[Row], options: ReadOptions) -> tuple[list[i
     def first_of(names: Iterable[str]) -> int | None:
         """CLDF's forms.csv has a column Cognacy even if it is empty."""
         places = (headings.index(name) for name in names if name in headings)
-        return next((p for p in places if any(any(row.cells[p : p + 1]) for row in body)), None)
+        return next(
+            (p for p in places if any(any(row.cells[p : p + 1]) for row in rows[below:])), None
+        )
 
     wants_forms = options.datatype in _OF_FORMS
     if options.wordlist_columns:
