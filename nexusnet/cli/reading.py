@@ -37,7 +37,7 @@ _FLAGS: dict[str, tuple[str, dict[str, Any]]] = {
     ),
     "taxa_in": ("Which way round a table is.", _one_of("rows", "columns")),
     "name_columns": (
-        "Columns that name a taxon, such as village,year; 0 for none.",
+        "Columns that name a taxon, such as name,year; 0 for none.",
         _list_of("COLUMNS"),
     ),
     "skip_columns": ("Columns that are not characters.", _list_of("COLUMNS")),

@@ -52,7 +52,7 @@ def read(file: InputFile, options: ReadOptions) -> Document:
     line += block.count(b"\n", 0, header.start())
     with located(file.name, line):
         taxa = _samples(decode(header[0], file.name, options.encoding)[0])
-    sites = _Sites(len(taxa), line)
+    sites = _Sites(len(taxa), header[0], line)
     states = [sites.read(text) for text in chain([block[header.end() + 1 :]], blocks)]
     if not sites.labels:
         raise InputError("no site has genotypes (GT); give a VCF in which they are called")
@@ -96,8 +96,8 @@ def _place_of_call(keys: bytes) -> int | None:
 class _Sites:
     """Reads the lines after the header. The kernel looks calls up in a trie that is built here."""
 
-    def __init__(self, samples: int, line: int) -> None:
-        self.samples, self.line = samples, line
+    def __init__(self, samples: int, header: bytes, line: int) -> None:
+        self.samples, self.header, self.line = samples, header, line
         self.calls = Calls()
         self.labels: list[bytes] = []
         self.uncalled = self.failed = 0
@@ -129,7 +129,11 @@ class _Sites:
                     message = "this site has no samples; check that it is whole, and has its tabs"
                     raise InputError(message, line=line)
             elif (place := _place_of_call(site[3])) is None:
-                self.uncalled += 1
+                if site[3] != b"FORMAT":
+                    self.uncalled += 1
+                elif block[before + 1 : end] != self.header:  # files were joined with `cat`
+                    message = "a second #CHROM line names other samples; join with bcftools merge"
+                    raise InputError(message, line=line)
             else:
                 self.labels.append(site[1])
                 self.failed += site[2] is not None

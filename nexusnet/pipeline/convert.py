@@ -16,6 +16,7 @@ from nexusnet.messages import note
 from nexusnet.model import Characters, Label, Network, Sets, Splits, Traits, Tree, Trees
 from nexusnet.nexus import Dialect, Document, in_dialect
 from nexusnet.nexus.blocks import block_named, name_of
+from nexusnet.pipeline.recipe import stored_outgroup
 from nexusnet.pipeline.selection import included
 
 
@@ -38,15 +39,23 @@ def output_bytes(
         if not row.writer:
             return (in_dialect(document, dialect) if dialect else document).to_bytes(encoding)
         block = block_named(block) if isinstance(block, str) else block
-        if row.holds == ("Trees",) and _wants_tree_of_splits(document, block):
-            from nexusnet.methods.trees.clades import tree_of
-
-            value = tree_of(included(document, Splits))
+        holds_trees = row.holds == ("Trees",)
+        may_root = holds_trees and block is None and document.has(Splits)
+        outgroup = stored_outgroup(document) if may_root else []
+        if outgroup or (holds_trees and _wants_tree_of_splits(document, block)):
+            value = _tree_of_splits(included(document, Splits), outgroup)
         else:
             value = _value_to_write(document, _chosen_block(document, row, block))
         text = export(value, row.name)
         # Excel needs a byte-order mark to know UTF-8, but an encoding that is named adds its own.
         return encode(text.removeprefix("\ufeff"), encoding) if encoding else text.encode()
+
+
+def _tree_of_splits(splits: Splits, outgroup: list[str]) -> Tree:
+    from nexusnet.methods.networks.rooted import outgroup_taxa
+    from nexusnet.methods.trees.clades import tree_of
+
+    return tree_of(splits, outgroup_taxa(splits, outgroup) if outgroup else None)
 
 
 def _wants_tree_of_splits(document: Document, block: type | None) -> bool:

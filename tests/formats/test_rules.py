@@ -447,3 +447,32 @@ def test_a_turned_table_can_skip_a_column_or_a_character():
 
 def test_pairs_of_bases_may_follow_other_columns():
     assert differences(read("id,sex,a,b,c\nA,M,AG,CC,TG\nB,F,GA,CC,GT\n")) == [0, 0]
+
+
+def test_a_sparse_long_table_with_ids_is_never_read_by_row():
+    rows = "1,b,A,f,1\n2,b,A,g,0\n3,b,B,f,1\n4,c,B,g,1\n5,c,C,f,0\n6,c,C,g,0\n7,c,D,g,0\n"
+    assert read(f"ID,SOURCE,DOCULECT,FEATURE,SCORE\n{rows}").taxa == ("A", "B", "C", "D")
+    assert [len(found.taxa) for found in readings(f"ID,SOURCE,Ort,Merkmal,Wert\n{rows}")] == [4, 7]
+
+
+def test_row_numbers_are_no_locus():
+    assert read(",ST,adk,gyr,rec\n0,1,1,12,3\n1,17,2,14,3\n").labels == ("adk", "gyr", "rec")
+    assert read(",FILE,a,b\n1,A,1,12\n2,B,0,14\n").states.tolist() == [[0, 0], [-1, 1]]
+
+
+def test_few_snps_between_numbered_isolates_are_distances():
+    assert read("snp-dists 0.8.2\t1\t2\t3\n1\t0\t1\t2\n2\t1\t0\t3\n3\t2\t3\t0\n")["2", "3"] == 3
+
+
+def test_joined_vcfs_must_have_the_same_samples():
+    text = "#CHROM\tPOS\tID\tREF\tALT\tQUAL\tFILTER\tINFO\tFORMAT\tA\tB\n"
+    text += "1\t5\t.\tA\tG\t.\t.\t.\tGT\t0/0\t0/1\n"
+    assert read(text * 2).states.tolist() == [[0, 0], [1, 1]]
+    assert "line 3: a second #CHROM" in refusal(text + text.replace("A\tB", "B\tA"))
+
+
+def test_newick_is_rooted_at_the_outgroup(tmp_path):
+    text = ",A,B,C,D\nA,0,2,5,5\nB,2,0,5,5\nC,5,5,0,2\nD,5,5,2,0\n"
+    result = nexusnet.run(io.StringIO(text), method="nj", outgroup=["B"])
+    nexusnet.write(result, tmp_path / "tree.nwk")
+    assert re.search(r"^\(B:0.5,|,B:0.5\);", (tmp_path / "tree.nwk").read_text())

@@ -20,6 +20,7 @@ _CALL = rf"{_ALLELE}( ?[/|] ?{_ALLELE})+"
 _CALL_OR_ALLELE = re.compile(f"{_CALL}|{_ALLELE}")
 _is_call = re.compile(_CALL).fullmatch
 _HOMOZYGOTE = re.compile(r"(\d++|[ABCGT])( ?[/|] ?\1)+")
+_TWO_SIZES = re.compile(r"\d{3}/\d{3}")
 _OTHERWISE_JOINED = re.compile(r"(?<=\d) ?[-:_,; ] ?(?=\d)")
 _SIZE_OR_BASE = re.compile(r"\d\d|\b[ACGT]\b")
 # What tells the two columns of a locus apart: L1_1 and L1_2, L1a and L1b, or R's L1 and L1.1.
@@ -115,15 +116,17 @@ def _without(columns: list[Column], used: list[Column]) -> list[Column]:
 
 
 def _written_out(columns: list[Column], marks: set[str], declared: bool) -> _Found | None:
-    """Calls such as 120/124. A homozygote shows that they are no dates, and no polymorphic cells.
+    """Calls such as 120/124, or None if the cells may be dates or mean 'either state'.
 
-    So only where there is one may a call be a lone allele, or a column be something else.
+    A homozygote or two sizes show that they are calls. Only then may a call be a lone allele, or
+    a column be something else.
     """
     called = [c for c in columns if any(map(_is_call, {*c.words} - marks))]
     if not called:
         return None
-    has_homozygote = any(_HOMOZYGOTE.fullmatch(word) for c in called for word in c.words)
-    is_certain = declared or (has_homozygote and len(called) > 1)
+    calls = (word for column in called for word in column.words)
+    is_telling = any(_HOMOZYGOTE.fullmatch(call) or _TWO_SIZES.fullmatch(call) for call in calls)
+    is_certain = declared or (is_telling and len(called) > 1)
     loci = _holding(_CALL, columns, marks)
     if not (is_certain or len(loci) == len(columns)):
         return None

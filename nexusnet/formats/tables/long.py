@@ -37,9 +37,7 @@ def widened(table: Table) -> list[Row] | None:
     roles = {folded(heading): place for place, heading in enumerate(rows[0].cells)}
     is_cldf = roles.keys() >= set(map(folded, CLDF_VALUES[:3]))
     if not (options.long_columns or is_cldf or (places and _recur(rows, places[:2]))):
-        if not (places := _three_columns(rows)):
-            if not options.datatype:
-                _ask_if_long(rows)
+        if not (places := _columns_by_shape(rows, may_ask=not options.datatype)):
             return None
         if options.header_line is None:
             is_headed = sum(row.cells[places[1]] == rows[0].cells[places[1]] for row in rows) == 1
@@ -93,35 +91,52 @@ def _recur(rows: list[Row], places: list[int]) -> bool:
     return all(len({row.cells[place] for row in rows}) < len(rows) for place in places)
 
 
-def _three_columns(rows: list[Row]) -> list[int]:
-    """The taxon, the character and the value, if there is no other column and every taxon recurs.
+def _columns_by_shape(rows: list[Row], *, may_ask: bool) -> list[int]:
+    """The taxon, the character and the value: the three columns beside any IDs and remarks.
 
-    Under a heading such as 'feature', there may also be row numbers and remarks.
+    With IDs, each row could be a taxon too, so only a heading such as 'feature' spares a question.
     """
-    headings = rows[0].cells
-    places = [*range(len(headings))]
-    is_headed = any(is_heading(CHARACTER_HEADING, heading) for heading in headings[:4])
-    if is_headed and len(places) > 3:
-        places = [p for p in places if not is_heading(REMARK, headings[p])]
-        places = [p for p in places if not layout.numbers_the_rows(rows, p)]
-    if len(places) != 3:
+    headings, body = rows[0].cells, rows[1:]
+    places = _without_ids_and_remarks(rows) if headings[3:] else [*range(len(headings))]
+    if len(places) < 3:
         return []
-    places.sort(key=lambda place: is_heading(VALUE_HEADING, headings[place]))
-    taxon, character = _taxon_first(headings, *places[:2])
-    uses = Counter(row.cells[taxon] for row in rows)
-    if not _recur(rows, [taxon, character]) or any(uses[r.cells[taxon]] < 2 for r in rows[1:]):
+    is_exact = len(places) == 3
+    a, b, value = sorted(places[:3], key=lambda place: is_heading(VALUE_HEADING, headings[place]))
+    taxon, character = _taxon_first(headings, a, b)
+    if not _recur(rows, [taxon, character]):
         return []
-    are_words = all(number(name) is None for name in {row.cells[character] for row in rows[1:]})
-    fits = is_headed or are_words or _is_full_grid(rows[1:], taxon, character)
-    return [taxon, character, places[2]] if fits else []
+    taxa, characters = (Counter(row.cells[place] for row in body) for place in (taxon, character))
+    is_unique = len({(row.cells[a], row.cells[b]) for row in body}) == len(body)
+    # Numbers may be states, unless every taxon has every character and some name is no digit.
+    is_grid = is_unique and len(body) == len(taxa) * len(characters)
+    is_grid = is_grid and not taxa.keys() <= {*"0123456789"}
+    are_names = all(number(name) is None for name in characters) or (is_exact and is_grid)
+    taxa_recur = all(count + (name == headings[taxon]) > 1 for name, count in taxa.items())
+    if is_exact and is_heading(CHARACTER_HEADING, headings[character]):
+        is_long = taxa_recur or is_heading(TAXON_HEADING, headings[taxon])
+    else:
+        is_long = len(headings) == 3 and taxa_recur and are_names
+    if is_long:
+        return [taxon, character, value]
+    is_dense = len(body) >= max(len(taxa) + len(characters), 6) and min(characters.values()) > 1
+    has_ids = places[0] > 0 and (taxa_recur or layout.numbers_the_rows(rows, 0))
+    if may_ask and has_ids and is_unique and is_dense and are_names:
+        raise InputError(
+            f"each row may be a taxon, or one value for {listing([headings[a], headings[b]])}; "
+            f"choose --long-columns {taxon + 1},{character + 1},{value + 1} or --name-columns 1"
+        )
+    return []
 
 
-def _is_full_grid(rows: list[Row], a: int, b: int) -> bool:
-    """Whether each name in one column meets each in the other just once. A digit is no name."""
-    down, across = ({row.cells[place] for row in rows} for place in (a, b))
-    keys = {(row.cells[a], row.cells[b]) for row in rows}
-    are_codes = down <= {*"0123456789"}
-    return not are_codes and len(keys) == len(rows) == len(down) * len(across)
+def _without_ids_and_remarks(rows: list[Row]) -> list[int]:
+    """Among the first few columns, as no long table has many."""
+    headings = rows[0].cells[:12]
+    return [
+        place
+        for place, heading in enumerate(headings)
+        if not (is_heading(REMARK, heading) or layout.numbers_the_rows(rows, place))
+        and (place > 0 or _recur(rows, [0]))
+    ]
 
 
 def _taxon_first(headings: list[str], a: int, b: int) -> tuple[int, int]:
@@ -129,23 +144,6 @@ def _taxon_first(headings: list[str], a: int, b: int) -> tuple[int, int]:
         is_heading(TAXON_HEADING, headings[b]) and not is_heading(TAXON_HEADING, headings[a])
     )
     return (b, a) if is_turned else (a, b)
-
-
-def _ask_if_long(rows: list[Row]) -> None:
-    """After a column of IDs, two columns of recurring words may be the taxon and the character."""
-    header, *body = rows
-    if len(header.cells) < 4 or len({(*row.cells[1:3],) for row in body}) < max(len(body), 6):
-        return
-    uses = Counter((place, row.cells[place]) for row in body for place in (1, 2))
-    are_words = all(number(word) is None for _, word in uses)
-    if min(uses.values()) > 1 and (
-        are_words or (len(header.cells) == 4 and _is_full_grid(body, 1, 2))
-    ):
-        taxon, character = _taxon_first(header.cells, 1, 2)
-        raise InputError(
-            f"each row may be a taxon, or one value for {listing(header.cells[1:3])}; "
-            f"choose --long-columns {taxon + 1},{character + 1},4 or --name-columns 1"
-        )
 
 
 def once_each(rows: list[Row], keys: list[_Key], values: list[str]) -> dict[_Key, str]:

@@ -220,7 +220,7 @@ def _only_reading(grids: list[_Grid], table: Table, declared: bool) -> _Grid | N
         tabular = grid.shape.triangle == "both" or (grid.header and grid.labels)
         if (
             tabular
-            and not (declared or grid.named_alike)
+            and not (declared or grid.named_alike or (grid.header and grid.header == grid.labels))
             and _could_be_codes(np.asarray(grid.matrix))
         ):
             if len(grid.rows) < 3:

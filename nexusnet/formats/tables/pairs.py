@@ -35,6 +35,7 @@ def read_pairs(table: Table) -> Distances | None:
         return None
     table = table._replace(rows=rows)
     if width == 5 and (genomes := _read_genome_pairs(table)):
+        table.options.refuse(["skip_columns"], "the output of Mash or fastANI")
         return genomes
     if table.options.name_columns or headed_columns(table):
         return None

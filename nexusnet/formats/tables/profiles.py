@@ -10,7 +10,7 @@ from nexusnet.formats.cells import MISSING_MARKS, Row, folded, whole_number
 from nexusnet.formats.names import distinct_taxa
 from nexusnet.formats.options import ReadOptions
 from nexusnet.formats.tables import layout
-from nexusnet.formats.tables.headings import CHARACTER_HEADING, is_heading
+from nexusnet.formats.tables.headings import CHARACTER_HEADING, SERIAL, is_heading
 from nexusnet.formats.tables.layout import Table
 from nexusnet.formats.tables.verbatim import named_characters
 from nexusnet.formats.traits import with_traits
@@ -24,7 +24,7 @@ _ISOLATE = re.compile(r"file|#?(name|strain|sample)|isolate|uberstrain")
 _NAMES = (_ISOLATE, re.compile("id"), re.compile("st"))
 # Headings that may stand over whole numbers which are no alleles.
 _FACT = re.compile(
-    r"(cg|wg|r)?(ml)?st( .*)?|sequence type|id|no\.?|cc|ebg|clonal complex.*|hc\d+.*|hiercc.*"
+    r"(cg|wg|r)?(ml)?st( .*)?|sequence type|cc|ebg|clonal complex.*|hc\d+.*|hiercc.*"
     r"|(collection )?(year|month|day)|age( .*)?|sero\w+|(.* )?(clade|cluster|group|lineage|species)"
     r"|post code|aliases|isolate|name|latitude|longitude"
     r"|(pubmed|tax|sender|curator)( ?id)?|differences|mismatches|n50|length|coverage|contig number"
@@ -43,7 +43,7 @@ def read_profiles(table: Table) -> Document | None:
     """The loci are the columns that hold only alleles. The other columns become traits."""
     options, rows = table.options, _with_mlst_headings(table.rows)
     headings, declared = rows[0].cells, options.datatype == "alleles"
-    certain = declared or _SAMPLE.fullmatch(headings[0])
+    certain = declared or _SAMPLE.fullmatch(headings[0] or "".join(headings[1:2]))
     if len(rows) < 2 or (options.declares_columns and not declared):
         return None
     if not (certain or _has_types_or_failures(rows)):
@@ -59,16 +59,16 @@ def read_profiles(table: Table) -> Document | None:
     calls = {
         place: set(map(allele, column.words))
         for place, column in enumerate(others)
-        if options.nominal or (any(column.words) and not _FACT.fullmatch(folded(column.label)))
+        if options.nominal or (any(column.words) and not _is_fact(column.label))
     }
     loci = {place: others[place] for place in calls if None not in calls[place]}
     # The smallest schemes have three loci, and alleles go beyond 0 and 1.
     if not (certain or (len(calls) > 2 and any(calls[place] - {"", "1"} for place in loci))):
         return None
-    if not (loci or declared):
-        return None
-    if not loci:
+    if declared and not loci:
         raise InputError("no column holds only allele numbers; for other names, add --nominal all")
+    if not loci:
+        return None
     lines = [row.line for row in rows[1:]]
     for place in sorted(calls.keys() - loci.keys()):
         if any(calls[place]) and (place - 1 in loci or place + 1 in loci):
@@ -89,6 +89,10 @@ def read_profiles(table: Table) -> Document | None:
     )
     facts = {c.label or "column": c.cells for place, c in enumerate(others) if place not in loci}
     return with_traits(characters, table.source, facts)
+
+
+def _is_fact(heading: str) -> bool:
+    return is_heading(_FACT, heading) or is_heading(SERIAL, heading)
 
 
 def _has_types_or_failures(rows: list[Row]) -> bool:

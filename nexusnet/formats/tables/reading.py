@@ -87,7 +87,11 @@ def read_table(rows: list[Row], separator: str, source: str, options: ReadOption
     for held, reader, applicable in _READERS:
         if wanted in (None, held) and (found := reader(table)) is not None:
             options.check_use({*_FOR_ANY_TABLE, *applicable}, f"a table that is read as {held}")
-            return found if isinstance(found, Document) else Document.of(found, source=source)
+            document = found if isinstance(found, Document) else Document.of(found, source=source)
+            characters = document.characters
+            if characters and characters.datatype == "genotypes" != options.datatype:
+                options.refuse(["datatype"], "genotypes")
+            return document
     raise InputError(f"--read-as {wanted} applies only to PHYLIP; leave it out")
 
 

@@ -31,8 +31,8 @@ _IDENTIFIER = re.compile(r"(\w+ )?(id|code)|iso ?(639.*|code)?|accession|地点(
 _CREDIT = re.compile(r"(reference|citation|informant|collector)s?|url|文献|話者|調査者")
 _NO_NAME = re.compile(r"true|false|\d+/\d+|[^\w]|〇", re.IGNORECASE)
 _SAME_NAME = (
-    "each taxon needs one row, so rename one, as in 'Ieura (1998)', "
-    "or tell them apart with --name-columns NAME,YEAR; "
+    "each taxon needs one row, so rename one, "
+    "or tell them apart with --name-columns NAME,OTHER; "
     "if each column is a taxon, use --taxa-in columns; "
     "if each row is one value, use --long-columns TAXON,CHARACTER,VALUE"
 )
