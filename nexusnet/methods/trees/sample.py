@@ -169,21 +169,29 @@ def _node_splits(trees: Sequence[Tree], size: int) -> tuple[Bytes, Bytes, Ints]:
     singles = np.zeros((size + 1, width + -width % 8), np.uint8)  # row -1 holds no taxon
     singles[np.arange(size), np.arange(size) >> 3] = 128 >> (np.arange(size) & 7)
     numbers: dict[bytes, int] = defaultdict(count().__next__, {singles[-1].tobytes(): -1})
+    # Half of all nodes are leaves. Once the number of a taxon's split is known, they skip the dict.
+    of_taxon = np.full(size + 1, -1)
     step = max(_BYTES_AT_ONCE // (2 * singles.size), 1)
     held, splits = [], []
     with progress("Reading the splits of the trees", len(trees)) as advance:
         for start in range(0, len(trees), step):
-            taxa, sides = _sides(trees[start : start + step], singles.view(np.uint64))
-            keys = sides.view(f"V{singles.shape[1]}").ravel().tolist()
-            splits.append(np.fromiter(map(numbers.__getitem__, keys), np.int64, len(keys)))
+            taxa, sides, alone = _sides(trees[start : start + step], singles.view(np.uint64))
+            splits.append(found := of_taxon[alone])
+            new = np.flatnonzero(found < 0)
+            keys = sides.view(f"V{singles.shape[1]}").ravel()[new].tolist()
+            found[new] = np.fromiter(map(numbers.__getitem__, keys), np.int64, len(keys))
+            of_taxon[alone[new]], of_taxon[-1] = found[new], -1
             held.append(taxa.view(np.uint8)[:, :width])
             advance(len(taxa))
     distinct = np.frombuffer(b"".join(numbers), np.uint8).reshape(len(numbers), -1)
     return np.concatenate(held), distinct[1:, :width].copy(), np.concatenate(splits)
 
 
-def _sides(trees: Sequence[Tree], singles: Words) -> tuple[Words, Words]:
-    """The taxa of each tree and the side of each node. All trees are climbed at once."""
+def _sides(trees: Sequence[Tree], singles: Words) -> tuple[Words, Words, Ints]:
+    """The taxa of each tree, the side of each node, and the taxon that is all of that side or -1.
+
+    All trees are climbed at once.
+    """
     counts = np.array([len(tree.parents) for tree in trees])
     # Each tree gets a column of equal length, whose spare last slot stands above its root.
     real = np.arange(counts.max() + 1) < counts[:, None]
@@ -201,4 +209,6 @@ def _sides(trees: Sequence[Tree], singles: Words) -> tuple[Words, Words]:
     has_first = below[first >> 6, :, columns] & singles[first, first >> 6][:, None]
     below ^= held[:, None] * (has_first.T > 0)
     sides = below.T.reshape(-1, len(below)).compress(real.ravel(), axis=0)
-    return np.ascontiguousarray(held.T), np.ascontiguousarray(sides)
+    # The first taxon's side is all the others, and a taxon on an inner node has more below it.
+    taxa[taxa == first[:, None]] = taxa[columns[:, None], parents] = -1
+    return np.ascontiguousarray(held.T), np.ascontiguousarray(sides), taxa[real]
