@@ -62,6 +62,7 @@ def mantel(
     \b
     Examples:
       nexusnet mantel dialects.nex places.kml --plot scatter.pdf
+      nexusnet mantel snps.vcf samples.csv
       nexusnet mantel words.nex genes.vcf --control places.csv --json
     """
     if as_json and pairs:

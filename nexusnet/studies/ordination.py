@@ -1,10 +1,13 @@
 """Ordination of any input."""
 
+from collections.abc import Callable
 from dataclasses import replace
+from functools import partial
+from typing import Any
 
 import numpy as np
 
-from nexusnet.errors import InputError, check_choice
+from nexusnet.errors import InputError, chosen
 from nexusnet.formats.metadata import FactSource
 from nexusnet.methods import ordination
 from nexusnet.methods.ordination import Ordination
@@ -48,18 +51,18 @@ def _default(document: Document) -> str:
 
 
 def _of_document(document: Document, method: str, scale: bool, genotypes: bool) -> Ordination:
-    check_choice("ordination", method, ("pca", "ca", "mds", "fitted-mds", "similarity"))
-    if method == "pca":
-        characters = included_characters(document)
-        return ordination.principal_components(characters, scale=scale, genotypes=genotypes)
-    if scale or genotypes:
+    pca = partial(ordination.principal_components, scale=scale, genotypes=genotypes)
+    methods: dict[str, tuple[Callable[[Document], Any], Callable[[Any], Ordination]]] = {
+        "pca": (included_characters, pca),
+        "ca": (included_characters, ordination.correspondence_analysis),
+        "mds": (distances_of, ordination.classical_mds),
+        "fitted-mds": (fitted_distances, ordination.classical_mds),
+        "similarity": (distances_of, _of_complement),
+    }
+    input_of, compute = chosen("ordination", method, methods)
+    if (scale or genotypes) and compute is not pca:
         raise InputError(f"--scale and --genotypes are options of pca, not of {method}")
-    if method == "ca":
-        return ordination.correspondence_analysis(included_characters(document))
-    distances = fitted_distances(document) if method == "fitted-mds" else distances_of(document)
-    return (
-        _of_complement(distances) if method == "similarity" else ordination.classical_mds(distances)
-    )
+    return compute(input_of(document))
 
 
 def _of_complement(distances: Distances) -> Ordination:
