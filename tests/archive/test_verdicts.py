@@ -219,3 +219,11 @@ def test_a_method_that_splitstree4_renamed_on_saving_is_recognised(asked, statem
     assert entry.status == "reproduced", entry.notes
     assert f"follows by {next(iter(asked.values()))}" in entry.notes[0]
     assert nexusnet.diff(ours, fresh, blocks=["distances", "splits", "network"]).same
+
+
+def test_edges_that_were_scaled_for_splitstree4_still_show_their_splits():
+    saved = nexusnet.read(REFERENCE / "nnet_12.nex").distances
+    ours = nexusnet.run(Distances(saved.taxa, saved.matrix * 1e8))
+    for factor, status in ((4096, "reproduced"), (5000, "differs")):
+        scaled = replace(ours.network, edge_weights=ours.network.edge_weights / factor)
+        assert verdict_of(ours.replace(scaled))[0] == status

@@ -42,6 +42,7 @@ EIGHT_DECIMALS = 0.501e-8
 _OWN_WAYS = {
     "tn93distance": "takes the base frequencies from each pair alone",
     **dict.fromkeys(["medianjoining", "minspanningnetwork"], "keeps other links than published"),
+    **dict.fromkeys(["genecontentdistance", "genesharingdistance"], "fills undefined distances"),
     **dict.fromkeys(["supernetwork", "filteredsupernetwork"], "weighs the splits in its own way"),
     **dict.fromkeys(
         ["upholtrestrictiondistance", "neilirestrictiondistance"],

@@ -17,6 +17,8 @@ from nexusnet.model.arrays import Bools, Floats
 # Weights are stored as float32; coordinates too, after being summed along long paths.
 _WEIGHT_ROUNDING = 1e-6
 _PLACE_ROUNDING = 1e-4
+# SplitsTree4 refuses an edge that weighs more.
+_HEAVIEST_EDGE = 10_000
 
 
 def disagreement(network: Network, splits: Splits) -> str | None:
@@ -117,6 +119,9 @@ def _wrong_weight(network: Network, splits: Splits) -> str | None:
     # SplitsTree4 reads a negative weight as 0 in a split, but not in an edge.
     found = network.edge_weights.clip(0)
     expected = splits.weights.clip(0)[network.edge_splits]
+    if 0 < found.max(initial=0) <= _HEAVIEST_EDGE < expected.max(initial=0):
+        # Our files scale such edges by a power of two, and a save in SplitsTree4 loses the factor.
+        found = found * 2 ** np.round(np.log2(expected.max() / found.max()))
     excess = np.abs(found - expected) - _WEIGHT_ROUNDING * expected
     wrong = np.count_nonzero(excess > 1e-9 * expected.max(initial=0))
     if not wrong:
