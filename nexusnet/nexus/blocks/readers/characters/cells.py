@@ -80,24 +80,36 @@ class Cutter:
         return rows
 
     def _paged(self, lines: list[Line], count: int | None) -> list[Cells]:
-        """Rows with one line on each page. A later page may spell a label in another way."""
-        by_label = self.labelled and len(lines) != count
-        rows: dict[str | int, Cells] = {}
-        labels, spellings = [], dict[str, str | int]()
+        """Rows with one line on each page."""
         read_label = cache(self.reader.label)
-        for index, line in enumerate(lines if self.labelled else map(Line.without_label, lines)):
-            labels.append(label := read_label(line.first_word))
-            key = label if by_label else index % (count or len(lines))
-            if key not in rows and len(rows) == count:
-                key = spellings.get(folded(label), key)
-            if key not in rows:
-                rows[key], spellings[folded(label)] = Cells(line.offset, label), key
-            self._add(rows[key], line.rest_offset, line.rest)
-        if by_label and labels != [*rows] * (len(lines) // (len(rows) or 1)):
-            self.reader.quirk("pages of a matrix whose rows differ in order")
-        if len(lines) > len(rows) and len({tuple(map(len, row.runs)) for row in rows.values()}) > 1:
+        labels = [read_label(line.first_word) if self.labelled else "" for line in lines]
+        rows: list[Cells] = []
+        places = self._places(labels, count)
+        for (offset, word, rest), label, place in zip(lines, labels, places, strict=True):
+            if place == len(rows):
+                rows.append(Cells(offset, label))
+            if self.labelled:
+                self._add(rows[place], offset + len(word), rest)
+            else:
+                self._add(rows[place], offset, word + rest)
+        if len(lines) > len(rows) and len({tuple(map(len, row.runs)) for row in rows}) > 1:
             self.reader.quirk("pages of a matrix whose rows differ in length")
-        return list(rows.values())
+        return rows
+
+    def _places(self, labels: list[str], count: int | None) -> list[int]:
+        """The row to which each line belongs. A later page may spell a label in another way."""
+        if not self.labelled or len(labels) == count:
+            return [index % (count or len(labels)) for index in range(len(labels))]
+        rows: dict[str, int] = {}
+        spellings: dict[str, int] = {}
+        places = []
+        for label in labels:
+            if label not in rows and not (len(rows) == count and folded(label) in spellings):
+                rows[label] = spellings[folded(label)] = len(rows)
+            places.append(rows[label] if label in rows else spellings[folded(label)])
+        if labels != [*rows] * (len(labels) // (len(rows) or 1)):
+            self.reader.quirk("pages of a matrix whose rows differ in order")
+        return places
 
     def _starts_over(self, lines: list[Line], count: int) -> bool:
         """Whether the first row is short, and its label comes again after one line for each row."""

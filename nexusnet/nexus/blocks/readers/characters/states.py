@@ -17,6 +17,8 @@ from nexusnet.nexus.blocks.readers.characters.cells import Cells, Cutter
 from nexusnet.nexus.syntax.numbers import parse_number
 from nexusnet.nexus.syntax.text import unquote
 
+_CELLS_PER_CHUNK = 1 << 16  # decoding all at once would need 8 bytes for each cell
+
 States = NDArray[np.int16]
 Cell = tuple[str, tuple[str, ...]]
 """The text of a cell, and the state labels of its character."""
@@ -82,9 +84,9 @@ def _decoded(
     # Sets of states are numbered in sorted order, so that the spelling of a file does not matter.
     for code in sorted(members, key=members.__getitem__):
         table[code] = alphabet.ambiguities.cell(members[code])
-    states = np.empty(codes.shape, np.int16)
-    for line, decoded in zip(codes, states, strict=True):  # all at once needs 8 bytes for each cell
-        table.take(line, out=decoded, mode="clip")
+    states, step = np.empty(codes.shape, np.int16), _CELLS_PER_CHUNK // (cutter.length + 1) + 1
+    for first in range(0, len(codes), step):
+        table.take(codes[first : first + step], out=states[first : first + step], mode="clip")
     return states
 
 
