@@ -10,8 +10,8 @@ from matplotlib.colors import to_hex
 import nexusnet
 from nexusnet.errors import InputError
 from nexusnet.figures.colours import PALETTE
+from nexusnet.figures.maps.extent import Extent
 from nexusnet.figures.maps.places import plot_map
-from nexusnet.figures.maps.view import View
 from nexusnet.formats.borders import read_outlines
 from nexusnet.messages import collected_notes
 from nexusnet.model import Distances, Taxa, Traits
@@ -146,10 +146,10 @@ def test_without_the_extra_a_map_has_no_coasts_and_says_what_to_install(monkeypa
     [[(5, 5)], [(179, 0), (-179, 0)], [(350, 89), (10, 90)], [(x, 0) for x in range(-180, 180, 9)]],
 )
 def test_a_view_holds_its_points(points):
-    view = View.round(np.array(points, float))
-    x, y = view.within(np.array(points, float)).T
-    assert ((view.west < x) & (x < view.east) & (view.south <= y) & (y <= view.north)).all()
-    assert view.east - view.west <= (360 if len(points) > 2 else 25)
+    extent = Extent.round(np.array(points, float))
+    x, y = extent.within(np.array(points, float)).T
+    assert ((extent.west < x) & (x < extent.east) & (extent.south <= y) & (y <= extent.north)).all()
+    assert extent.east - extent.west <= (360 if len(points) > 2 else 25)
 
 
 @pytest.mark.parametrize(

@@ -12,7 +12,7 @@ from matplotlib.transforms import ScaledTranslation
 from nexusnet.errors import InputError
 from nexusnet.figures.fonts import NEAR_BLACK
 from nexusnet.figures.maps.coasts import coasts
-from nexusnet.figures.maps.view import KM_PER_DEGREE, View
+from nexusnet.figures.maps.extent import KM_PER_DEGREE, Extent
 from nexusnet.formats.borders import Outline
 from nexusnet.messages import note
 
@@ -20,31 +20,34 @@ _LAND, _SEA, _EDGE = "#f4f2ed", "#dfeaf2", "#7d868e"
 _TALLEST_WITH_SCALE = 35  # degrees; on a taller map the scale varies too much for a bar
 
 
-def draw_ground(ax: Axes, view: View, border: Sequence[Outline]) -> PathPatch | None:
+def draw_ground(ax: Axes, extent: Extent, border: Sequence[Outline]) -> PathPatch | None:
     """Draw the border, or else the coasts. Returns the patch that the border encloses."""
-    ax.set(xlim=(view.west, view.east), ylim=(view.south, view.north))
+    ax.set(xlim=(extent.west, extent.east), ylim=(extent.south, extent.north))
     ax.spines[:].set(visible=True, linewidth=0.6, color=_EDGE)
     ax.tick_params(labelsize=7, length=2.5, width=0.6, color=_EDGE)
-    steps = [1, 3, 6, 10] if view.degrees > 90 else [1, 2, 5, 10]
-    for axis, letters, ticks in ((ax.xaxis, "WE", view.size[0]), (ax.yaxis, "SN", view.size[1])):
-        axis.set_major_locator(MaxNLocator(round(2 + 5 * ticks / view.degrees), steps=steps))
+    steps = [1, 3, 6, 10] if extent.degrees > 90 else [1, 2, 5, 10]
+    for axis, letters, ticks in (
+        (ax.xaxis, "WE", extent.size[0]),
+        (ax.yaxis, "SN", extent.size[1]),
+    ):
+        axis.set_major_locator(MaxNLocator(round(2 + 5 * ticks / extent.degrees), steps=steps))
         axis.set_major_formatter(_degree_names(letters))
-    if view.size[1] <= _TALLEST_WITH_SCALE:
-        _add_scale_bar(ax, view)
+    if extent.size[1] <= _TALLEST_WITH_SCALE:
+        _add_scale_bar(ax, extent)
     if not border:
-        _draw_coasts(ax, view)
+        _draw_coasts(ax, extent)
         return None
-    enclosed = view.path([outline for outline in border if outline.side])
+    enclosed = extent.path([outline for outline in border if outline.side])
     land = PathPatch(enclosed, facecolor=_LAND, linewidth=0, zorder=0)
-    edge = PathPatch(view.path(border), fill=False, edgecolor=_EDGE, linewidth=0.6, zorder=1)
+    edge = PathPatch(extent.path(border), fill=False, edgecolor=_EDGE, linewidth=0.6, zorder=1)
     ax.add_artist(land)
     ax.add_artist(edge)
     return land
 
 
-def _draw_coasts(ax: Axes, view: View) -> None:
+def _draw_coasts(ax: Axes, extent: Extent) -> None:
     try:
-        shores = view.path(coasts(view))
+        shores = extent.path(coasts(extent))
     except InputError as lacking_extra:
         note(f"{lacking_extra.message}; or give a --border")
         return
@@ -62,9 +65,9 @@ def _degree_names(letters: str) -> Callable[[float, float], str]:
     return name
 
 
-def _add_scale_bar(ax: Axes, view: View) -> None:
+def _add_scale_bar(ax: Axes, extent: Extent) -> None:
     """A round number of kilometres, above the frame, where it can hide no place."""
-    across = view.size[0] * KM_PER_DEGREE
+    across = extent.size[0] * KM_PER_DEGREE
     lengths = np.array([1, 2, 5]) * 10 ** np.floor(np.log10(across / 4))
     length = lengths[lengths <= across / 4].max()
     above = ax.transAxes + ScaledTranslation(0, 0.1, ax.figure.dpi_scale_trans)

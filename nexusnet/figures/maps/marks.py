@@ -15,7 +15,7 @@ from nexusnet.figures.fonts import NEAR_BLACK
 from nexusnet.figures.geometry import as_points
 from nexusnet.figures.groups import Group
 from nexusnet.figures.legend import add_group_marker
-from nexusnet.figures.maps.view import View
+from nexusnet.figures.maps.extent import Extent
 from nexusnet.figures.scene import Layer, Pen, Scene
 from nexusnet.model.arrays import Floats
 
@@ -61,7 +61,7 @@ def draw_markers(ax: Axes, spots: Spots) -> None:
     overlay(ax, scene)
 
 
-def fill_areas(ax: Axes, spots: Spots, view: View, land: PathPatch | None) -> None:
+def fill_areas(ax: Axes, spots: Spots, extent: Extent, land: PathPatch | None) -> None:
     """Colour the land that is nearest to each spot, which is its Voronoi cell.
 
     A mixed spot gives the colour of its largest group, and gets its pie too.
@@ -70,10 +70,10 @@ def fill_areas(ax: Axes, spots: Spots, view: View, land: PathPatch | None) -> No
 
     if land is None or not len(land.get_path()):
         raise InputError("--areas needs a polygon round the places; give one with --border")
-    scale = np.array([view.squeeze, 1])
+    scale = np.array([extent.squeeze, 1])
     points = spots.points * scale
     # Four far points close the cells of the outermost places.
-    far = points[0] + 9 * view.degrees * np.array([(1, 1), (1, -1), (-1, 1), (-1, -1)])
+    far = points[0] + 9 * extent.degrees * np.array([(1, 1), (1, -1), (-1, 1), (-1, -1)])
     diagram = Voronoi(np.vstack([points, far]))
     cells = [diagram.vertices[diagram.regions[at]] / scale for at in diagram.point_region[:-4]]
     mixed = np.count_nonzero(spots.counts, axis=1) > 1

@@ -17,9 +17,9 @@ from nexusnet.figures.charts.frame import add_key_below, add_ramps_below, chart,
 from nexusnet.figures.fonts import Font, TextLine
 from nexusnet.figures.geometry import as_points
 from nexusnet.figures.groups import Grouping, GroupsArgument, find_groups
+from nexusnet.figures.maps.extent import Extent
 from nexusnet.figures.maps.ground import draw_ground
 from nexusnet.figures.maps.marks import NO_GROUP, Spots, draw_markers, fill_areas
-from nexusnet.figures.maps.view import View
 from nexusnet.files import StrPath
 from nexusnet.formats.borders import Outline, read_outlines
 from nexusnet.formats.inputs import InputFile
@@ -84,17 +84,17 @@ def plot_map(
         groups = _mixed_colours(axes) if axes else groups
         grouping = find_groups(document.taxa, groups, group_by, document)
     outlines = _border(border, file)
-    view = _view_of(samples.points, outlines)
-    spots, spot_of = _gathered(samples, grouping, view)
+    extent = _extent_of(samples.points, outlines)
+    spots, spot_of = _gathered(samples, grouping, extent)
     names = dict.fromkeys(zip(spot_of.tolist(), samples.names, strict=True))
     if labels is None:
         labels = sum(len(name) for _, name in names) <= _MOST_LETTERS_UNASKED
     inches = max(_INCHES, 0.75 * np.sqrt(len(names)) * labels)
-    width, height = inches * view.size / view.degrees
+    width, height = inches * extent.size / extent.degrees
     with chart(width, height, path) as (figure, ax):
-        land = draw_ground(ax, view, outlines)
+        land = draw_ground(ax, extent, outlines)
         if areas:
-            fill_areas(ax, spots, view, land)
+            fill_areas(ax, spots, extent, land)
         else:
             draw_markers(ax, spots)
         if labels:
@@ -152,17 +152,17 @@ def _samples(document: Document, places: Traits | None) -> _Samples:
     return _Samples(placed, points[placed], np.ones(len(placed)), taxa.take(placed))
 
 
-def _view_of(points: Floats, outlines: Sequence[Outline]) -> View:
+def _extent_of(points: Floats, outlines: Sequence[Outline]) -> Extent:
     """The whole border is shown, unless it is so large that the places would crowd together."""
-    close = View.round(points)
-    whole = View.round(np.vstack([points, *(outline.points for outline in outlines)]))
+    close = Extent.round(points)
+    whole = Extent.round(np.vstack([points, *(outline.points for outline in outlines)]))
     return whole if whole.degrees <= _WIDEST_BORDER * close.degrees else close
 
 
-def _gathered(samples: _Samples, grouping: Grouping, view: View) -> tuple[Spots, Ints]:
+def _gathered(samples: _Samples, grouping: Grouping, extent: Extent) -> tuple[Spots, Ints]:
     """The spots, and that of each sample. Places too close to be told apart are one spot."""
-    points = view.within(samples.points)
-    cells = np.round(points * (view.squeeze, 1) / (_SAME_SPOT * view.degrees))
+    points = extent.within(samples.points)
+    cells = np.round(points * (extent.squeeze, 1) / (_SAME_SPOT * extent.degrees))
     _, first, spot_of = np.unique(as_points(cells), return_index=True, return_inverse=True)
     shares = grouping.counts[samples.taxa]
     shares = np.column_stack([shares, ~shares.any(axis=1)])

@@ -97,8 +97,8 @@ def _stay_positive(factor: Floats, sums: Floats) -> Bools:
     The dual problem tells. It takes a step for each split that gets 0, and those are the fewer.
     """
     inverse = dtrtri(factor)[0].T
-    multipliers: Floats = nnls(inverse, -inverse @ sums)[0]
-    return multipliers == 0
+    multipliers = nnls(inverse, -inverse @ sums)[0]
+    return np.asarray(multipliers == 0)
 
 
 def _pruned(gram: Floats, sums: Floats, splits: Ints) -> tuple[Floats, Ints, Floats]:

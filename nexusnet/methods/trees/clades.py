@@ -98,8 +98,8 @@ def _clusters(splits: Splits, outgroup: Bools | None) -> tuple[Bools, Floats, In
     if outgroup is None:
         is_first_alone = (splits.sizes == 1) & (sides.sum(axis=1) > 1)
         return sides ^ is_first_alone[:, None], splits.weights, rows
-    holds_root = sides[:, outgroup].any(axis=1) & sides[:, ~outgroup].any(axis=1)
-    is_cut = (sides == (outgroup ^ outgroup[0])).all(axis=1)
+    holds_root = np.asarray(sides[:, outgroup].any(axis=1) & sides[:, ~outgroup].any(axis=1))
+    is_cut = ~(sides ^ outgroup ^ outgroup[0]).any(axis=1)
     half = splits.weights[is_cut].sum() / 2
     return (
         np.vstack([(sides ^ holds_root[:, None])[~is_cut], outgroup, ~outgroup]),

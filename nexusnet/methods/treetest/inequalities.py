@@ -21,7 +21,7 @@ _PAIRS = list(combinations(range(4), 2))
 _OPPOSITE_PAIR = dict(zip(_PAIRS, reversed(_PAIRS), strict=True))
 
 
-class Outcome(NamedTuple):
+class Judgement(NamedTuple):
     slacks: dict[str, Floats]
     passes: dict[str, Bools]
     """By constraint, and under "all" for the verdict."""
@@ -30,7 +30,7 @@ class Outcome(NamedTuple):
 
 
 @np.errstate(invalid="ignore", divide="ignore")
-def judge(moments: Moments) -> Outcome:
+def judge(moments: Moments) -> Judgement:
     return _quartet(moments) if (3,) in moments else _tripod(moments)
 
 
@@ -48,7 +48,7 @@ def _discriminant(s: Moments, i: int, j: int, k: int) -> Floats:
     return s[i, j, k] ** 2 + 4 * s[i, j] * s[i, k] * s[j, k]
 
 
-def _tripod(s: Moments) -> Outcome:
+def _tripod(s: Moments) -> Judgement:
     """T1: s12 s13 s23 > 0.  T2: 2 |sjk| - sqrt(D) - |2 mi sjk + s123| >= 0 for each taxon i."""
     root, third = np.sqrt(_discriminant(s, 0, 1, 2)), s[0, 1, 2]
     slacks = {"T1": s[0, 1] * s[0, 2] * s[1, 2]}
@@ -60,7 +60,7 @@ def _tripod(s: Moments) -> Outcome:
     passes["T1"] = slacks["T1"] > 0
     passes = {name: held | has_independent_taxon for name, held in passes.items()}
     passes["all"] = np.logical_and.reduce(list(passes.values()))
-    return Outcome(slacks, passes, zeros > 0)
+    return Judgement(slacks, passes, zeros > 0)
 
 
 def _tripod_diagnostics(s: Moments) -> dict[str, Floats]:
@@ -85,7 +85,7 @@ def _brackets(s: Moments) -> dict[tuple[int, int], Floats]:
     }
 
 
-def _quartet(s: Moments) -> Outcome:
+def _quartet(s: Moments) -> Judgement:
     """Every tripod; Q1: sij times the bracket of kl >= 0; Q2 on at least one topology."""
     tripods = [_tripod(restricted(s, triple)) for triple in combinations(range(4), 3)]
     degenerate = np.logical_or.reduce([tripod.degenerate for tripod in tripods])
@@ -102,7 +102,7 @@ def _quartet(s: Moments) -> Outcome:
         "Q2": np.logical_or.reduce(list(topologies.values())),
     }
     verdict = np.logical_and.reduce(list(passes.values()))
-    return Outcome(fourth | inner, passes | topologies | {"all": verdict}, degenerate)
+    return Judgement(fourth | inner, passes | topologies | {"all": verdict}, degenerate)
 
 
 def _inner_edge(

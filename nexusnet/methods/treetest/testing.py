@@ -13,7 +13,7 @@ from nexusnet.errors import InputError, listing
 from nexusnet.messages import note, progress
 from nexusnet.methods.table import Table
 from nexusnet.methods.treetest import patterns, report
-from nexusnet.methods.treetest.inequalities import TOLERANCE, Outcome, judge
+from nexusnet.methods.treetest.inequalities import TOLERANCE, Judgement, judge
 from nexusnet.methods.treetest.moments import Moments, central_moments, pattern_probabilities
 from nexusnet.model import Characters, Taxa
 from nexusnet.model.arrays import Floats, Ints
@@ -38,7 +38,7 @@ class SubsetTests:
     members: Ints
     counts: Floats
     """Patterns by subsets; probabilities if the input was moments."""
-    outcome: Outcome
+    outcome: Judgement
     bootstrap: dict[str, Floats]
     """By constraint, the share of multinomial resamples that pass."""
     posterior: dict[str, Floats]
@@ -189,11 +189,11 @@ def _tested(taxa: Taxa, tables: list[tuple[Ints, Floats]], resampling: Resamplin
     return TreeTest(taxa, tests, Resampling(replicates, alpha, seed))
 
 
-def _judged(counts: Floats) -> Outcome:
+def _judged(counts: Floats) -> Judgement:
     """Judge the tables in batches that are small enough to stay in the processor's cache."""
     batches = np.array_split(counts, counts.shape[1] // _TABLES_AT_ONCE + 1, axis=1)
     slacks, passes, degenerate = zip(*(judge(central_moments(b)) for b in batches), strict=True)
-    return Outcome(
+    return Judgement(
         {name: np.concatenate([batch[name] for batch in slacks]) for name in slacks[0]},
         {name: np.concatenate([batch[name] for batch in passes]) for name in passes[0]},
         np.concatenate(degenerate),

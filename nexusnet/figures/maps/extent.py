@@ -16,8 +16,8 @@ _MARGIN = 0.07
 _LEAST_DEGREES = 0.05
 
 
-class View(NamedTuple):
-    """In degrees. `east` is more than 180 if the view crosses the date line.
+class Extent(NamedTuple):
+    """In degrees. `east` is more than 180 if the extent crosses the date line.
 
     The projection is equirectangular, and true to scale along the middle parallel.
     """
@@ -28,8 +28,8 @@ class View(NamedTuple):
     north: float
 
     @classmethod
-    def round(cls, points: Floats) -> View:
-        """The view of these rows of longitude and latitude. It omits the widest empty span."""
+    def round(cls, points: Floats) -> Extent:
+        """The extent of these rows of longitude and latitude. It omits the widest empty span."""
         longitudes = np.unique((points[:, 0] + 180) % 360 - 180)
         gaps = np.diff(longitudes, prepend=longitudes[-1] - 360)
         west, across = longitudes[gaps.argmax()], 360 - gaps.max()
@@ -62,7 +62,7 @@ class View(NamedTuple):
         return self.degrees * KM_PER_DEGREE
 
     def within(self, points: Floats) -> Floats:
-        """The points with their longitudes in the range of the view."""
+        """The points with their longitudes in the range of the extent."""
         return np.column_stack([(points[:, 0] - self.west) % 360 + self.west, points[:, 1]])
 
     def path(self, outlines: Sequence[Outline]) -> Path:
