@@ -10,6 +10,7 @@ from nexusnet.archive.entry import Entry
 from nexusnet.archive.verify import Verdict
 from nexusnet.model import Distances, Network, Splits, Trees
 from nexusnet.nexus import Document
+from nexusnet.nexus.blocks import name_of
 from nexusnet.pipeline.method import StoppingRule
 from nexusnet.pipeline.recipe import Recipe
 
@@ -25,7 +26,9 @@ def why(stored: Document, fresh: Document, entry: Entry, like: str | None) -> st
     old, new = stored.distances, fresh.distances
     if stored.taxa != fresh.taxa or (old and new and any(compare_distances(old, new, _MATTERS, 0))):
         causes = causes or [_other_numbers(stored, (Distances,), like)]
-    elif entry.moved and entry.block != "SPLITS" and not like and _is_refitted(stored, fresh):
+    elif (
+        entry.moved and entry.block != name_of(Splits) and not like and _is_refitted(stored, fresh)
+    ):
         causes.append("SplitsTree stops fitting the weights early; the new ones are the optimum")
     elif not (causes or entry.moved) and fresh.bootstrap:
         causes = ["the support was measured again, with other random draws"]
@@ -55,7 +58,7 @@ def _other_numbers(stored: Document, blocks: Sequence[type], like: str | None) -
 def which_to_keep(entry: Entry, verdict: Verdict) -> str:
     if entry.applied and entry.regenerated != "same":
         return "Keep both: the regenerated file is another analysis."
-    if entry.block == "NETWORK" and Splits in verdict.followed:
+    if verdict.differing == [Network] and Splits in verdict.followed:
         return "Use the regenerated file: only the stored drawing was wrong."
     if entry.status == "differs":
         return "Keep both until you know which is right: the data, or the stored result."

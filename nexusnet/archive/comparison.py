@@ -7,7 +7,7 @@ from collections.abc import Iterator, Mapping
 import numpy as np
 
 from nexusnet.archive.diff.matrices import compare_distances
-from nexusnet.archive.diff.result import Tolerance, counted, per_cent
+from nexusnet.archive.diff.result import Tolerance, counted
 from nexusnet.archive.diff.splits import (
     SUPPORT_DIGIT,
     drawn_splits,
@@ -15,6 +15,7 @@ from nexusnet.archive.diff.splits import (
     path_lengths,
     weights_by_key,
 )
+from nexusnet.archive.entry import per_cent
 from nexusnet.model import Network, Splits, Taxa
 from nexusnet.model.arrays import Floats
 from nexusnet.nexus import Document

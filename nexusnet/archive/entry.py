@@ -69,3 +69,7 @@ class Outcome(NamedTuple):
     @classmethod
     def unsettled(cls, path: str, cause: str) -> Outcome:
         return cls(Entry.failure(path, cause), {}, settled=False)
+
+
+def per_cent(share: float) -> str:
+    return f"{100 * share:.2g}%" if share < 0.1 else f"{share:.0%}"

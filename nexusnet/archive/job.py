@@ -65,7 +65,7 @@ def _entry(
 ) -> Entry:
     # What people saw of a file whose drawing is wrong is that drawing, not its splits.
     moved = comparison.moved(
-        stored.without(Splits) if verdict.block == "NETWORK" else stored, fresh
+        stored.without(Splits) if Network in verdict.differing else stored, fresh
     )
     is_drawn_first = moved is None and fresh.has(Network) and not stored.has(Network)
     regenerated: Regenerated = "new" if verdict.status == "computed" or is_drawn_first else "same"

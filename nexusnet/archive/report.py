@@ -9,8 +9,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple, get_args
 from urllib.parse import quote
 
 from nexusnet import __version__
-from nexusnet.archive.diff.result import per_cent
-from nexusnet.archive.entry import Entry, Regenerated, Status
+from nexusnet.archive.entry import Entry, Regenerated, Status, per_cent
 from nexusnet.errors import needs_extra
 from nexusnet.figures.page import fill_template
 from nexusnet.files import json_bytes

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from nexusnet.cli import options
-from nexusnet.cli.tables import csv_bytes
+from nexusnet.cli.tables import csv_bytes, extra_output_option
 from nexusnet.files import suffix_of, written_together
 from nexusnet.messages import collected_notes
 
@@ -17,16 +17,14 @@ if TYPE_CHECKING:
     from nexusnet.nexus import Document
 
 
-def _checked(_context: click.Context, _flag: click.Parameter, path: str | None) -> str | None:
-    if path and suffix_of(path) != ".csv":
+def _require_csv(path: str) -> None:
+    if suffix_of(path) != ".csv":
         raise click.BadParameter("the table is CSV; end its name in .csv.")
-    return path
 
 
-haplotypes_option = click.option(
+haplotypes_option = extra_output_option(
     "--haplotypes",
-    type=click.Path(dir_okay=False),
-    callback=_checked,
+    _require_csv,
     metavar="CSV",
     help="Also list each haplotype's populations and members here.",
 )

@@ -8,7 +8,7 @@ from typing import Any
 
 import click
 
-from nexusnet.archive.diff.result import per_cent
+from nexusnet.archive.entry import per_cent
 from nexusnet.archive.report import Report
 from nexusnet.archive.rerun import STARTS, TIME_LIMIT
 from nexusnet.archive.rerun import rerun as rerun_folder

@@ -19,19 +19,21 @@ COUNT: dict[str, Any] = {"type": click.IntRange(min=1), "metavar": "N", "show_de
 """The settings of a flag that takes a number from 1."""
 
 
-def _checked_figure(
-    _context: click.Context, _flag: click.Parameter, path: str | None
-) -> str | None:
-    if path:
-        format_of(path)  # refuse a wrong name before the long work
-    return path
+def extra_output_option(
+    flag: str, check_name: Callable[[str], object], **settings: Any
+) -> Callable[[options.F], options.F]:
+    """A flag for a further file to write. `check_name` refuses a wrong name before any work."""
+
+    def checked(_context: click.Context, _flag: click.Parameter, path: str | None) -> str | None:
+        if path:
+            check_name(path)
+        return path
+
+    return click.option(flag, type=click.Path(dir_okay=False), callback=checked, **settings)
 
 
-plot_option = click.option(
-    "--plot",
-    type=click.Path(dir_okay=False),
-    callback=_checked_figure,
-    help="Also draw a figure here, such as a .svg, .pdf or .png.",
+plot_option = extra_output_option(
+    "--plot", format_of, help="Also draw a figure here, such as a .svg, .pdf or .png."
 )
 
 

@@ -182,6 +182,15 @@ def test_a_folder_diff_has_one_line_for_each_file_and_does_not_repeat_splits(tmp
     assert ("SPLITS:" in detail, "NETWORK:" in detail) == (True, False)
 
 
+def test_a_diff_is_a_table_too(tmp_path):
+    pytest.importorskip("pandas")
+    (tmp_path / BINARY.name).write_bytes(nexusnet.run(BINARY).to_bytes())
+    single = nexusnet.diff(BINARY, tmp_path / BINARY.name).to_frame()
+    assert (single.block[0], single.total[0]) == ("DISTANCES", 153)
+    statuses = nexusnet.diff(BINARY.parent, tmp_path).to_frame().status
+    assert list(statuses) == ["differs"] * len(single) + ["only_in_a"]
+
+
 def test_one_huge_distance_does_not_hide_a_change_in_another():
     old = np.array([[0, 0.1, 0.2, 1e6], [0.1, 0, 0.3, 1e6], [0.2, 0.3, 0, 1e6], [1e6, 1e6, 1e6, 0]])
     new = np.where(old == 0.1, 0.1001, old * (1 + 1e-7))

@@ -4,15 +4,19 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
-from typing import Any, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 import numpy as np
 
-from nexusnet.errors import listing
+from nexusnet.errors import listing, needs_extra
 from nexusnet.model.arrays import Bools, Floats
 from nexusnet.nexus.blocks import name_of
 
+if TYPE_CHECKING:
+    from pandas import DataFrame
+
 _FAR_ABOVE = 10
+_COLUMNS = ["block", "kind", "summary", "total"]
 
 
 class Tolerance(NamedTuple):
@@ -133,6 +137,10 @@ class Diff:
             "differences": [difference.to_json() for difference in self],
         }
 
+    def to_frame(self) -> DataFrame:
+        """A row for each kind of difference in each block."""
+        return _frame([each.to_json() for each in self], _COLUMNS)
+
 
 @dataclass(frozen=True)
 class FolderDiff:
@@ -175,10 +183,18 @@ class FolderDiff:
         files += [{"path": p, "status": "failed", "error": e} for p, e in self.failed.items()]
         return {"same": self.same, "files": sorted(files, key=lambda entry: entry["path"])}
 
+    def to_frame(self) -> DataFrame:
+        """A row for each kind of difference in each file, and one for each file that has none."""
+        files = self.to_json()["files"]
+        rows = [file | each for file in files for each in file.get("differences") or [{}]]
+        return _frame(rows, ["path", "status", *_COLUMNS])
+
+
+def _frame(rows: list[dict[str, Any]], columns: list[str]) -> DataFrame:
+    with needs_extra("frames", "a DataFrame"):
+        from pandas import DataFrame
+    return DataFrame(rows, columns=columns)
+
 
 def counted(count: int, singular: str, plural: str | None = None) -> str:
     return f"{count:,} {singular if count == 1 else plural or singular + 's'}"
-
-
-def per_cent(share: float) -> str:
-    return f"{100 * share:.2g}%" if share < 0.1 else f"{share:.0%}"
