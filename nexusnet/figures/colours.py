@@ -31,8 +31,8 @@ class Gradient(NamedTuple):
 
 
 def gradient_colour(step: int) -> str:
-    """Matplotlib's plasma, without the yellow end that is hard to see on white."""
-    return to_hex(colormaps["plasma"](0.83 * step / (GRADIENT_STEPS - 1)))
+    """Matplotlib's plasma, without its ends, which are too like black text and white paper."""
+    return to_hex(colormaps["plasma"](0.07 + 0.77 * step / (GRADIENT_STEPS - 1)))
 
 
 def distinct_colours(count: int, taken: Collection[str] = ()) -> list[str]:

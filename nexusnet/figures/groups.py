@@ -155,7 +155,7 @@ def _from_samples(
     """The groups of populations, if `samples` has a column that names each sample's population.
 
     Unless a `column` is chosen, each population is its own group. A population whose samples are
-    in several groups has a count in each.
+    in several groups has a count in each. Measurements are averaged.
     """
     homes = next((cells for cells in samples.values.values() if set(taxa) <= set(cells)), None)
     if homes is None:
@@ -168,6 +168,14 @@ def _from_samples(
     counts = Counter((home, name) for home, name in pairs if home and name)
     if len(names := dict(counts.keys())) == len(counts):
         return _coloured(taxa, names, column or "", colouring)
+    measured: dict[str, list[float]] = defaultdict(list)
+    known = [(home, number(name)) for home, name in counts.elements() if name not in _NO_NUMBER]
+    values = [value for _, value in known if value is not None]
+    if len(values) == len(known) and _wants_gradient(values, colouring):
+        for (home, _), value in zip(known, values, strict=True):
+            measured[home].append(value)
+        means = {home: f"{np.mean(own):.6g}" for home, own in measured.items()}
+        return _coloured(taxa, means, f"mean {column}", "gradient")
     members: dict[str, dict[str, float]] = defaultdict(dict)
     for home, name in sorted(counts, key=lambda pair: _natural(pair[1])):
         members[name][home] = counts[home, name]
@@ -213,7 +221,7 @@ def _coloured(taxa: Taxa, names: Mapping[str, str], title: str, colouring: Colou
     words = {known[label]: None for label in known if label not in values}
     if words and colouring == "gradient":
         raise InputError(f"a gradient needs numbers, but the groups include {listing(words)}")
-    if words or colouring == "groups" or (colouring == "auto" and _are_codes([*values.values()])):
+    if words or not _wants_gradient([*values.values()], colouring):
         return _named(taxa, names, {})
     drawn = [values[label] for label in values if label in taxa.indices]
     gradient = Gradient(title, min(drawn, default=0), max(drawn, default=0))
@@ -229,11 +237,12 @@ def _coloured(taxa: Taxa, names: Mapping[str, str], title: str, colouring: Colou
     return Grouping(tuple(groups), found.counts)
 
 
-def _are_codes(values: list[float]) -> bool:
-    """Whether these number classes: there are just two, or they count from 0 or 1 and repeat."""
+def _wants_gradient(values: list[float], colouring: Colouring) -> bool:
+    """Numbers stand for classes if there are just two, or if they count from 0 or 1 and repeat."""
     kinds = sorted(set(values))
     counted = kinds in (list(range(len(kinds))), list(range(1, len(kinds) + 1)))
-    return len(kinds) < 3 or (counted and len(kinds) < len(values))
+    are_classes = len(kinds) < 3 or (counted and len(kinds) < len(values))
+    return colouring == "gradient" or (colouring == "auto" and not are_classes)
 
 
 def _named(taxa: Taxa, names: Mapping[str, str], colours: Mapping[str, str]) -> Grouping:

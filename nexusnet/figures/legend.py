@@ -56,7 +56,11 @@ def plain_number(number: float, digits: int = 10) -> str:
 def _add_colour_bar(scene: Scene, font: Font, gradient: Gradient, start: complex) -> None:
     """Add the title, and to its right the bar with round values below it."""
     title, low, high = gradient
-    em, length = font.size, 16 * font.size
+    em, span = font.size, high - low or 1
+    pitch = round_length(span / 2.6)
+    values = pitch * np.arange(math.ceil(low / pitch - 1e-9), high / pitch + 1e-9)
+    texts = [TextLine(plain_number(value), font._replace(size=0.85 * em)) for value in values]
+    length = max([16 * em, *((text.width + 0.8 * em) * span / pitch for text in texts)])
     if title:
         scene.texts.append(PlacedLine(heading := TextLine(title, font), start))
         start += heading.width + 0.8 * em
@@ -65,10 +69,7 @@ def _add_colour_bar(scene: Scene, font: Font, gradient: Gradient, start: complex
         colour = gradient_colour(step)  # the stroke hides the seams between steps
         pen = Pen(Layer.MARKERS, colour, size.real / 2, colour)
         scene.add_marker("s", start + (step + 0.5) * size.real, size, pen)
-    span = high - low or 1
-    pitch = round_length(span / 2.6)
-    for value in pitch * np.arange(math.ceil(low / pitch - 1e-9), high / pitch + 1e-9):
+    for value, text in zip(values.tolist(), texts, strict=True):
         point = start + length * (value - low) / span - 0.4j * em
         scene.add_lines(np.array([[point, point - 0.3j * em]]), Pen(Layer.KEY, NEAR_BLACK, em / 16))
-        text = TextLine(plain_number(value), font._replace(size=0.85 * em))
         scene.texts.append(PlacedLine(text, point - 0.95j * em, "center"))

@@ -142,6 +142,8 @@ def test_populations_take_the_groups_of_their_samples(table):
     assert names(find_groups(populations, path)) == ["P", "Q"]
     assert names(find_groups(populations, path, "coast")) == ["east", "west"]
     assert find_groups(populations, path, "sex").counts.tolist() == [[1, 1], [0, 2]]
+    path = table("sample,population,height\na,P,10\nb,P,30\nc,Q,7.5\nd,Q,NA\n")
+    assert find_groups(populations, path, "height").groups[0].gradient == ("mean height", 7.5, 20)
     assert names(find_groups(populations, {"a": "P", "b": "P", "c": "Q"})) == ["P", "Q"]
 
 

@@ -54,6 +54,7 @@ def test_an_outgroup_is_cut_and_marked_and_all_else_keeps_its_length(mode, size)
 
 
 def test_nothing_is_shortened_without_need_or_against_the_option():
+    assert marks(scene_of(REFERENCE / "nj_110.nex", mode="phylogram")) == 0
     assert marks(scene_of(SPLITS)) == marks(scene_of(with_long(0), shorten="none")) == 0
 
 

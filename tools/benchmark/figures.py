@@ -53,6 +53,14 @@ def rows() -> Iterator[Row]:
                 at_most=1,
                 remark=f"{len(small.edges):,} edges",
             )
+        page = first_figure(path, "html")
+        yield Row(
+            "First page of 110 taxa, after imports",
+            page,
+            "importing matplotlib",
+            importing,
+            at_most=1,
+        )
     per_edge = best_time(partial(render, small, "svg")) / len(small.edges)
     for taxa in (300, 1000):
         _, network = simulated(taxa)

@@ -206,7 +206,7 @@ class HaplotypeScene(Scene):
             short = own[0] if is_named and len(own) == 1 else brief
             if [line.text for line in names[vertex]] == own:
                 look = self.lettering.stored(found.network.vertex_labels.get(vertex, Label("")))
-                names[vertex] = [look._replace(text=short, id=names[vertex][0].id)]
+                names[vertex] = [names[vertex][0]._replace(text=short, colour=look.colour)]
                 renamed |= own != [short]
         if renamed:
             note(

@@ -48,7 +48,7 @@ _OVER_AXIS = 60.0
 _FURTHEST = 12  # once a label has some place, a better one is sought only this many lines out
 _MOST_PULLED_IN = 300
 _LEADER_GREY = "#7a7a7a"
-_FRAME = Pen(Layer.LEADERS, "#c4c4c4", 0.35)
+_FRAME = Pen(Layer.LEADERS, "#b0b0b0", 0.4)
 _ALONG_LEADER = np.linspace(-0.8, 1, 8)
 _LEVEL_TURNS = np.linspace(-np.pi, np.pi, 24, endpoint=False)
 

@@ -78,9 +78,12 @@ class NetworkScene(Scene):
         if self.content.rooted:
             tallest = max((lines[0].height for lines in names.values()), default=4)
             return Projection.in_rows(network, (38 + len(names) / 12) * em, 1.12 * tallest)
-        count = sum(map(len, names.values())) if self.radial else len(names)
+        count = sum(map(len, names.values()))
         # Radial names need room along the rim, and horizontal names need area.
-        ems = max(42 + count / 8, count / 3 if self.radial else 7 * math.sqrt(count))
+        ems = max(
+            42 + (count if self.radial else len(names)) / 8,
+            count / 3 if self.radial else 5 * math.sqrt(count + len(names)),
+        )
         if self.radial and len(names) > _MOST_LEVEL_LABELS:
             # A slender network has a short rim, and one with a tail has its names in one part.
             points = Projection.turned(network, degrees, 1).vertices

@@ -15,7 +15,7 @@ from nexusnet.figures.scene import Layer, Pen, Scene
 from nexusnet.model import Network
 from nexusnet.model.arrays import Bools
 
-CORE = 0.9
+CORE = 0.8
 """The core is the circle that holds this share of the inner vertices."""
 _INSET = 0.9  # the diameter of the inset, as a share of the network's
 _ROUND = np.exp(2j * np.pi * (np.arange(120)[:, None] + [0, 1]) / 120)

@@ -32,7 +32,8 @@ from nexusnet.model.arrays import Bools, Floats
 _FEWEST_PLACES = 8  # with fewer there is no bulk of taxa for an outlier to stand out from
 _DWARFING = 1.5  # an edge that is this many times as long as the bulk is wide
 _FEWEST_LEAVES = 40
-_SWAMPING, _LEAF_SHARE = 0.5, 0.18  # a typical leaf edge against the core's width, before and after
+_SWAMPING, _LEAF_SHARE = 0.6, 0.21  # a typical leaf edge against the core's width, before and after
+_LEAST_GAIN = 1.45  # times that the core must grow, against the bulk
 _MOST_MEASURED = 6
 _SLASHES = np.array([-0.27 - 0.5j, -0.03 + 0.5j, 0.27 + 0.5j, 0.03 - 0.5j])
 
@@ -61,15 +62,10 @@ def shortened(
         if choice != "auto":
             note("no edge is shortened, as the edges are not drawn to scale")
         return network, Shortening()
-    captions = []
+    captions: list[str] = []
     leaves = _is_tip(network)[network.edges].any(axis=1) & (weights > 0)
-    excess = _leaf_excess(network, leaves, in_rows)
-    swamped = leaves.sum() >= _FEWEST_LEAVES and excess > _SWAMPING / _LEAF_SHARE and not in_rows
-    if leaves.any() and (choice == "leaves" or (choice == "auto" and swamped)):
-        # All are divided by one round number, so that they can still be compared.
-        divisor = round(excess) if 2 < excess < 10 else round_length(max(excess, 2))
-        network = _resized(network, np.where(leaves, weights / divisor, weights), in_rows)
-        captions = [f"All leaf edges (//) are drawn at 1/{plain_number(divisor)} of their length."]
+    if leaves.any() and (choice == "leaves" or (choice == "auto" and not in_rows)):
+        network, captions = _with_short_leaves(network, leaves, in_rows, forced=choice == "leaves")
     longest = options.longest_edge or _longest_fitting(network, in_rows)
     bands = defaultdict(list)
     for edge in np.flatnonzero(is_cut := network.edge_weights > longest).tolist():
@@ -115,30 +111,62 @@ def _is_tip(network: Network) -> Bools:
     return np.equal(np.bincount(network.edges.ravel(), minlength=len(network.coordinates)), 1)
 
 
-def _leaf_excess(network: Network, leaves: Bools, in_rows: bool) -> float:
-    """How many times too long a typical leaf edge is for the core to be seen well."""
+def _places(network: Network, in_rows: bool) -> Points:
+    """The vertices that hold taxa."""
+    return _points(network, in_rows)[np.unique(network.taxon_vertices[network.taxon_vertices >= 0])]
+
+
+def _with_short_leaves(
+    network: Network, leaves: Bools, in_rows: bool, *, forced: bool
+) -> tuple[Network, list[str]]:
+    """Divide all leaf edges by one round number, so that they can still be compared.
+
+    Unless `forced`, this is done only if they swamp the core, and the core gains much by it.
+    """
     _, radius = circle_round(_points(network, in_rows)[~_is_tip(network)], CORE)
-    typical = np.median(np.abs(_spans(network, in_rows)[leaves])) if leaves.any() else 0
-    return float(typical / (_LEAF_SHARE * 2 * radius)) if radius > 1e-6 * typical else 0
+    typical = float(np.median(np.abs(_spans(network, in_rows)[leaves])))
+    share = typical / (2 * radius) if radius > 1e-6 * typical else 0
+    if not forced and (share < _SWAMPING or leaves.sum() < _FEWEST_LEAVES):
+        return network, []
+    excess = max(share / _LEAF_SHARE, 2)
+    divisor = round(excess) if excess < 10 else round_length(excess)
+    shorter = _resized(network, network.edge_weights / np.where(leaves, divisor, 1), in_rows)
+    before, after = (bulk_width(_places(drawn, in_rows)) for drawn in (network, shorter))
+    if not forced and before < _LEAST_GAIN * after:
+        return network, []
+    return shorter, [f"All leaf edges (//) are drawn at 1/{plain_number(divisor)} of their length."]
 
 
 def _longest_fitting(network: Network, in_rows: bool) -> float:
     """The length to cut edges to. It is infinite unless some edge dwarfs the bulk of the taxa."""
     points, weights = _points(network, in_rows), network.edge_weights
-    places = points[np.unique(network.taxon_vertices[network.taxon_vertices >= 0])]
+    places = _places(network, in_rows)
     if len(places) < _FEWEST_PLACES:
         return np.inf
     if not in_rows:
         bulk = bulk_width(places)
     elif np.ptp(places.real) > 1e-3 * np.ptp(points.real):
-        bulk = 1.5 * np.ptp(np.quantile(points.real, [0.1, 0.85], method="nearest"))
+        bulk = 1.5 * (np.quantile(places.real, 0.8, method="lower") - _base_of_bulk(network))
     else:
         return np.inf  # the tips of a dated tree must stay in line
     bulk /= scale_of(network, np.abs(_spans(network, in_rows))) or 1
+    # More edges than can have their lengths written are no outliers.
+    bulk = max([bulk, *np.unique(weights)[:-_MOST_MEASURED]])
     if not 0 < _DWARFING * bulk < weights.max():
         return np.inf
     # No shortened edge may look shorter than one that is whole.
     return float(weights[weights <= bulk].max(initial=bulk / 2))
+
+
+def _base_of_bulk(tree: Network) -> float:
+    """In a tree drawn in rows, the depth of the smallest clade with four fifths of the taxa."""
+    parents, below = np.full(len(tree.coordinates), -1), np.zeros(len(tree.coordinates))
+    parents[tree.edges[:, 1]] = tree.edges[:, 0]
+    climbing = tree.taxon_vertices
+    while len(climbing := climbing[climbing >= 0]):
+        np.add.at(below, climbing, 1)
+        climbing = parents[climbing]
+    return float(tree.coordinates[below >= 0.8 * below.max(), 0].max())
 
 
 def _resized(network: Network, weights: Floats, in_rows: bool) -> Network:

@@ -8,19 +8,24 @@ const namesOf = (some) => some.map((taxon) => taxa[taxon].name).join(", ");
 
 function splitFacts(owner) {
   if (!splits) return [`Edge ${owner + 1}`, `Weight ${short(data.edgeWeights[owner])}`];
-  const side = smallerSide(owner), support = splits.support?.[owner];
+  const side = smallerSide(owner),
+    support = splits.support?.[owner];
   return [
     `Split ${owner + 1}`,
     `Weight ${short(splits.weights[owner])}`,
-    splits.support && (support === null ? "Support missing" : `Support ${Math.floor(10 * support + 1e-3) / 10}%`),
+    splits.support &&
+      (support === null ? "Support missing" : `Support ${Math.floor(10 * support + 1e-3) / 10}%`),
     `${side.length} of ${taxa.length} taxa: ${namesOf(side)}`,
   ];
 }
 
 function taxonFacts(taxon) {
   const { name, label, vertex, groups, facts } = taxa[taxon];
-  const distances = distancesFrom(taxon), pendant = pendantLength(taxon);
-  const others = placedTaxa.filter((other) => taxa[other].vertex !== vertex && distances[other] < Infinity);
+  const distances = distancesFrom(taxon),
+    pendant = pendantLength(taxon);
+  const others = placedTaxa.filter(
+    (other) => taxa[other].vertex !== vertex && distances[other] < Infinity,
+  );
   const nearest = others.sort((a, b) => distances[a] - distances[b]).slice(0, NEIGHBOURS);
   const alike = placedTaxa.filter((other) => other !== taxon && taxa[other].vertex === vertex);
   const isTold = (group) => facts.some(([, value]) => value === group);
@@ -31,15 +36,18 @@ function taxonFacts(taxon) {
     ...facts.map(([heading, value]) => `${heading}: ${value}`),
     pendant !== null && `Pendant length ${short(pendant)}`,
     alike.length && `On the same vertex: ${namesOf(alike)}`,
-    nearest.length && `Nearest in the network: ${nearest.map((other) => `${taxa[other].name} (${short(distances[other])})`).join(", ")}`,
+    nearest.length &&
+      `Nearest in the network: ${nearest.map((other) => `${taxa[other].name} (${short(distances[other])})`).join(", ")}`,
   ];
 }
 
-let pointed = null, kept = null;
+let pointed = null,
+  kept = null;
 const isSame = (a, b) => JSON.stringify(a) === JSON.stringify(b);
 
 function tell(thing) {
-  const { taxon, note, owner } = thing ?? {}, details = byId("details");
+  const { taxon, note, owner } = thing ?? {},
+    details = byId("details");
   details.classList.toggle("kept", kept !== null);
   if (isSame(thing, pointed)) return;
   pointed = thing;
@@ -48,9 +56,13 @@ function tell(thing) {
   drawHighlights();
   details.hidden = !thing;
   if (!thing) return;
-  const lines = taxon >= 0 ? taxonFacts(taxon) : note >= 0 ? data.notes[note][2] : splitFacts(owner);
-  details.replaceChildren(...lines.filter(Boolean).map((textContent) =>
-    Object.assign(document.createElement("div"), { textContent })));
+  const lines =
+    taxon >= 0 ? taxonFacts(taxon) : note >= 0 ? data.notes[note][2] : splitFacts(owner);
+  details.replaceChildren(
+    ...lines
+      .filter(Boolean)
+      .map((textContent) => Object.assign(document.createElement("div"), { textContent })),
+  );
 }
 
 function keep(thing) {
@@ -68,12 +80,14 @@ function placeOf(event) {
 
 // Working out a taxon's neighbours takes a moment, so a name answers only to a click.
 function thingAt(event, clicked) {
-  const [x, y] = placeOf(event), from = ([px, py]) => Math.hypot(px - x, py - y);
+  const [x, y] = placeOf(event),
+    from = ([px, py]) => Math.hypot(px - x, py - y);
   const name = document.elementFromPoint(event.clientX, event.clientY)?.closest("[data-taxon]");
   const noteAt = (isThere) => data.notes.findIndex(isThere);
   let note = noteAt(([pin, radius]) => from(pinned(pin)) <= radius * view.markerScale);
   if (note < 0 && name) {
-    const taxon = Number(name.dataset.taxon), { vertex, written, plain } = taxa[taxon];
+    const taxon = Number(name.dataset.taxon),
+      { vertex, written, plain } = taxa[taxon];
     const namesPie = name !== plain.element && written.text !== plain.text;
     note = namesPie ? noteAt(([pin]) => pin[0] === vertex) : -1;
     if (note < 0) return clicked ? { taxon } : null;
@@ -81,11 +95,14 @@ function thingAt(event, clicked) {
   if (note >= 0) return { note };
   const dot = clicked ? placedTaxa.find((taxon) => from(placeOfTaxon(taxon)) < 4) : undefined;
   if (dot !== undefined) return { taxon: dot };
-  let owner = -1, least = REACH;
+  let owner = -1,
+    least = REACH;
   for (const [segment, [ax, ay, bx, by]] of drawnLines) {
-    const dx = bx - ax, dy = by - ay;
+    const dx = bx - ax,
+      dy = by - ay;
     const along = clamp(((x - ax) * dx + (y - ay) * dy) / (dx * dx + dy * dy || 1), 0, 1);
-    const distance = from([ax + along * dx, ay + along * dy]), own = ownerOf(segment);
+    const distance = from([ax + along * dx, ay + along * dy]),
+      own = ownerOf(segment);
     if (distance < least && own >= 0 && !state.collapsed.has(own)) [owner, least] = [own, distance];
   }
   return owner < 0 ? null : { owner };
@@ -100,7 +117,8 @@ stage.onpointerdown = (event) => {
   stage.setPointerCapture(event.pointerId);
 };
 stage.onpointermove = (event) => {
-  const now = placeOf(event), before = pressed.get(event.pointerId);
+  const now = placeOf(event),
+    before = pressed.get(event.pointerId);
   if (before) {
     const other = [...pressed.values()].find((at) => at !== before);
     const apart = ([x, y]) => Math.hypot(x - other[0], y - other[1]) || 1;
@@ -136,8 +154,11 @@ byId("fit").onclick = fit;
 
 // Searching. Whole names come first, then those that start with the query.
 
-const searched = taxa.map(({ name, label, written }) => [name, label, written?.text ?? ""].map(folded));
-let found = [], visited = 0;
+const searched = taxa.map(({ name, label, written }) =>
+  [name, label, written?.text ?? ""].map(folded),
+);
+let found = [],
+  visited = 0;
 
 function visit(index) {
   visited = (index + found.length) % found.length;
@@ -149,15 +170,24 @@ function visit(index) {
 
 function centreOn({ vertex }) {
   const [across, down] = scales();
-  move(view.width / 2 - points[2 * vertex] * across - view.x, view.height / 2 - points[2 * vertex + 1] * down - view.y);
+  move(
+    view.width / 2 - points[2 * vertex] * across - view.x,
+    view.height / 2 - points[2 * vertex + 1] * down - view.y,
+  );
 }
 
 let hasCentred = false;
 byId("search").oninput = (event) => {
   const query = folded(event.target.value);
-  const rank = (taxon) => Math.min(...searched[taxon].map((name) =>
-    name === query ? 0 : name.startsWith(query) ? 1 : name.includes(query) ? 2 : 3));
-  found = query ? placedTaxa.filter((taxon) => rank(taxon) < 3).sort((a, b) => rank(a) - rank(b)) : [];
+  const rank = (taxon) =>
+    Math.min(
+      ...searched[taxon].map((name) =>
+        name === query ? 0 : name.startsWith(query) ? 1 : name.includes(query) ? 2 : 3,
+      ),
+    );
+  found = query
+    ? placedTaxa.filter((taxon) => rank(taxon) < 3).sort((a, b) => rank(a) - rank(b))
+    : [];
   state.found = new Set(found);
   hasCentred = false;
   const first = visit(0);
@@ -175,17 +205,30 @@ byId("search").onkeydown = (event) => {
 // The sliders collapse inner splits. A split whose support is missing is kept.
 
 const inner = splits ? [...splits.sizes.keys()].filter((split) => splits.sizes[split] > 1) : [];
-const weightSteps = [0, ...new Set(inner.map((split) => splits.weights[split]).filter((weight) => weight > 0).sort((a, b) => a - b))];
+const weightSteps = [
+  0,
+  ...new Set(
+    inner
+      .map((split) => splits.weights[split])
+      .filter((weight) => weight > 0)
+      .sort((a, b) => a - b),
+  ),
+];
 byId("weight").max = weightSteps.length - 1;
 byId("weight").parentNode.hidden = weightSteps.length < 3;
 byId("support").parentNode.hidden = !inner.some((split) => splits.support?.[split] != null);
 
 function filter() {
-  const weight = weightSteps[byId("weight").value], support = Number(byId("support").value);
+  const weight = weightSteps[byId("weight").value],
+    support = Number(byId("support").value);
   byId("weight").nextSibling.value = Number(weight.toPrecision(2));
   byId("support").nextSibling.value = `${support}%`;
-  state.collapsed = new Set(inner.filter((split) =>
-    (weight && splits.weights[split] < weight) || (splits.support?.[split] ?? 100) < support));
+  state.collapsed = new Set(
+    inner.filter(
+      (split) =>
+        (weight && splits.weights[split] < weight) || (splits.support?.[split] ?? 100) < support,
+    ),
+  );
   collapse(state.collapsed);
   if (state.collapsed.has(state.lit)) keep(null);
   if (view.isWhole && view.width) fit();
@@ -196,11 +239,16 @@ filter();
 
 byId("save").onclick = () => {
   draw();
-  const copy = svg.cloneNode(true), { width, height } = view;
-  for (const [name, value] of Object.entries({ width, height, viewBox: `0 0 ${width} ${height}` })) copy.setAttribute(name, value);
+  const copy = svg.cloneNode(true),
+    { width, height } = view;
+  for (const [name, value] of Object.entries({ width, height, viewBox: `0 0 ${width} ${height}` }))
+    copy.setAttribute(name, value);
   const file = new Blob([new XMLSerializer().serializeToString(copy)], { type: "image/svg+xml" });
   const download = `${document.title.replace(/\.[^.]*$/, "")}.svg`;
-  const link = Object.assign(document.createElement("a"), { href: URL.createObjectURL(file), download });
+  const link = Object.assign(document.createElement("a"), {
+    href: URL.createObjectURL(file),
+    download,
+  });
   link.click();
   setTimeout(() => URL.revokeObjectURL(link.href), 60000);
 };

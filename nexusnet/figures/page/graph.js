@@ -7,7 +7,8 @@ const placedTaxa = [...taxa.keys()].filter((taxon) => taxa[taxon].vertex >= 0);
 const points = Float64Array.from(data.points); // x and y of each vertex, then of each bend
 
 const links = []; // for each vertex, its edges and their far ends
-for (let end = 0; end < edges.length; end++) (links[edges[end]] ??= []).push([end >> 1, edges[end ^ 1]]);
+for (let end = 0; end < edges.length; end++)
+  (links[edges[end]] ??= []).push([end >> 1, edges[end ^ 1]]);
 
 const sideOf = (split, taxon) =>
   (sides[split * ((taxa.length + 7) >> 3) + (taxon >> 3)] >> (7 - (taxon & 7))) & 1;
@@ -24,10 +25,15 @@ const ownerOf = (segment) =>
 
 function distancesFrom(taxon) {
   if (splits) {
-    return taxa.map((_, other) => splits.weights.reduce(
-      (sum, weight, split) => sum + (sideOf(split, taxon) ^ sideOf(split, other)) * weight, 0));
+    return taxa.map((_, other) =>
+      splits.weights.reduce(
+        (sum, weight, split) => sum + (sideOf(split, taxon) ^ sideOf(split, other)) * weight,
+        0,
+      ),
+    );
   }
-  const nearest = new Map([[taxa[taxon].vertex, 0]]), waiting = [taxa[taxon].vertex];
+  const nearest = new Map([[taxa[taxon].vertex, 0]]),
+    waiting = [taxa[taxon].vertex];
   for (const vertex of waiting) {
     for (const [edge, far] of links[vertex] ?? []) {
       const distance = nearest.get(vertex) + Math.max(data.edgeWeights[edge], 0);
@@ -45,12 +51,15 @@ function pendantLength(taxon) {
   const own = links[taxa[taxon].vertex] ?? [];
   if (!splits) return own.length === 1 ? data.edgeWeights[own[0][0]] : null;
   const size = taxa.filter(({ vertex }) => vertex === taxa[taxon].vertex).length;
-  const split = splits.sizes.findIndex((count, split) => count === size && smallerSide(split).includes(taxon));
+  const split = splits.sizes.findIndex(
+    (count, split) => count === size && smallerSide(split).includes(taxon),
+  );
   return split < 0 ? 0 : splits.weights[split];
 }
 
 // Whether a pin is on a line that has been collapsed to a point.
-const isCollapsed = ([a, b]) => a !== b && points[2 * a] === points[2 * b] && points[2 * a + 1] === points[2 * b + 1];
+const isCollapsed = ([a, b]) =>
+  a !== b && points[2 * a] === points[2 * b] && points[2 * a + 1] === points[2 * b + 1];
 
 // Shrink the edges of the splits in `collapsed` to nothing, which is the network without them.
 // In a tree drawn in rows only the fork moves, so that every tip keeps its distance from the root.
@@ -65,7 +74,8 @@ function collapse(collapsed) {
       if (reached.has(far)) continue;
       reached.add(far);
       for (const axis of data.rows ? [0] : [0, 1]) {
-        const from = 2 * vertex + axis, to = 2 * far + axis;
+        const from = 2 * vertex + axis,
+          to = 2 * far + axis;
         if (isGone(edge)) points[to] = points[from];
         else if (!data.rows) points[to] += points[from] - data.points[from];
       }
@@ -81,4 +91,9 @@ function collapse(collapsed) {
   });
 }
 
-const sharedVertices = new Set(taxa.map(({ vertex }) => vertex).sort().filter((vertex, at, all) => vertex === all[at + 1]));
+const sharedVertices = new Set(
+  taxa
+    .map(({ vertex }) => vertex)
+    .sort()
+    .filter((vertex, at, all) => vertex === all[at + 1]),
+);

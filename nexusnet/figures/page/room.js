@@ -1,6 +1,8 @@
 // Finding room for words in one view. The window is ruled into cells, each blank, inked or taken.
 const PIXELS_PER_POINT = 1.5;
-const CELL = 3, INKED = 1, TAKEN = 2;
+const CELL = 3,
+  INKED = 1,
+  TAKEN = 2;
 const MOST_INK = 0.2; // words are left out if they would lie on more lines than this share
 
 class Room {
@@ -26,13 +28,14 @@ class Room {
   inkLine(x, y, toX, toY) {
     const steps = Math.ceil(Math.max(Math.abs(toX - x), Math.abs(toY - y)) / CELL) || 1;
     for (let step = 0; step <= steps; step++) {
-      this.mark(x + (toX - x) * step / steps, y + (toY - y) * step / steps, INKED);
+      this.mark(x + ((toX - x) * step) / steps, y + ((toY - y) * step) / steps, INKED);
     }
   }
 
   // A box is { x, y, angle, width, height } about its centre.
   fill({ x, y, angle, width, height }, state) {
-    const cos = Math.cos(angle), sin = Math.sin(angle);
+    const cos = Math.cos(angle),
+      sin = Math.sin(angle);
     for (let u = -width / 2; u <= width / 2; u += 0.6 * CELL) {
       for (let v = -height / 2; v <= height / 2; v += 0.6 * CELL) {
         this.mark(x + u * cos - v * sin, y + u * sin + v * cos, state);
@@ -42,14 +45,19 @@ class Room {
 
   // The share of a box that is inked. It is infinite past `most`, or if the box is not free.
   inkUnder({ x, y, angle, width, height }, most) {
-    const cos = Math.cos(angle), sin = Math.sin(angle);
-    const across = Math.ceil(width / CELL), up = Math.ceil(height / CELL), probes = (across + 1) * (up + 1);
+    const cos = Math.cos(angle),
+      sin = Math.sin(angle);
+    const across = Math.ceil(width / CELL),
+      up = Math.ceil(height / CELL),
+      probes = (across + 1) * (up + 1);
     let inked = 0;
     for (let i = 0; i <= across; i++) {
       for (let j = 0; j <= up; j++) {
-        const u = (i / across - 0.5) * width, v = (j / up - 0.5) * height;
+        const u = (i / across - 0.5) * width,
+          v = (j / up - 0.5) * height;
         const cell = this.cellAt(x + u * cos - v * sin, y + u * sin + v * cos);
-        if (cell < 0 || this.cells[cell] === TAKEN || (inked += this.cells[cell]) > most * probes) return Infinity;
+        if (cell < 0 || this.cells[cell] === TAKEN || (inked += this.cells[cell]) > most * probes)
+          return Infinity;
       }
     }
     return inked / probes;
@@ -57,9 +65,16 @@ class Room {
 }
 
 // Where words may stand: right beside their point, or else some lines further out on a leader.
-const placesFrom = (turns, distances) => distances
-  .flatMap((lines) => [0, ...turns, ...turns.map((turn) => -turn)].map((turn) => ({ turn, lines, cost: Math.abs(turn) + lines })))
-  .sort((a, b) => a.cost - b.cost);
+const placesFrom = (turns, distances) =>
+  distances
+    .flatMap((lines) =>
+      [0, ...turns, ...turns.map((turn) => -turn)].map((turn) => ({
+        turn,
+        lines,
+        cost: Math.abs(turn) + lines,
+      })),
+    )
+    .sort((a, b) => a.cost - b.cost);
 const ALL_ROUND = [0.4, 0.8, 1.3, 1.9, 2.5, 3.1];
 const PLACES = {
   level: [placesFrom(ALL_ROUND, [0]), placesFrom(ALL_ROUND, [1, 2, 3.5, 5])],
@@ -70,17 +85,31 @@ const clamp = (value, low, high) => Math.min(Math.max(value, low), high);
 
 // The box of `text` in one place round (x, y), and the point where its leader would end.
 function boxAt(text, { x, y, angle, gap, radial }, { turn, lines }) {
-  const width = text.width * PIXELS_PER_POINT + 2, height = 1.1 * text.size * PIXELS_PER_POINT;
-  const cos = Math.cos(angle + turn), sin = Math.sin(angle + turn), reach = gap + lines * height;
-  const endX = x + reach * cos, endY = y + reach * sin;
+  const width = text.width * PIXELS_PER_POINT + 2,
+    height = 1.1 * text.size * PIXELS_PER_POINT;
+  const cos = Math.cos(angle + turn),
+    sin = Math.sin(angle + turn),
+    reach = gap + lines * height;
+  const endX = x + reach * cos,
+    endY = y + reach * sin;
   const dx = (radial ? cos : clamp(4 * cos, -1, 1)) * width;
   const dy = radial ? sin * width : clamp(1.3 * sin, -1, 1) * height;
-  return { x: endX + dx / 2, y: endY + dy / 2, angle: radial ? Math.atan(sin / cos) : 0, width, height, endX, endY, lines };
+  return {
+    x: endX + dx / 2,
+    y: endY + dy / 2,
+    angle: radial ? Math.atan(sin / cos) : 0,
+    width,
+    height,
+    endX,
+    endY,
+    lines,
+  };
 }
 
 // Take the cheapest of `places`, and return its box. Words that must be shown may lie on lines.
 function place(room, text, anchor, places, mustShow) {
-  let best = null, least = Infinity;
+  let best = null,
+    least = Infinity;
   for (const candidate of places) {
     if (candidate.cost >= least) break;
     const box = boxAt(text, anchor, candidate);
