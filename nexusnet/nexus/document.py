@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from typing import Generic, TypeVar, cast
+from typing import Any, Generic, TypeVar, cast
 
 from nexusnet.errors import InputError
 from nexusnet.messages import note
@@ -143,6 +143,13 @@ class Document:
     def to_bytes(self, encoding: str | None = None) -> bytes:
         """The file, in its own encoding unless another is given."""
         return encode(self.segments, self.parsed.file, encoding or self.encoding, self._spelling)
+
+    def to_frame(self) -> Any:
+        """A DataFrame of the splits, or else of the trees, network, distances or characters."""
+        for value in map(self.get, (Splits, Trees, Network, Distances, Characters)):
+            if value is not None:
+                return cast("Any", value).to_frame()
+        raise InputError("this document holds only taxa, so there is no table to make", self.source)
 
     def _spelling(self) -> Spelling:
         dialect = self.dialect or "splitstree4"

@@ -93,3 +93,8 @@ def test_a_label_that_the_encoding_cannot_hold(label, encoding):
 
 def test_another_encoding():
     assert nexus.parse(TEXT.encode(), "x.nex", "utf-8").to_bytes("cp932") == TEXT.encode("cp932")
+
+
+def test_the_frame_of_a_document_is_that_of_its_splits():
+    document = nexus.parse((REFERENCE / "nnet_05.nex").read_bytes(), "saved")
+    assert document.to_frame().equals(document.splits.to_frame())
