@@ -41,7 +41,8 @@ _UNTYPED = re.compile(
 
 def read_profiles(table: Table) -> Document | None:
     """The loci are the columns that hold only alleles. The other columns become traits."""
-    options, rows = table.options, _with_mlst_headings(table.rows)
+    options = table.options
+    rows = table.rows if options.header_line else _with_mlst_headings(table.rows)
     headings, declared = rows[0].cells, options.datatype == "alleles"
     certain = declared or _SAMPLE.fullmatch(headings[0] or "".join(headings[1:2]))
     if len(rows) < 2 or (options.declares_columns and not declared):

@@ -105,6 +105,7 @@ def _as_we_wrote_it(
         return None
     if found[1] != "distances":
         implied = {"read_as": "characters", "datatype": options.datatype or found[1]}
+        implied["taxa_in"] = options.taxa_in or (None if options.long_columns else "rows")
     if found[1] in NAMED_DATATYPES:
         implied |= {"nominal": ("all",), "missing_marks": options.missing_marks or ("?",)}
     rows[0].cells[0] = "taxon"
