@@ -23,7 +23,7 @@ from nexusnet.formats.inputs import InputFile
 from nexusnet.formats.options import ReadOptions
 from nexusnet.formats.tables.characters import read_characters
 from nexusnet.formats.tables.delimited import split_table
-from nexusnet.formats.tables.layout import Table, rectangular
+from nexusnet.formats.tables.layout import InputTable, rectangular
 from nexusnet.formats.tables.long import CLDF_VALUES
 from nexusnet.formats.tables.wordlist import WORDLIST_OPTIONS, Word, word_characters
 from nexusnet.formats.traits import with_traits
@@ -161,7 +161,7 @@ def _read_values(
     if len(rows) < 2:
         raise InputError("the table of values is empty; get the whole dataset")
     characters = read_characters(
-        Table([], rows, [], ",", dataset.metadata.name, options)
+        InputTable([], rows, [], ",", dataset.metadata.name, options)
     ).characters
     assert characters is not None
     return characters

@@ -19,7 +19,7 @@ from nexusnet.formats.registry import TABLE, format_of
 from nexusnet.formats.tables.dataframe import FRAME, frame_rows
 from nexusnet.formats.tables.delimited import read_rows
 from nexusnet.formats.tables.headings import TAXON_HEADING, is_heading
-from nexusnet.formats.tables.layout import Table, rectangular
+from nexusnet.formats.tables.layout import InputTable, rectangular
 from nexusnet.formats.traits import trait_values
 from nexusnet.messages import note
 from nexusnet.model import Taxa, Traits
@@ -95,7 +95,7 @@ def _rows(source: FactSource, options: ReadOptions) -> tuple[list[Row], bool]:
     if isinstance(source, str | os.PathLike):
         file = InputFile(source)
         if format_of(file) is TABLE or suffix_of(source) in (".csv", ".tsv"):
-            table = Table.within(
+            table = InputTable.within(
                 read_rows(file, options.encoding, options.sheet), "", file.name, options
             )
             table.note_margins()

@@ -27,7 +27,7 @@ from nexusnet.formats.tables.headings import (
     TAXON_HEADING,
     is_heading,
 )
-from nexusnet.formats.tables.layout import Table
+from nexusnet.formats.tables.layout import InputTable
 from nexusnet.messages import note
 from nexusnet.model import Characters, Taxa, Traits
 from nexusnet.model.arrays import Floats
@@ -171,7 +171,7 @@ def _document(points: list[tuple[str, list[str]]], source: str) -> Document:
     return Document.of(places.characters(), source=source)
 
 
-def read_place_table(table: Table) -> Document | None:
+def read_place_table(table: InputTable) -> Document | None:
     """A table that is declared to hold places, or whose only numbers are coordinates."""
     header = table.rows[0]
     known = [[is_heading(k, cell) for cell in header.cells[:50]] for k in (LATITUDE, LONGITUDE)]

@@ -16,7 +16,7 @@ from nexusnet.formats.inputs import InputFile
 from nexusnet.formats.matrices import to_distances
 from nexusnet.formats.names import distinct_taxa
 from nexusnet.formats.options import ReadOptions
-from nexusnet.formats.tables.layout import Table, with_columns
+from nexusnet.formats.tables.layout import InputTable, with_columns
 from nexusnet.formats.traits import Facts, with_traits
 from nexusnet.model import Taxa
 from nexusnet.model.alphabets import MISSING
@@ -94,7 +94,7 @@ def read_raw(file: InputFile, options: ReadOptions) -> Document:
     return _raw_document(_lines(file, options), file.name)
 
 
-def read_raw_table(table: Table) -> Document | None:
+def read_raw_table(table: InputTable) -> Document | None:
     """A .raw file after a trip through a spreadsheet or a DataFrame."""
     headings = [heading.upper() for heading in table.rows[0].cells[:7]]
     if not {*headings} >= {*PEDIGREE}:

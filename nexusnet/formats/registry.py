@@ -1,7 +1,7 @@
 """The formats that are read and written. To add one, write its module and give it a row here.
 
 Help, and the check of an output's name, use this table before any work starts. So a row names its
-functions instead of importing them, and this module imports nothing heavy.
+functions instead of importing them.
 """
 
 from __future__ import annotations
@@ -15,6 +15,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 from nexusnet.errors import InputError, chosen
 from nexusnet.files import StrPath, suffix_of
 from nexusnet.formats.options import COLUMN_OPTIONS, DISTANCE_OPTIONS, SEQUENCE_OPTIONS, ReadOptions
+from nexusnet.model import Characters, Distances, Network, Splits, Trees
 
 if TYPE_CHECKING:
     from nexusnet.formats.inputs import InputFile
@@ -32,9 +33,9 @@ class Format(NamedTuple):
     """The fields of ReadOptions that the reader uses."""
     writer: str = ""
     """Takes a value, and gives the text of a file."""
-    holds: tuple[str, ...] = ()
-    """The model classes that the writer takes, by name and the most derived first."""
-    loses: tuple[str, ...] = ()
+    holds: tuple[type, ...] = ()
+    """The model classes that the writer takes, the most derived first."""
+    loses: tuple[tuple[type, str], ...] = ()
     """The fields of those values that the file has no place for."""
     suffixes: tuple[str, ...] = ()
 
@@ -83,10 +84,10 @@ def _is_phylip(file: InputFile) -> object:
     )
 
 
-_TABLES = ("Splits", "Distances", "Characters")
-_NOT_IN_TABLES = ("Characters.weights", "Splits.intervals")
+_TABLES = (Splits, Distances, Characters)
+_NOT_IN_TABLES = ((Characters, "weights"), (Splits, "intervals"))
 _NOT_IN_SEQUENCES = tuple(
-    f"Characters.{field}" for field in ("labels", "state_labels", "kinds", "weights", "concepts")
+    (Characters, field) for field in ("labels", "state_labels", "kinds", "weights", "concepts")
 )
 
 NEXUS = Format(
@@ -135,7 +136,7 @@ FORMATS = (
         "fasta:read",
         SEQUENCE_OPTIONS,
         "fasta:write",
-        ("Characters",),
+        (Characters,),
         _NOT_IN_SEQUENCES,
         (".fasta", ".fas", ".fa", ".fna", ".faa"),
     ),
@@ -144,7 +145,7 @@ FORMATS = (
         _is_newick,
         "newick:read",
         writer="newick:write",
-        holds=("Trees",),
+        holds=(Trees,),
         suffixes=(".nwk", ".newick", ".tre"),
     ),
     Format("revbayes", _starts(r"Iteration\t.*\n\d+\t.*\t\("), "newick:read_trace"),
@@ -154,11 +155,11 @@ FORMATS = (
         "phylip:read",
         ("read_as", *SEQUENCE_OPTIONS, *DISTANCE_OPTIONS),
         "phylip:write",
-        ("Distances", "Characters"),
+        (Distances, Characters),
         _NOT_IN_SEQUENCES,
         (".phy", ".phylip", ".dst"),
     ),
-    Format("graphml", writer="graphs:write", holds=("Network", "Trees"), suffixes=(".graphml",)),
+    Format("graphml", writer="graphs:write", holds=(Network, Trees), suffixes=(".graphml",)),
     Format(
         "tsv",
         writer="tables.writing:write_tsv",

@@ -7,7 +7,6 @@ from typing import Any
 
 import numpy as np
 
-from nexusnet import model
 from nexusnet.errors import InputError, located
 from nexusnet.files import StrPath, encode
 from nexusnet.formats.registry import Format, output_format
@@ -39,7 +38,7 @@ def output_bytes(
         if not row.writer:
             return (in_dialect(document, dialect) if dialect else document).to_bytes(encoding)
         block = block_named(block) if isinstance(block, str) else block
-        holds_trees = row.holds == ("Trees",)
+        holds_trees = row.holds == (Trees,)
         may_root = holds_trees and block is None and document.has(Splits)
         outgroup = stored_outgroup(document) if may_root else []
         if outgroup or (holds_trees and _wants_tree_of_splits(document, block)):
@@ -66,7 +65,7 @@ def _wants_tree_of_splits(document: Document, block: type | None) -> bool:
 
 
 def _chosen_block(document: Document, row: Format, block: type | None) -> type:
-    wanted: list[type] = [block] if block else [getattr(model, name) for name in row.holds]
+    wanted = (block,) if block else row.holds
     present = list(filter(document.has, wanted))
     if not present:
         raise InputError(

@@ -17,8 +17,13 @@ from nexusnet.methods.distances.bases import (
     ACGT,
     Exchanges,
     Frequencies,
+    Scheme,
     base_frequencies,
+    equal_exchanges,
     exchange_matrix,
+    f84_exchanges,
+    hky85_exchanges,
+    k3st_exchanges,
     substitution_model,
 )
 from nexusnet.methods.distances.likelihood import Model, Rates, ml_distances
@@ -105,14 +110,14 @@ def jukes_cantor(characters: Characters, **options: Any) -> Distances:
 def f81(
     characters: Characters, *, frequencies: Frequencies = None, ml: bool = False, **options: Any
 ) -> Distances:
-    compute = partial(_likeliest, method="f81") if ml else nucleotide.f81
+    compute = partial(_likeliest, method="f81", scheme=equal_exchanges) if ml else nucleotide.f81
     return _filled(compute, characters, _FAR, frequencies=_equal_by_default(frequencies), **options)
 
 
 def f84(
     characters: Characters, *, frequencies: Frequencies = None, ml: bool = False, **options: Any
 ) -> Distances:
-    compute = partial(_likeliest, method="f84") if ml else nucleotide.f84
+    compute = partial(_likeliest, method="f84", scheme=f84_exchanges) if ml else nucleotide.f84
     return _filled(compute, characters, _FAR, frequencies=_equal_by_default(frequencies), **options)
 
 
@@ -120,7 +125,15 @@ def k2p(
     characters: Characters, *, ml: bool = False, ratio: float = _RATIO, **options: Any
 ) -> Distances:
     if ml:
-        return _filled(_likeliest, characters, _FAR, method="k2p", ratio=_ignored(ratio), **options)
+        return _filled(
+            _likeliest,
+            characters,
+            _FAR,
+            method="k2p",
+            scheme=hky85_exchanges,
+            ratio=_ignored(ratio),
+            **options,
+        )
     rates = Rates(**options)
     if rates != Rates():
         note("SplitsTree4's K2P applies Gamma and PInvar to the wrong quantity")
@@ -134,7 +147,9 @@ def k2p(
 def k3st(characters: Characters, *, ml: bool = False, **options: Any) -> Distances:
     if ml:
         options["ratio"] = _ignored(options.get("ratio", _RATIO))
-        return _filled(_likeliest, characters, _FAR, method="k3st", **options)
+        return _filled(
+            _likeliest, characters, _FAR, method="k3st", scheme=k3st_exchanges, **options
+        )
     if options.get("gamma") or options.get("invariant"):
         note("SplitsTree4's K3ST ignores Gamma and PInvar")
     return _filled(nucleotide.k3st, characters, _FAR, saturated=np.nan)
@@ -144,7 +159,7 @@ def hky85(
     characters: Characters, *, frequencies: Frequencies = None, ratio: float = _RATIO, **rates: Any
 ) -> Distances:
     options = {"frequencies": _equal_by_default(frequencies), "ratio": _ignored(ratio), **rates}
-    return _filled(_likeliest, characters, _FAR, method="hky85", **options)
+    return _filled(_likeliest, characters, _FAR, method="hky85", scheme=hky85_exchanges, **options)
 
 
 def gtr(
@@ -285,13 +300,14 @@ class _WrongGamma(Rates):
 def _likeliest(
     characters: Characters,
     method: str,
+    scheme: Scheme,
     frequencies: Frequencies = "equal",
     ratio: float = _RATIO,
     transversion_ratio: float = 2.0,
     **rates: Any,
 ) -> Distances:
     shares = base_frequencies(characters, method, frequencies)
-    model = substitution_model(method, shares, _WrongGamma(**rates), ratio, transversion_ratio)
+    model = substitution_model(scheme, shares, _WrongGamma(**rates), ratio, transversion_ratio)
     return _searched(characters, ACGT, model)
 
 

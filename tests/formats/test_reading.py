@@ -1,7 +1,5 @@
 import csv
 import gzip
-import subprocess
-import sys
 from collections import defaultdict
 
 import click
@@ -78,11 +76,6 @@ def test_flags_become_read_options():
         CliRunner().invoke(command, arguments, catch_exceptions=False)
     declared = ReadOptions(numeric=("a", "b", "c"), ordinal=("s=x,y",), similarity=100)
     assert seen == [ReadOptions(), declared]
-
-
-def test_the_registry_needs_no_numpy():
-    code = "import sys, nexusnet.formats.registry; sys.exit('numpy' in sys.modules)"
-    assert subprocess.run([sys.executable, "-c", code]).returncode == 0
 
 
 @needs_shared

@@ -476,3 +476,8 @@ def test_newick_is_rooted_at_the_outgroup(tmp_path):
     result = nexusnet.run(io.StringIO(text), method="nj", outgroup=["B"])
     nexusnet.write(result, tmp_path / "tree.nwk")
     assert re.search(r"^\(B:0.5,|,B:0.5\);", (tmp_path / "tree.nwk").read_text())
+
+
+def test_a_phylip_triangle_saved_from_a_spreadsheet():
+    text = "4,,,\nA,,,\nB,0.1,,\nC,0.2,0.3,\nD,0.4,0.5,0.6\n"
+    assert (read(text).taxa, read(text)["C", "D"]) == (("A", "B", "C", "D"), 0.6)

@@ -17,7 +17,7 @@ from nexusnet.formats.tables import layout
 from nexusnet.formats.tables.coding import code_characters, given_labels
 from nexusnet.formats.tables.genotypes import genotype_columns
 from nexusnet.formats.tables.headings import is_heading
-from nexusnet.formats.tables.layout import Table
+from nexusnet.formats.tables.layout import InputTable
 from nexusnet.formats.tables.long import widened
 from nexusnet.formats.tables.orientation import WHOLE_SEQUENCE, orientation, turned, with_headings
 from nexusnet.formats.tables.taxon_columns import take_taxa
@@ -36,7 +36,7 @@ _PHONETIC = re.compile(r"[\u0250-\u02afŋː]|(?<=[A-Za-z])[\\@](?!.*\.)")
 _TEXT_HEADING = re.compile(r"(text|document|chapter)s?|作品名?")
 
 
-def read_characters(table: Table) -> Document:
+def read_characters(table: InputTable) -> Document:
     options = table.options
     if table.separator == " " and len({row.filled for row in table.rows[1:]} - {1}) != 1:
         raise InputError(
@@ -79,7 +79,7 @@ def read_characters(table: Table) -> Document:
     return with_traits(characters, table.source, facts)
 
 
-def _phonetic(corner: str, columns: list[Column], table: Table) -> Content | None:
+def _phonetic(corner: str, columns: list[Column], table: InputTable) -> Content | None:
     """Gabmap's transcriptions have tabs and an empty corner. Elsewhere, a form may name a type."""
     if table.options.declares_columns or table.options.distance_named:
         return None
@@ -92,7 +92,7 @@ def _phonetic(corner: str, columns: list[Column], table: Table) -> Content | Non
 
 
 def _coded(
-    taxa: Taxa, columns: list[Column], lines: Sequence[int | None], table: Table
+    taxa: Taxa, columns: list[Column], lines: Sequence[int | None], table: InputTable
 ) -> Characters:
     options, concepts = table.options, None
     if options.datatype == "cognates":

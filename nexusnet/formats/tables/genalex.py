@@ -9,13 +9,13 @@ import numpy as np
 from nexusnet.errors import InputError
 from nexusnet.formats.genotypes import Calls
 from nexusnet.formats.names import distinct_taxa
-from nexusnet.formats.tables.layout import Table
+from nexusnet.formats.tables.layout import InputTable
 from nexusnet.formats.traits import with_traits
 from nexusnet.model import Characters
 from nexusnet.nexus import Document
 
 
-def read_genalex(table: Table) -> Document | None:
+def read_genalex(table: InputTable) -> Document | None:
     """After the sample and its population, each locus has a column for each of its alleles."""
     above = dropwhile(lambda row: row.filled < 3, table.above)  # without any title
     first, *rows = chain(above, table.rows, table.below)

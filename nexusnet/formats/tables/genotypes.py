@@ -9,7 +9,7 @@ from itertools import chain, pairwise
 from nexusnet.errors import InputError
 from nexusnet.formats.cells import missing_marks
 from nexusnet.formats.genotypes import Calls, halves
-from nexusnet.formats.tables.layout import Table
+from nexusnet.formats.tables.layout import InputTable
 from nexusnet.formats.traits import Facts
 from nexusnet.model import Characters, Taxa
 from nexusnet.model.alphabets import DOSAGES
@@ -38,7 +38,7 @@ _Found = tuple[list[Column], list[Column]]
 
 
 def genotype_columns(
-    taxa: Taxa, columns: list[Column], table: Table
+    taxa: Taxa, columns: list[Column], table: InputTable
 ) -> tuple[Characters, Facts] | None:
     """The genotypes, and the other columns as traits. None if the table holds something else."""
     options = table.options

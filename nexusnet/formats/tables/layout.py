@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Sequence
-from itertools import compress, count, takewhile
+from itertools import compress, count, pairwise, takewhile
 from typing import NamedTuple
 
 from nexusnet.errors import InputError, listing, no_such
@@ -21,7 +21,7 @@ from nexusnet.formats.tables.headings import (
 from nexusnet.messages import note
 
 
-class Table(NamedTuple):
+class InputTable(NamedTuple):
     """The rows of a table, the titles above and footnotes below them, and how to read them."""
 
     above: list[Row]
@@ -33,7 +33,9 @@ class Table(NamedTuple):
     options: ReadOptions
 
     @classmethod
-    def within(cls, rows: list[Row], separator: str, source: str, options: ReadOptions) -> Table:
+    def within(
+        cls, rows: list[Row], separator: str, source: str, options: ReadOptions
+    ) -> InputTable:
         """The table among all the rows of a sheet."""
         if not rows:
             raise InputError("the table has no cells; check the step that made it")
@@ -60,9 +62,13 @@ class Table(NamedTuple):
 def _title_count(rows: list[Row]) -> int:
     """Titles are lone texts, or rows with at least two cells fewer than headings below them."""
     width, start = max(row.filled for row in rows), 0
-    for row in rows[:-1]:
+    for row, after in pairwise(rows):
         first = next(filter(None, row.cells))
-        lone = row.filled == 1 and number(first) is None and (width > 2 or row.cells[0])
+        # A PHYLIP matrix keeps its count of taxa when it is saved from a spreadsheet.
+        is_count = first == str(len(rows) - 1) and number(after.cells[0] or "0") is None
+        lone = (
+            row.filled == 1 and (is_count or number(first) is None) and (width > 2 or row.cells[0])
+        )
         if not (lone or (re.match(r"# |@\w+:|.*:$", first) and row.filled < width)):
             break
         start += 1

@@ -15,7 +15,7 @@ from nexusnet.formats.tables.headings import (
     VALUE_HEADING,
     is_heading,
 )
-from nexusnet.formats.tables.layout import Table
+from nexusnet.formats.tables.layout import InputTable
 from nexusnet.model.columns import BETWEEN_ANSWERS
 
 MAX_CELLS = 50_000_000
@@ -27,7 +27,7 @@ _ALLELE_HEADING = re.compile(r"allele ?\d")
 _Key = tuple[str, str]
 
 
-def widened(table: Table) -> list[Row] | None:
+def widened(table: InputTable) -> list[Row] | None:
     """A long table with a row for each taxon instead. None if the table is not long."""
     options, rows = table.options, layout.rectangular(table.rows)
     if len(rows) < 2 or (not options.long_columns and (options.name_columns or options.taxa_in)):
@@ -69,7 +69,7 @@ def widened(table: Table) -> list[Row] | None:
     return [Row(rows[0].line, ["taxon", *labels]), *wide]
 
 
-def headed_columns(table: Table) -> list[int]:
+def headed_columns(table: InputTable) -> list[int]:
     """The columns of the taxon, the character and the value, by the option or by their headings.
 
     GeneMapper's 'Allele 1' and 'Allele 2' are one value.

@@ -17,7 +17,7 @@ from nexusnet.formats.names import distinct_taxa
 from nexusnet.formats.options import ReadOptions
 from nexusnet.formats.tables import layout
 from nexusnet.formats.tables.delimited import find_separator, split_table
-from nexusnet.formats.tables.layout import Table
+from nexusnet.formats.tables.layout import InputTable
 from nexusnet.model import Distances, Taxa
 from nexusnet.model.arrays import Floats
 from nexusnet.model.triangles import Shape
@@ -43,7 +43,7 @@ class _Grid(NamedTuple):
         return shared >= max(2, min(len(self.header), len(self.labels)) - 1)
 
 
-def read_matrix(table: Table) -> Distances | None:
+def read_matrix(table: InputTable) -> Distances | None:
     """The distances in a table, or None if it holds something else."""
     options = table.options
     declared = options.read_as == "distances" or options.similarity is not None
@@ -76,7 +76,7 @@ def _is_word(cell: str) -> bool:
     return value_of(cell) == np.inf
 
 
-def _with_names_in_front(table: Table) -> tuple[Table, list[str]]:
+def _with_names_in_front(table: InputTable) -> tuple[InputTable, list[str]]:
     """The table with its names in the first column, and the headings of columns of remarks."""
     printed = [*table.above[-1:], *table.rows]
     cells = [list(filter(None, row.cells)) for row in printed]
@@ -109,7 +109,7 @@ def _with_names_in_front(table: Table) -> tuple[Table, list[str]]:
     return table._replace(rows=rows), []
 
 
-def _grids(table: Table) -> Iterator[_Grid]:
+def _grids(table: InputTable) -> Iterator[_Grid]:
     """Each way to take the first row and the first column as names."""
     rows, options = table.rows, table.options
     if options.skip_columns:
@@ -145,7 +145,7 @@ def _are_names(cells: list[str]) -> bool:
     return bool(cells) and (numbered or any(map(_is_word, cells)))
 
 
-def _with_matrix(grid: _Grid, table: Table) -> _Grid:
+def _with_matrix(grid: _Grid, table: InputTable) -> _Grid:
     size, options = len(grid.rows), table.options
     if not size - 1 <= max(len(row.cells) for row in grid.rows) <= size + 1:
         return grid
@@ -203,7 +203,7 @@ def _is_flawed(grid: _Grid, options: ReadOptions, declared: bool) -> bool:
     return has_diagonal(grid.matrix, options.similarity) or (square and is_symmetric(grid.matrix))
 
 
-def _only_reading(grids: list[_Grid], table: Table, declared: bool) -> _Grid | None:
+def _only_reading(grids: list[_Grid], table: InputTable, declared: bool) -> _Grid | None:
     """The one sound way to read the rows, or a question."""
     grids = [g for g in grids if not np.isnan(np.asarray(g.matrix).trace())] or grids
     if len(grids) > 1:
@@ -232,7 +232,7 @@ def _only_reading(grids: list[_Grid], table: Table, declared: bool) -> _Grid | N
     return grids[0] if grids else None
 
 
-def _distances(grid: _Grid, matrix: Floats, table: Table) -> Distances:
+def _distances(grid: _Grid, matrix: Floats, table: InputTable) -> Distances:
     for row in grid.rows if np.isinf(matrix).any() else ():
         for word in filter(_is_word, row.cells):
             raise InputError(f"found '{word}' where a number should be; correct it", line=row.line)

@@ -19,7 +19,7 @@ from nexusnet.formats.tables.headings import (
     is_heading,
     is_known_corner,
 )
-from nexusnet.formats.tables.layout import Table
+from nexusnet.formats.tables.layout import InputTable
 
 WHOLE_SEQUENCE = re.compile(r"[01?-]{4,}|[ACGTURYKMSWBDHVN?-]{8,}", re.IGNORECASE)
 _NUMBERED_CHARACTER = re.compile(r"(char|character|feat|feature|q|question|item|trait) ?\d+")
@@ -27,7 +27,7 @@ _NUMBERED_EITHER = re.compile(r"(c|ch|f|u|unit|locus|marker|snp|rs|項目) ?\d+|
 _ABOUT_CHARACTERS = re.compile(r"category|domain|semantic field|分類|品詞")
 
 
-def with_headings(rows: list[Row], table: Table) -> list[Row]:
+def with_headings(rows: list[Row], table: InputTable) -> list[Row]:
     line = table.options.header_line
     if line == 0 or (line is None and _lacks_headings(rows)):
         table.note(f"line {rows[0].line} is read as data, not headings; --header-line decides")
@@ -89,7 +89,7 @@ def _naming_columns(grid: list[list[str]]) -> int:
     return 1 + more if more or not serial else 0
 
 
-def orientation(grid: list[list[str]], table: Table) -> str:
+def orientation(grid: list[list[str]], table: InputTable) -> str:
     """Taxa are rows unless the first column says otherwise. The cells can only raise a question."""
     if any(is_heading(TAXON_HEADING, heading) for heading in grid[0][:2]):
         return "rows"
@@ -130,7 +130,7 @@ def _own_words(series: Iterable[Sequence[str]]) -> list[int]:
     return [n for word, n in owned if word not in MISSING_MARKS and number(word) is None]
 
 
-def turned(grid: list[list[str]], table: Table) -> list[list[str]]:
+def turned(grid: list[list[str]], table: InputTable) -> list[list[str]]:
     """A table whose taxa are columns, with the taxa in rows and without remarks or totals."""
     wanted, corner = table.options.name_columns, grid[0][0]
     naming = [*range(_naming_columns(grid) or 1)]

@@ -15,7 +15,7 @@ from nexusnet.formats.cells import MISSING_MARKS, Row, decimal_mark, number, who
 from nexusnet.formats.matrices import to_distances, value_of
 from nexusnet.formats.names import distinct_taxa
 from nexusnet.formats.tables import layout
-from nexusnet.formats.tables.layout import Table
+from nexusnet.formats.tables.layout import InputTable
 from nexusnet.formats.tables.long import headed_columns, once_each
 from nexusnet.model import Distances
 
@@ -27,7 +27,7 @@ _TOO_FAR_APART = "fastANI gives no value below about 80%, so leave out one of th
 _Pairs = list[tuple[str, str]]
 
 
-def read_pairs(table: Table) -> Distances | None:
+def read_pairs(table: InputTable) -> Distances | None:
     """Distances, if two columns name the same taxa again and again and another holds numbers."""
     rows = layout.without_empty_columns(table.rows)
     width = len(rows[0].cells)
@@ -54,7 +54,7 @@ def read_pairs(table: Table) -> Distances | None:
     return None
 
 
-def _pairings(table: Table) -> Iterator[tuple[tuple[int, int], list[Row], _Pairs]]:
+def _pairings(table: InputTable) -> Iterator[tuple[tuple[int, int], list[Row], _Pairs]]:
     """Each two columns that may name the taxa, with the rows below the headings and their pairs.
 
     The leading two need not list every pair, so that a missing one is reported. Later ones must,
@@ -77,7 +77,7 @@ def _pairings(table: Table) -> Iterator[tuple[tuple[int, int], list[Row], _Pairs
             yield (a, b), entries, pairs
 
 
-def _are_names(pairs: _Pairs, table: Table, *, leading: bool, numbered: bool) -> bool:
+def _are_names(pairs: _Pairs, table: InputTable, *, leading: bool, numbered: bool) -> bool:
     """Whether the two sides name the same taxa. `numbered` says that row numbers come first."""
     left, right = ({pair[side] for pair in pairs} for side in (0, 1))
     shared, size = left & right - MISSING_MARKS, len(left | right)
@@ -99,7 +99,7 @@ def _are_names(pairs: _Pairs, table: Table, *, leading: bool, numbered: bool) ->
 
 
 def _one_measure(
-    table: Table, entries: list[Row], pairs: _Pairs, others: list[int], measures: list[int]
+    table: InputTable, entries: list[Row], pairs: _Pairs, others: list[int], measures: list[int]
 ) -> Distances:
     is_headed = entries[0] is not table.rows[0]
     headings = [(is_headed and h) or str(n) for n, h in enumerate(table.rows[0].cells, 1)]
@@ -118,7 +118,7 @@ def _one_measure(
     return _distances(table, entries, pairs, cells, " ".join(title))
 
 
-def _read_genome_pairs(table: Table) -> Distances | None:
+def _read_genome_pairs(table: InputTable) -> Distances | None:
     """Mash and fastANI write five columns, and the third is the measure. Users may add headings."""
     header, *body = table.rows
     rows = body if table.options.header_line or number(header.cells[2]) is None else table.rows
@@ -151,7 +151,12 @@ def _is_from_fastani(query: str, reference: str, identity: str, *counts: str) ->
 
 
 def _distances(
-    table: Table, rows: list[Row], pairs: _Pairs, cells: list[str], title: str, why: str = _NO_PAIRS
+    table: InputTable,
+    rows: list[Row],
+    pairs: _Pairs,
+    cells: list[str],
+    title: str,
+    why: str = _NO_PAIRS,
 ) -> Distances:
     """`why` is the advice if a pair is missing."""
     first_lines: dict[str, int] = {}

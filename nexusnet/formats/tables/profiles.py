@@ -11,7 +11,7 @@ from nexusnet.formats.names import distinct_taxa
 from nexusnet.formats.options import ReadOptions
 from nexusnet.formats.tables import layout
 from nexusnet.formats.tables.headings import CHARACTER_HEADING, SERIAL, is_heading
-from nexusnet.formats.tables.layout import Table
+from nexusnet.formats.tables.layout import InputTable
 from nexusnet.formats.tables.verbatim import named_characters
 from nexusnet.formats.traits import with_traits
 from nexusnet.model.columns import Column
@@ -39,7 +39,7 @@ _UNTYPED = re.compile(
 )
 
 
-def read_profiles(table: Table) -> Document | None:
+def read_profiles(table: InputTable) -> Document | None:
     """The loci are the columns that hold only alleles. The other columns become traits."""
     options = table.options
     rows = table.rows if options.header_line else _with_mlst_headings(table.rows)

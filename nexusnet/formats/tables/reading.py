@@ -14,7 +14,7 @@ from nexusnet.formats.plink import read_raw_table
 from nexusnet.formats.tables.characters import read_characters
 from nexusnet.formats.tables.delimited import split_table
 from nexusnet.formats.tables.genalex import read_genalex
-from nexusnet.formats.tables.layout import Table
+from nexusnet.formats.tables.layout import InputTable
 from nexusnet.formats.tables.matrix import read_large_square, read_matrix
 from nexusnet.formats.tables.pairs import read_pairs
 from nexusnet.formats.tables.profiles import read_profiles
@@ -82,7 +82,7 @@ def read_table(rows: list[Row], separator: str, source: str, options: ReadOption
         reading = options
         if options.implied_datatype in get_args(Content) and not options.declares_columns:
             reading = options._replace(datatype=cast(Content, options.implied_datatype))
-        table = Table.within(rows, separator, source, reading)
+        table = InputTable.within(rows, separator, source, reading)
     wanted = table.options.read_as or ("characters" if table.options.taxa_in else None)
     for held, reader, applicable in _READERS:
         if wanted in (None, held) and (found := reader(table)) is not None:
@@ -97,7 +97,7 @@ def read_table(rows: list[Row], separator: str, source: str, options: ReadOption
 
 def _as_we_wrote_it(
     rows: list[Row], separator: str, source: str, options: ReadOptions
-) -> Table | None:
+) -> InputTable | None:
     """A corner such as 'taxon [dna]' stands for the options that say what the table holds."""
     found = re.fullmatch(r"taxon \[(\w+)\]", rows[0].cells[0] if rows else "")
     implied: dict[str, object] = {"read_as": "distances"}
@@ -110,4 +110,4 @@ def _as_we_wrote_it(
         implied |= {"nominal": ("all",), "missing_marks": options.missing_marks or ("?",)}
     rows[0].cells[0] = "taxon"
     settled = {**options._asdict(), **implied, "header_line": rows[0].line}
-    return Table([], rows, [], separator, source, ReadOptions(**settled))
+    return InputTable([], rows, [], separator, source, ReadOptions(**settled))

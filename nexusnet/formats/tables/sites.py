@@ -8,7 +8,7 @@ from nexusnet.errors import InputError, listing
 from nexusnet.formats.cells import Row, folded
 from nexusnet.formats.tables.characters import read_characters
 from nexusnet.formats.tables.headings import REMARK
-from nexusnet.formats.tables.layout import Table, find_columns, rectangular
+from nexusnet.formats.tables.layout import InputTable, find_columns, rectangular
 from nexusnet.nexus import Document
 
 _CHROMOSOME = re.compile(r"#?(chr|chrom|chromosome|contig|scaffold)")
@@ -21,7 +21,7 @@ _ABOUT_SITE = re.compile(
 )
 
 
-def read_sites(table: Table) -> Document | None:
+def read_sites(table: InputTable) -> Document | None:
     """Headings for the chromosome and the position show that the samples are the other columns."""
     options = table.options
     first = [folded(_DECORATION.sub("", heading)) for heading in table.rows[0].cells[:12]]

@@ -4,11 +4,11 @@ from __future__ import annotations
 
 from nexusnet.errors import InputError
 from nexusnet.formats.cells import folded, number
-from nexusnet.formats.tables.layout import Table, rectangular
+from nexusnet.formats.tables.layout import InputTable, rectangular
 from nexusnet.model import Splits, Taxa
 
 
-def read_splits(table: Table) -> Splits | None:
+def read_splits(table: InputTable) -> Splits | None:
     """The reverse of `Splits.rows`, or None if the table has other headings."""
     headings = list(map(folded, table.rows[0].cells[:5]))
     if headings[:2] != ["split", "weight"] or "side" not in headings:

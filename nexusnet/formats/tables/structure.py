@@ -10,12 +10,12 @@ from nexusnet.formats.cells import Row
 from nexusnet.formats.genotypes import Calls, paired
 from nexusnet.formats.names import distinct_taxa
 from nexusnet.formats.options import ReadOptions
-from nexusnet.formats.tables.layout import Table, find_columns
+from nexusnet.formats.tables.layout import InputTable, find_columns
 from nexusnet.formats.traits import with_traits
 from nexusnet.nexus import Document
 
 
-def read_structure(table: Table) -> Document | None:
+def read_structure(table: InputTable) -> Document | None:
     """A file with STRUCTURE's ending, or declared genotypes in which each name has two rows."""
     two_rows = len(table.rows) > 1 and table.rows[-1].cells[0] == table.rows[-2].cells[0]
     named = suffix_of(table.source) in (".str", ".stru", ".structure")

@@ -21,7 +21,7 @@ from nexusnet.formats.tables.headings import (
     TOTAL,
     is_heading,
 )
-from nexusnet.formats.tables.layout import Table, find_columns
+from nexusnet.formats.tables.layout import InputTable, find_columns
 from nexusnet.formats.traits import Facts
 from nexusnet.model import Taxa
 from nexusnet.model.columns import Column
@@ -39,7 +39,7 @@ _SAME_NAME = (
 
 
 def take_taxa(
-    columns: list[Column], lines: Sequence[int | None], naming: Sequence[str], table: Table
+    columns: list[Column], lines: Sequence[int | None], naming: Sequence[str], table: InputTable
 ) -> tuple[Taxa, list[Column], Facts]:
     """The taxa, the columns that are characters, and the traits. `naming` is as --name-columns."""
     headings, options = [column.label for column in columns], table.options
@@ -67,7 +67,7 @@ def take_taxa(
 
 
 def _taxa(
-    naming: list[Column], columns: list[Column], lines: Sequence[int | None], table: Table
+    naming: list[Column], columns: list[Column], lines: Sequence[int | None], table: InputTable
 ) -> Taxa:
     """Names from the first of `naming`, with the others, or the year of a repeat, in brackets."""
     main, *details = naming

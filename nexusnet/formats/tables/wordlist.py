@@ -20,7 +20,7 @@ from nexusnet.formats.cells import (
 )
 from nexusnet.formats.options import ReadOptions
 from nexusnet.formats.tables.headings import TAXON_HEADING, VALUE_HEADING, is_heading
-from nexusnet.formats.tables.layout import Table, named
+from nexusnet.formats.tables.layout import InputTable, named
 from nexusnet.formats.tables.verbatim import named_characters
 from nexusnet.messages import note
 from nexusnet.model import Characters, Taxa
@@ -55,7 +55,7 @@ class Word(NamedTuple):
     form: str
 
 
-def read_wordlist(table: Table) -> Characters | None:
+def read_wordlist(table: InputTable) -> Characters | None:
     """The characters of a long table, or None if the table is no word list."""
     options, rows = table.options, table.above + table.rows
     # LingPy puts its distances, trees and scorers before the words, each between tags.

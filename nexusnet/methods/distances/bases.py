@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import Literal
 
 import numpy as np
@@ -19,6 +19,11 @@ Frequencies = Sequence[float] | Literal["empirical", "equal"] | None
 
 Exchanges = Sequence[Sequence[float]] | None
 """The relative rates between A, C, G and T; if not symmetric, a rate matrix. None is equal."""
+
+Scheme = Callable[[Floats, float, float], Floats]
+"""A model's exchanges, from the frequencies, the ratio of transitions and that of transversions."""
+
+_TRANSITIONS = [0, 1, 2, 3], [2, 3, 0, 1]
 
 ACGT = tuple(ALPHABETS["dna"].index(base) for base in "acgt")
 """The state of each base."""
@@ -71,24 +76,39 @@ def f84_terms(frequencies: Floats) -> tuple[float, float, float]:
     return c * t / (c + t) + a * g / (a + g), c * t + a * g, (a + g) * (c + t)
 
 
+def equal_exchanges(frequencies: Floats, ratio: float, transversion_ratio: float) -> Floats:
+    return np.ones((4, 4))
+
+
+def hky85_exchanges(frequencies: Floats, ratio: float, transversion_ratio: float) -> Floats:
+    """With equal frequencies, these are K2P's."""
+    _, b, c = f84_terms(frequencies)
+    exchange = np.ones((4, 4))
+    exchange[_TRANSITIONS] = ratio * c / b
+    return exchange
+
+
+def f84_exchanges(frequencies: Floats, ratio: float, transversion_ratio: float) -> Floats:
+    a, b, c = f84_terms(frequencies)
+    exchange = np.ones((4, 4))
+    exchange[_TRANSITIONS] += (ratio * c - b) / a / (frequencies + frequencies[_TRANSITIONS[1]])
+    if exchange.min() <= 0:
+        raise InputError(f"f84 cannot have a ratio as low as {ratio}; use the method hky85")
+    return exchange
+
+
+def k3st_exchanges(frequencies: Floats, ratio: float, transversion_ratio: float) -> Floats:
+    exchange = np.ones((4, 4))
+    exchange[[0, 1, 2, 3], [3, 2, 1, 0]] = transversion_ratio
+    exchange[_TRANSITIONS] = ratio * (1 + transversion_ratio)
+    return exchange
+
+
 def substitution_model(
-    method: str, frequencies: Floats, rates: Rates, ratio: float, transversion_ratio: float = 1.0
+    scheme: Scheme, frequencies: Floats, rates: Rates, ratio: float, transversion_ratio: float = 1.0
 ) -> Model:
-    """The named model, set to make `ratio` transitions per transversion if it tells them apart."""
+    """A model that makes `ratio` transitions per transversion, if `scheme` tells them apart."""
     for value in (ratio, transversion_ratio):
         if not 0 < value < np.inf:
             raise InputError(f"a ratio of substitutions is {value}; give a number above 0")
-    a, b, c = f84_terms(frequencies)
-    exchange = np.ones((4, 4))
-    transitions = [0, 1, 2, 3], [2, 3, 0, 1]
-    if method == "f84":
-        classes = frequencies + frequencies[transitions[1]]
-        exchange[transitions] += (ratio * c - b) / a / classes
-        if exchange.min() <= 0:
-            raise InputError(f"f84 cannot have a ratio as low as {ratio}; use the method hky85")
-    elif method == "k3st":
-        exchange[[0, 1, 2, 3], [3, 2, 1, 0]] = transversion_ratio
-        exchange[transitions] = ratio * (1 + transversion_ratio)
-    elif method in ("k2p", "hky85"):
-        exchange[transitions] = ratio * c / b
-    return Model(exchange, frequencies, rates)
+    return Model(scheme(frequencies, ratio, transversion_ratio), frequencies, rates)

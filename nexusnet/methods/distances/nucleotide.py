@@ -17,9 +17,14 @@ from nexusnet.methods.distances.bases import (
     ACGT,
     Exchanges,
     Frequencies,
+    Scheme,
     base_frequencies,
+    equal_exchanges,
     exchange_matrix,
+    f84_exchanges,
     f84_terms,
+    hky85_exchanges,
+    k3st_exchanges,
     substitution_model,
 )
 from nexusnet.methods.distances.likelihood import Model, Rates, ml_distances
@@ -62,7 +67,7 @@ def k2p(
     """-ln(1 - 2P - Q)/2 - ln(1 - 2Q)/4, for P transitions and Q transversions (Kimura 1980)."""
     rates = Rates(gamma, invariant)
     if ml:
-        return _likeliest(characters, "k2p", "equal", rates, ratio)
+        return _likeliest(characters, "k2p", hky85_exchanges, "equal", rates, ratio)
     if rates == Rates():  # ln(1/x) in place of -ln(x) gives SplitsTree4's last bit
         return kimura(characters, lambda decayed: np.log(1 / np.maximum(decayed, 0)))
     return kimura(characters, lambda decayed: -rates.exponent(decayed))
@@ -83,7 +88,9 @@ def k3st(
     """
     rates = Rates(gamma, invariant)
     if ml:
-        return _likeliest(characters, "k3st", "equal", rates, ratio, transversion_ratio)
+        return _likeliest(
+            characters, "k3st", k3st_exchanges, "equal", rates, ratio, transversion_ratio
+        )
 
     def formula(shares: Floats) -> Floats:
         p = _transitions(shares)
@@ -107,7 +114,7 @@ def f84(
     """Transitions and transversions with unequal frequencies (Felsenstein and Churchill 1996)."""
     rates = Rates(gamma, invariant)
     if ml:
-        return _likeliest(characters, "f84", frequencies, rates, ratio)
+        return _likeliest(characters, "f84", f84_exchanges, frequencies, rates, ratio)
     a, b, c = f84_terms(base_frequencies(characters, "f84", frequencies))
 
     def formula(shares: Floats) -> Floats:
@@ -130,7 +137,9 @@ def hky85(
     ratio: float = 2.0,
 ) -> Distances:
     """The likeliest distance under the model of Hasegawa, Kishino and Yano (1985)."""
-    return _likeliest(characters, "hky85", frequencies, Rates(gamma, invariant), ratio)
+    return _likeliest(
+        characters, "hky85", hky85_exchanges, frequencies, Rates(gamma, invariant), ratio
+    )
 
 
 def tn93(
@@ -214,7 +223,7 @@ def _equal_input(
     characters: Characters, method: str, frequencies: Frequencies, rates: Rates, ml: bool
 ) -> Distances:
     if ml:
-        return _likeliest(characters, method, frequencies, rates, 1.0)
+        return _likeliest(characters, method, equal_exchanges, frequencies, rates, 1.0)
     b = 1 - sum(base_frequencies(characters, method, frequencies) ** 2)
 
     def formula(shares: Floats) -> Floats:
@@ -226,10 +235,15 @@ def _equal_input(
 
 
 def _likeliest(
-    characters: Characters, method: str, frequencies: Frequencies, rates: Rates, *ratios: float
+    characters: Characters,
+    method: str,
+    scheme: Scheme,
+    frequencies: Frequencies,
+    rates: Rates,
+    *ratios: float,
 ) -> Distances:
     shares = base_frequencies(characters, method, frequencies)
-    return ml_distances(characters, ACGT, substitution_model(method, shares, rates, *ratios))
+    return ml_distances(characters, ACGT, substitution_model(scheme, shares, rates, *ratios))
 
 
 def _closed_form(
