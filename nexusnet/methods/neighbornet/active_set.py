@@ -106,7 +106,7 @@ def exchange(problem: Problem, arcs: Ints, advance: Advance) -> tuple[Ints, Floa
 
 def _reach(weights: Floats, goal: Floats) -> Floats:
     """The share of the way to its goal, which is not positive, at which each weight reaches 0."""
-    return np.divide(weights, (weights - goal).clip(np.finfo(float).tiny))
+    return np.asarray(weights / (weights - goal).clip(np.finfo(float).tiny))
 
 
 def _later_half(values: Floats) -> Bools:

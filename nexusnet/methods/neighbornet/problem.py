@@ -45,7 +45,7 @@ class Problem:
 
     def best_moves(self, arcs: Ints, weights: Floats) -> Floats:
         """For every arc, the best change to its weight if all others stay as they are."""
-        return np.divide(self.gains(arcs, weights), _pairs_parted(self.circle.size).clip(1))
+        return np.asarray(self.gains(arcs, weights) / _pairs_parted(self.circle.size).clip(1))
 
     def explained(self, arcs: Ints, weights: Floats) -> float:
         """How much the best weights for these arcs take off the error."""
