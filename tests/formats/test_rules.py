@@ -481,3 +481,8 @@ def test_newick_is_rooted_at_the_outgroup(tmp_path):
 def test_a_phylip_triangle_saved_from_a_spreadsheet():
     text = "4,,,\nA,,,\nB,0.1,,\nC,0.2,0.3,\nD,0.4,0.5,0.6\n"
     assert (read(text).taxa, read(text)["C", "D"]) == (("A", "B", "C", "D"), 0.6)
+
+
+def test_the_frequencies_of_words_that_look_like_headings_are_kept():
+    text = "text,source,long,note,code\nA,0.1,0.5,1.5,0.2\nB,0.2,0.25,0,0.3\nC,0,0.1,2,0.4\n"
+    assert read(text).labels == ("source", "long", "note", "code")

@@ -168,12 +168,15 @@ def _is_aside(columns: list[Column], place: int, *, is_leading: bool) -> bool:
     column, is_early = columns[place], is_leading or place < 6
     heading = folded(column.label)
     if REMARK.fullmatch(heading):
-        return not all(map(str.isdigit, column.words))
+        return None in map(number, column.words)
     if LATITUDE.fullmatch(heading) or LONGITUDE.fullmatch(heading):
         other = LONGITUDE if LATITUDE.fullmatch(heading) else LATITUDE
         neighbours = columns[max(place - 1, 0) : place + 2]
         has_other = any(is_heading(other, neighbour.label) for neighbour in neighbours)
-        return has_other or any(re.match(r"-?\d+[.,°]\d", word) for word in column.words)
+        is_word = heading == "long"
+        return has_other or (
+            not is_word and any(re.match(r"-?\d+[.,°]\d", w) for w in column.words)
+        )
     if _CREDIT.fullmatch(heading):
         return _is_text(column)
     if _is_grouping(column):  # further along, it may be the word for 'family'
@@ -181,7 +184,8 @@ def _is_aside(columns: list[Column], place: int, *, is_leading: bool) -> bool:
     is_last = place == len(columns) - 1
     if (is_early or is_last) and _IDENTIFIER.fullmatch(heading):
         known = [cell for cell in column.cells if cell not in MISSING_MARKS]
-        return len({*known}) == len(known) and (len(known) > 2 or _is_text(column))
+        are_numbered = len(known) > 2 and "".join(known).isdigit()
+        return len({*known}) == len(known) and (are_numbered or _is_text(column))
     if is_leading and TAXON_HEADING.fullmatch(heading):  # a second name, such as one beside a code
         return _is_text(column) and _is_distinct(column)
     if TOTAL.fullmatch(heading) and is_last:
