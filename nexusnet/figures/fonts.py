@@ -69,6 +69,7 @@ class Font(NamedTuple):
         return Face(self.family, self.bold, self.italic)
 
     @classmethod
+    @cache
     def stored(cls, name: str | None) -> Font:
         """The font that SplitsTree4 writes as 'Name-STYLE-pixels'."""
         match = _JAVA_FONT.fullmatch(name or "")
@@ -120,7 +121,7 @@ def font_properties(text: str, font: Font = PLAIN_FONT) -> FontProperties:
 
 
 def families_for(text: str, preferred: Face) -> tuple[str, ...]:
-    faces = [preferred, *(face_holding(character, preferred) for character in text)]
+    faces = [preferred, *(face_holding(character, preferred) for character in dict.fromkeys(text))]
     return tuple(dict.fromkeys(face.family for face in faces if face))
 
 

@@ -14,7 +14,6 @@ from nexusnet.figures.haplotypes.scene import HaplotypeScene
 from nexusnet.figures.network.compose import NetworkScene
 from nexusnet.figures.network.subject import Subject, content_of
 from nexusnet.figures.options import FigureOptions
-from nexusnet.figures.page.network import interactive_page
 from nexusnet.figures.rendering.svg import to_svg
 from nexusnet.figures.style import figure_style
 
@@ -58,6 +57,8 @@ class Picture:
 
     def to_bytes(self) -> bytes:
         if self._format == "html":
+            from nexusnet.figures.page.network import interactive_page
+
             return interactive_page(self._scene)
         if self._format in (None, "svg"):
             return to_svg(self._scene, self._scale())

@@ -83,6 +83,8 @@ def _font_rule(face: Face, characters: str) -> str:
     subsetter, buffer = subset.Subsetter(options), io.BytesIO()
     subsetter.populate(text=characters)
     with ttLib.TTFont(path, fontNumber=number, recalcTimestamp=False, lazy=True) as font:
+        for table in set(font.keys()).intersection(options.drop_tables):
+            del font[table]  # the subsetter would read it first
         subsetter.subset(font)
         font.save(buffer)
     # Without unicode-range, this rule would replace that of another figure on the same web page.
