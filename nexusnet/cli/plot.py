@@ -40,6 +40,10 @@ _FLAGS: dict[str, tuple[str, dict[str, Any]]] = {
     "names": ("Write the names in this taxon,name table or trait.", {"metavar": "TABLE"}),
     "name_by": ("The column that holds the names to write.", {"metavar": "NAME"}),
     "spaces": ("Write underscores in names as spaces.", {"is_flag": True}),
+    "facts": (
+        "A column of --groups or a trait to put in an .html page, or 'all'. May be repeated.",
+        {"metavar": "COLUMN", "multiple": True},
+    ),
     "shorten": (
         "Shorten and mark all 'leaves', edges beyond a length, 'none', or by 'auto' those that "
         "hide the rest.  [default: auto]",

@@ -51,6 +51,8 @@ class FigureOptions:
     """The column that holds those names, in `names`, or else in `groups` or TRAITS."""
     spaces: bool = False
     """Whether underscores in names are written as spaces."""
+    facts: str | Sequence[str] = ()
+    """The columns of `groups` and the traits that a page holds and shows, or 'all'."""
     shorten: str | float = "auto"
     """'none', 'leaves', the longest length to draw, or 'auto' for edges that hide the rest."""
     inset: str | Sequence[str] = ()

@@ -59,7 +59,7 @@ class Picture:
         if self._format == "html":
             from nexusnet.figures.page.network import interactive_page
 
-            return interactive_page(self._scene)
+            return interactive_page(self._scene, self._options.facts)
         if self._format in (None, "svg"):
             return to_svg(self._scene, self._scale())
         from nexusnet.figures.rendering import export

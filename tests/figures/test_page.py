@@ -6,9 +6,11 @@ import pytest
 from matplotlib.path import Path
 
 import nexusnet
+from nexusnet.errors import InputError
 from nexusnet.figures import plot, render
 from nexusnet.methods.networks.haplotypes import minimum_spanning_network
 from nexusnet.model import Distances, Splits, Taxa, Traits
+from nexusnet.nexus import Document
 from tests.browser import browser, open_page  # noqa: F401
 from tests.figures.measure import collisions
 from tests.paths import REFERENCE
@@ -68,7 +70,7 @@ def page_of(open_page, tmp_path):  # noqa: F811
 def page(page_of):
     splits = replace(SPLITS, confidences=np.array([1] * 5 + [0.875, 0.4]))
     facts = Traits(TAXA, {"area": ("<b>x", "<b>x", "y", "y", "y"), "age": ("3", "40", *[None] * 3)})
-    return page_of(splits, highlight=6, groups=facts)
+    return page_of(splits, highlight=6, groups=facts, facts="age")
 
 
 def test_a_split_is_lit_by_pointing_kept_by_a_click_and_cleared_by_another_or_escape(page):
@@ -98,7 +100,7 @@ def test_a_click_on_a_name_shows_its_facts_as_text(page):
     page.click("#taxon-2")
     assert details(page) == [
         "Zürich",
-        "area: <b>x",
+        "Group: <b>x",
         "age: 40",
         "Pendant length 1",
         f"Nearest in the network: 宮古 (3), {TAXA[2]} (4.5), {TAXA[3]} (5.5)",
@@ -179,6 +181,25 @@ def test_a_pie_tells_its_members_and_each_can_be_found(page_of):
     assert shown(page, ".chosen") == ["its twin"]
     page.click(".chosen")
     assert details(page)[-1] == "Nearest in the network: far (2)"
+
+
+@pytest.mark.parametrize("method", [nexusnet.neighbor_net, minimum_spanning_network])
+def test_a_page_holds_no_column_and_no_replaced_name_that_was_not_asked_for(method):
+    taxa = Taxa(["Informant1", "Informant2", "Informant3"])
+    subject = method(Distances(taxa, np.array([[0, 0, 2], [0, 0, 2], [2, 2, 0]], float)))
+    table = Traits(taxa, {"group": ("n", "n", "s"), "address": ("Elm St", "x", "y")})
+    document = Document.of(subject, Traits(taxa, {"phone": ("0120-333", "p", "q")}))
+
+    def held(**options):
+        page = render(document, "html", groups=table, **options)
+        return [word for word in (b"Informant", b"Elm St", b"0120-333") if word in page]
+
+    assert held() == [b"Informant"]
+    assert held(names=dict(zip(taxa, "ABC", strict=True))) == []
+    assert held(facts=["phone"]) == [b"Informant", b"0120-333"]
+    assert len(held(facts="all")) == 3
+    with pytest.raises(InputError, match="Did you mean 'address'"):
+        held(facts="adress")
 
 
 def test_the_saved_view_is_svg_with_the_names_and_fonts(page, tmp_path):

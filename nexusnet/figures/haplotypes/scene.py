@@ -115,13 +115,13 @@ class HaplotypeScene(Scene):
             if np.count_nonzero(found.counts[row]) == 1:
                 plain[vertex] = fills[found.counts[row].argmax()]
             lines = [
-                f"{found.names[row]}: {found.totals[row]:g} in all",
+                f"{self._short_name(row, taxa[0])}: {found.totals[row]:g} in all",
                 *(
                     f"{name}: {column[row]:g}"
                     for name, column in populations.items()
                     if column[row]
                 ),
-                ", ".join(network.taxa[taxon] for taxon in taxa),
+                ", ".join(map(self.lettering.name_of, taxa)),
             ]
             self.notes.append((point, radius, lines))
         return plain
@@ -189,6 +189,14 @@ class HaplotypeScene(Scene):
         placer.place_level([*callouts, *self._edge_callouts(spans)])
         placer.add_to(self)
 
+    def _short_name(self, row: int, first: int) -> str:
+        """The name of a pie. One that is named after its `first` taxon follows that taxon's."""
+        short, own = self._haplotypes.names[row], self.content.network.taxa[first]
+        if short == own or short.startswith(f"{own} (+"):
+            return self.lettering.name_of(first) + short.removeprefix(own)
+        is_alone = len(self._haplotypes.members[self.content.network.taxon_vertices[first]]) == 1
+        return self.lettering.name_of(first) if is_alone and first in self.content.names else short
+
     def _names(self) -> dict[int, list[TextLine]]:
         """The short names. A label that was edited stays, and so do all if a direction is given."""
         if self._options.labels == "none":
@@ -200,10 +208,9 @@ class HaplotypeScene(Scene):
             note(f"{len(found.names):,} pies are too many to name; the .html page names each one")
             return {}
         renamed = False
-        for brief, (vertex, taxa) in zip(found.names, found.members.items(), strict=True):
+        for row, (vertex, taxa) in enumerate(found.members.items()):
             own = [self.lettering.name_of(taxon) for taxon in taxa]
-            is_named = taxa[0] in self.content.names or brief == found.network.taxa[taxa[0]]
-            short = own[0] if is_named and len(own) == 1 else brief
+            short = self._short_name(row, taxa[0])
             if [line.text for line in names[vertex]] == own:
                 look = self.lettering.stored(found.network.vertex_labels.get(vertex, Label("")))
                 names[vertex] = [names[vertex][0]._replace(text=short, colour=look.colour)]

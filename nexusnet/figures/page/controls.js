@@ -20,7 +20,7 @@ function splitFacts(owner) {
 }
 
 function taxonFacts(taxon) {
-  const { name, label, vertex, groups, facts } = taxa[taxon];
+  const { name, vertex, facts } = taxa[taxon];
   const distances = distancesFrom(taxon),
     pendant = pendantLength(taxon);
   const others = placedTaxa.filter(
@@ -28,12 +28,9 @@ function taxonFacts(taxon) {
   );
   const nearest = others.sort((a, b) => distances[a] - distances[b]).slice(0, NEIGHBOURS);
   const alike = placedTaxa.filter((other) => other !== taxon && taxa[other].vertex === vertex);
-  const isTold = (group) => facts.some(([, value]) => value === group);
   return [
     name,
-    label !== name && `In the file: ${label}`,
-    !groups.every(isTold) && `Group: ${groups.join(", ")}`,
-    ...facts.map(([heading, value]) => `${heading}: ${value}`),
+    ...facts,
     pendant !== null && `Pendant length ${short(pendant)}`,
     alike.length && `On the same vertex: ${namesOf(alike)}`,
     nearest.length &&
@@ -154,9 +151,7 @@ byId("fit").onclick = fit;
 
 // Searching. Whole names come first, then those that start with the query.
 
-const searched = taxa.map(({ name, label, written }) =>
-  [name, label, written?.text ?? ""].map(folded),
-);
+const searched = taxa.map(({ name, written }) => [name, written?.text ?? ""].map(folded));
 let found = [],
   visited = 0;
 

@@ -9,13 +9,14 @@ from __future__ import annotations
 import base64
 import math
 from collections import defaultdict
+from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from pathlib import PurePath
 from typing import Any
 
 import numpy as np
 
-from nexusnet.errors import InputError
+from nexusnet.errors import InputError, check_choice
 from nexusnet.figures.fonts import PLAIN_FONT, TextLine, printable
 from nexusnet.figures.geometry import Points, as_rows
 from nexusnet.figures.haplotypes.scene import HaplotypeScene
@@ -29,10 +30,14 @@ from nexusnet.figures.scene import PlacedLine, Scene
 from nexusnet.methods.groups import support_per_cent
 from nexusnet.model import Traits
 
+Facts = Mapping[str, Sequence[str | None]]
+"""For each heading, a cell for each taxon."""
+
 _KEY_WIDTH = 640  # points
 
 
-def interactive_page(scene: NetworkScene | HaplotypeScene) -> bytes:
+def interactive_page(scene: NetworkScene | HaplotypeScene, facts: str | Sequence[str]) -> bytes:
+    """Pages are passed on, so this holds only what the figure shows and the `facts` named."""
     content, key = scene.content, scene.key(_KEY_WIDTH)
     names = [TextLine(scene.lettering.name_of(taxon)) for taxon in range(len(content.network.taxa))]
     texts = [*(line.text for line in [*scene.texts, *key.texts]), *names]
@@ -45,7 +50,7 @@ def interactive_page(scene: NetworkScene | HaplotypeScene) -> bytes:
         "markers": drawing.markers(),
         "words": drawing.words(),
         "notes": [[drawing.pin(centre), radius, lines] for centre, radius, lines in scene.notes],
-        "taxa": _taxa(scene, names),
+        "taxa": _taxa(scene, names, _facts(content, [facts] if isinstance(facts, str) else facts)),
         "splits": _splits(content),
         "key": _key(key),
     }
@@ -126,27 +131,32 @@ class _Drawing:
         return [*self._projection.ends[nearest].tolist(), round(float(shares[nearest]), 4)]
 
 
-def _taxa(scene: NetworkScene | HaplotypeScene, names: list[TextLine]) -> list[dict[str, Any]]:
+def _taxa(
+    scene: NetworkScene | HaplotypeScene, names: list[TextLine], facts: Facts
+) -> list[dict[str, Any]]:
     """The place and facts of each taxon, and what the figure writes for it, if anything."""
     network, grouping = scene.content.network, scene.content.grouping
-    vertices, facts = network.taxon_vertices.tolist(), _facts(scene.content)
+    vertices = network.taxon_vertices.tolist()
     angles = -np.angle(scene.projection.outwards(network, vertices)).round(3)
     written = {
         line.text.id: _text(line.text) | {"inside": line.point == line.anchor}
         for line in scene.texts
         if _is(line, "taxon")
     }
-    groups = np.array(["" if group.gradient else group.name for group in grouping.groups])
+    groups = np.array([group.name for group in grouping.groups])
+    gradient = grouping.groups[0].gradient if grouping.groups else None
+    heading = (gradient.title or "Value") if gradient else "Group"
+    cells = [", ".join(filter(None, groups[counts > 0])) for counts in grouping.counts]
+    if cells not in [[cell or "" for cell in column] for column in facts.values()]:
+        facts = {heading: cells, **facts}
     return [
         {
             "name": printable(name.text),
-            "label": network.taxa[taxon],
             "vertex": vertices[taxon],
             "angle": angles[taxon],
             "written": written.get(f"taxon-{taxon + 1}"),
             "plain": _text(name),
-            "groups": list(filter(None, groups[grouping.counts[taxon] > 0].tolist())),
-            "facts": [[heading, cells[taxon]] for heading, cells in facts.items() if cells[taxon]],
+            "facts": [f"{key}: {column[taxon]}" for key, column in facts.items() if column[taxon]],
         }
         for taxon, name in enumerate(names)
     ]
@@ -170,16 +180,19 @@ def _text(text: TextLine) -> dict[str, Any]:
     }
 
 
-def _facts(content: Content) -> dict[str, list[str | None]]:
-    """The columns of TRAITS and of the table of groups, with a cell for each taxon drawn."""
+def _facts(content: Content, wanted: Sequence[str]) -> Facts:
+    """The `wanted` columns of TRAITS and of the table of groups."""
     tables: list[Traits | None] = [content.grouping.table]
     with suppress(InputError):  # a fault in a block that nobody named must not stop the figure
         tables.insert(0, content.document.traits)
-    return {
+    offered = {
         heading: list(map(dict(zip(table.taxa, cells, strict=True)).get, content.network.taxa))
         for table in filter(None, tables)
         for heading, cells in table.values.items()
     }
+    for heading in wanted:
+        check_choice("column of facts", heading, [*offered, "all"])
+    return {key: cells for key, cells in offered.items() if key in wanted or "all" in wanted}
 
 
 def _splits(content: Content) -> dict[str, Any] | None:
