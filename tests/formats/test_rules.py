@@ -486,3 +486,10 @@ def test_a_phylip_triangle_saved_from_a_spreadsheet():
 def test_the_frequencies_of_words_that_look_like_headings_are_kept():
     text = "text,source,long,note,code\nA,0.1,0.5,1.5,0.2\nB,0.2,0.25,0,0.3\nC,0,0.1,2,0.4\n"
     assert read(text).labels == ("source", "long", "note", "code")
+
+
+@pytest.mark.parametrize("separator", ",;\t")
+def test_transcriptions_are_known_with_any_separator(separator):
+    text = ",dog,cat\nA,hɔnt,kat\nB,hunt,kɛt\n".replace(",", separator)
+    assert read(text).datatype == "transcriptions"
+    assert read(f"site{text}").datatype == "standard"

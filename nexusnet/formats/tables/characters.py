@@ -66,7 +66,8 @@ def read_characters(table: InputTable) -> Document:
     if genotypes := genotype_columns(taxa, columns, table):
         options.refuse(_NOT_FOR_NAMED_STATES, "genotypes")
         return with_traits(genotypes[0], table.source, {**facts, **genotypes[1]})
-    datatype = options.datatype or _phonetic(grid[0][0], columns, table)
+    has_bare_names = not grid[0][0] and taxa[0] == grid[1][0]
+    datatype = options.datatype or _phonetic(columns, table, has_bare_names=has_bare_names)
     if datatype in ("transcriptions", "segments"):
         options.refuse(_NOT_FOR_NAMED_STATES, "transcriptions")
         characters = transcriptions(taxa, columns, datatype, table.source, options)
@@ -79,13 +80,13 @@ def read_characters(table: InputTable) -> Document:
     return with_traits(characters, table.source, facts)
 
 
-def _phonetic(corner: str, columns: list[Column], table: InputTable) -> Content | None:
-    """Gabmap's transcriptions have tabs and an empty corner. Elsewhere, a form may name a type."""
+def _phonetic(columns: list[Column], table: InputTable, *, has_bare_names: bool) -> Content | None:
+    """Gabmap's transcriptions have no heading over the names. Elsewhere, a form may name a type."""
     if table.options.declares_columns or table.options.distance_named:
         return None
     if not any(_PHONETIC.search("\n".join(column.words)) for column in columns):
         return None
-    if table.separator == "\t" and not corner:
+    if has_bare_names:
         return "transcriptions"
     table.note("forms count as the same or different; the distance levenshtein compares sounds")
     return None
