@@ -10,7 +10,7 @@ from nexusnet.archive.diff.result import Tolerance, counted
 from nexusnet.archive.verify import Verdict
 from nexusnet.messages import note
 from nexusnet.methods.networks.restyle import carry_styles
-from nexusnet.model import Bootstrap, Cycle, Network, Splits
+from nexusnet.model import Bootstrap, Cycle, Distances, Network, Splits
 from nexusnet.nexus import Document
 from nexusnet.pipeline.planner import Planner
 from nexusnet.pipeline.recipe import BootstrapPlan, Recipe
@@ -95,7 +95,7 @@ def _with_support(verdict: Verdict, fresh: Document, like: str | None) -> Docume
     plan, support = Recipe.of(stored).bootstrap, stored.bootstrap
     if support and not plan:
         plan = BootstrapPlan(support.replicates, support.seed or 1)
-    if plan and stored.characters:
+    if plan and stored.characters and Distances not in verdict.unverified:
         note(f"measured the support again, with {plan.replicates} replicates and seed {plan.seed}")
         plan = plan.imitating(like)
         return resampled(fresh, plan, 1, verdict.repeats.get(plan._replace(filters=())))

@@ -17,6 +17,7 @@ T = TypeVar("T")
 
 # The keys of notes.
 LABELS = "labels"  # the originals of taxon labels
+RECIPE = "recipe"  # the records of st_Assumptions, where they outlast a save in SplitsTree4
 STAND_INS = "stand-ins"  # the originals of other texts in a block
 EXTRAS = "characters"  # the fields of Characters that the block cannot hold
 EDGES = "edges"  # the weights and split numbers that are too large for SplitsTree4

@@ -31,12 +31,12 @@ class Algorithm(NamedTuple):
 
 
 @dataclass(frozen=True, eq=False)
-class Node:
+class DataNode:
     """A block of data, and the algorithm that made it from another."""
 
     block: Block
     algorithm: Algorithm | None = None
-    parent: Node | None = None
+    parent: DataNode | None = None
 
     @cached_property
     def model(self) -> type | None:
@@ -51,7 +51,7 @@ class Node:
         return any(map(re.compile(r"#(?:H|R|LGT)\d+\s*[:,)]").search, trees))
 
     @property
-    def branch(self) -> list[Node]:
+    def branch(self) -> list[DataNode]:
         """The nodes that lead to this one, as far back as they make one chain of analysis."""
         parent = self.parent
         if parent and parent.parent and parent.model in ANALYSIS[: ANALYSIS.index(self.model) + 1]:
@@ -61,13 +61,13 @@ class Node:
 
 class Workflow(NamedTuple):
     program: str
-    input_taxa: Node
-    working_taxa: Node
-    nodes: list[Node]
+    input_taxa: DataNode
+    working_taxa: DataNode
+    nodes: list[DataNode]
     """The data, each after its parent. The first is on the input taxa, the rest on the working."""
 
     @property
-    def branches(self) -> list[list[Node]]:
+    def branches(self) -> list[list[DataNode]]:
         """Each chain that ends in a block of which no later one is made. The main one is first.
 
         That is the last in the file to end in splits or, failing that, the last.
@@ -91,19 +91,23 @@ def read_workflow(blocks: Sequence[Block]) -> Workflow | None:
     """The workflow that these blocks make, or None if they are ordinary NEXUS."""
     if not (blocks and re.fullmatch("(?i)splitstree[56]", blocks[0].name)):
         return None
-    taxa: list[Node] = []
-    nodes: list[Node] = []
+    taxa: list[DataNode] = []
+    nodes: list[DataNode] = []
     # Titles can repeat. Each algorithm has one result, and they come in the same order.
-    waiting: dict[str, deque[tuple[Algorithm, Node | None]]] = defaultdict(deque)
+    waiting: dict[str, deque[tuple[Algorithm, DataNode | None]]] = defaultdict(deque)
     for block in blocks[1:]:
         name, link = block.name.lower(), next(iter(block.settings("link").values()), "")
         if name == "algorithm":
             linked = (node for node in reversed(nodes) if node.block.title == link)
             waiting[block.title].append((_algorithm(block), next(linked, None)))
         elif name == "taxa":
-            taxa.append(Node(block, *(waiting[link].popleft() if taxa and waiting[link] else ())))
+            taxa.append(
+                DataNode(block, *(waiting[link].popleft() if taxa and waiting[link] else ()))
+            )
         elif name not in _NO_RESULTS:
-            nodes.append(Node(block, *(waiting[link].popleft() if nodes and waiting[link] else ())))
+            nodes.append(
+                DataNode(block, *(waiting[link].popleft() if nodes and waiting[link] else ()))
+            )
     if len(taxa) != 2 or len(nodes) < 2:
         return None
     return Workflow(f"SplitsTree{blocks[0].name[-1]}", taxa[0], taxa[1], nodes)

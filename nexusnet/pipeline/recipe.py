@@ -6,6 +6,7 @@ SplitsTree4's statements name the methods that it knows. Our comments, the recor
 from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import lru_cache
 from typing import Any, NamedTuple
@@ -14,6 +15,7 @@ from nexusnet import __version__
 from nexusnet.errors import InputError
 from nexusnet.model import (
     Assumptions,
+    Bootstrap,
     Characters,
     Cycle,
     Distances,
@@ -25,12 +27,14 @@ from nexusnet.model import (
 )
 from nexusnet.nexus import Document
 from nexusnet.nexus.parsed import ParsedFile
-from nexusnet.nexus.workflows import Node
+from nexusnet.nexus.recipe_note import Records, read_recipe_note
+from nexusnet.nexus.workflows import DataNode
 from nexusnet.pipeline.method import Method, Trait, rank
 from nexusnet.pipeline.method_options import whole
 from nexusnet.pipeline.registry import CHAIN, FILTERS, STAGES, emitting, find
-from nexusnet.pipeline.steps import Step
+from nexusnet.pipeline.steps import RESAVED, Step
 from nexusnet.pipeline.workflows import steps_along
+from nexusnet.splitstree4.defects import DEFAULT_FILTER, DEFAULT_METHODS
 
 _STATEMENT_READING: dict[type, str] = {
     Characters: "chartransform",
@@ -74,8 +78,10 @@ class Recipe:
         is_workflow = document.parsed.workflow and not document.has(Assumptions)
         settings = _workflow_settings(document.parsed) if is_workflow else document.assumptions
         settings = settings or Assumptions()
-        steps = _named_steps(settings, document)
         try:
+            if document.has(Assumptions) and not settings.record:
+                settings = _restored(settings, document)
+            steps = _named_steps(settings, document)
             filters, bootstrap = _filters(settings), _bootstrap_plan(settings)
         except (AttributeError, KeyError, TypeError, ValueError):
             raise InputError(
@@ -89,6 +95,18 @@ class Recipe:
     @property
     def all_filters(self) -> tuple[Step, ...]:
         return self.filters + (self.bootstrap.filters if self.bootstrap else ())
+
+    def lasting_records(self, document: Document) -> Records:
+        """The records, if SplitsTree4's statements alone would stand for another analysis."""
+        records = self.settings.record
+        if not records:
+            return {}
+        bare = replace(self.settings, record={})
+        ours = [*self.steps.values(), *self.all_filters]
+        stated = [*_named_steps(bare, document).values(), *_filters(bare)]
+        meanings = [[(s.method, s.options, s.on_given_cycle) for s in x] for x in (ours, stated)]
+        is_stated = meanings[0] == meanings[1] and "outgroup" not in records
+        return {} if is_stated else records
 
     def with_step(self, step: Step, **details: str) -> Assumptions:
         """Record a step, in place of those that it competes with."""
@@ -143,7 +161,7 @@ def settings_for(steps: Sequence[Step], program: str) -> Assumptions:
     return recipe.with_filters(filters) if filters else recipe.settings
 
 
-def branch_settings(branch: Sequence[Node], program: str) -> Assumptions:
+def branch_settings(branch: Sequence[DataNode], program: str) -> Assumptions:
     """The settings for the methods, filters and bootstrap along one branch of a workflow."""
     steps, replicates, later = steps_along(branch)
     settings = settings_for(steps, program)
@@ -173,6 +191,35 @@ def stored_outgroup(document: Document, layout: Step | None = None) -> list[str]
     if not (isinstance(named, list) and (rooted or is_tree(document))):
         return []
     return [label for label in document.taxa if label in named]
+
+
+def _restored(settings: Assumptions, document: Document) -> Assumptions:
+    """The settings with the records that a save in SplitsTree4 has dropped.
+
+    A record comes back if its statement is still the one that we wrote or, where we wrote none,
+    SplitsTree4's default.
+    """
+    records, transforms, kept = read_recipe_note(document), dict(settings.transforms), {}
+    for stage in STAGES.keys() & records.keys():
+        with suppress(InputError):
+            step = Step.from_record(records[stage], emitting(STAGES[stage]))
+            ours, statement = step.to_transform(), _statement_for(step.method)
+            stated = transforms.get(statement)
+            if ours is None and stated in map(Transform, DEFAULT_METHODS):
+                del transforms[statement]
+            if transforms.get(statement) == ours:
+                kept[stage] = {**records[stage], "by": RESAVED}
+    unfiltered = Recipe(Assumptions(), {}, (), None)
+    filters = _recorded_filters(records.get("filter", {}))
+    written = unfiltered.with_filters(filters).post_process
+    same = {
+        "outgroup": True,
+        "filter": settings.post_process in (written, DEFAULT_FILTER),
+        "bootstrap": document.has(Bootstrap),
+    }
+    kept |= {key: dict(records[key]) for key in records if same.get(key)}
+    record = {key: kept[key] for key in records if key in kept}
+    return replace(settings, transforms=transforms, record=record) if record else settings
 
 
 def _statement_for(method: Method) -> str:

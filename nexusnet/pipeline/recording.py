@@ -12,6 +12,7 @@ from nexusnet.messages import note
 from nexusnet.model import Assumptions, Bootstrap, Cycle, Distances, Network, Splits, Trees
 from nexusnet.nexus import Dialect, Document, in_dialect
 from nexusnet.nexus.blocks import name_of
+from nexusnet.nexus.recipe_note import with_recipe_note
 from nexusnet.pipeline.method import rank
 from nexusnet.pipeline.recipe import Recipe, recorded
 from nexusnet.pipeline.runner import Workspace, rounded
@@ -110,6 +111,7 @@ def finished(before: Document, after: Document, dialect: Dialect) -> Document:
     current = replace(current, up_to_date=after.has(Network))
     if current != settings:
         after = after.replace(current)
+    after = with_recipe_note(after, Recipe.of(after).lasting_records(after))
     _note_losses(before, after)
     return in_dialect(after, dialect)
 

@@ -14,6 +14,9 @@ from nexusnet.pipeline.registry import METHODS, find
 from nexusnet.splitstree4 import SPLITSTREE4
 from nexusnet.splitstree4.defects import UNSTATED_OPTIONS, changes_result
 
+RESAVED = "SplitsTree4"
+"""What a record says under `by` once that program has saved the file."""
+
 
 @dataclass(frozen=True)
 class Step:
@@ -24,6 +27,8 @@ class Step:
     """The program whose numbers the step gives in place of the correct ones."""
     ours: bool = False
     """Whether a file records that nexusnet took this step, and not `by` another program."""
+    resaved: bool = False
+    """Whether nexusnet took this step, and SplitsTree4 has saved the file since."""
     by_first_release: bool = False
     """Whether that was release 0.1.0, some of whose methods gave other numbers."""
     on_given_cycle: bool = False
@@ -55,6 +60,7 @@ class Step:
             cls.of(find(str(record.get("method")), methods), record),
             like=record.get("like"),
             ours="by" not in record,
+            resaved=record.get("by") == RESAVED,
             by_first_release=record.get("version") == "0.1.0",
             on_given_cycle=record.get("ordering") == "given",
             whole=bool(record.get("whole")),

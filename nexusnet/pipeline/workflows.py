@@ -11,7 +11,7 @@ import numpy as np
 from nexusnet.errors import InputError
 from nexusnet.messages import note
 from nexusnet.model import Splits, Trees
-from nexusnet.nexus.workflows import Algorithm, Node
+from nexusnet.nexus.workflows import Algorithm, DataNode
 from nexusnet.pipeline.method import Method
 from nexusnet.pipeline.registry import FILTERS, METHODS, find, folded
 from nexusnet.pipeline.steps import Step
@@ -64,7 +64,7 @@ def as_share(support: Any) -> Any:
     return support / 100 if np.max(support, initial=0) > 1 else support
 
 
-def steps_of(node: Node) -> list[Step]:
+def steps_of(node: DataNode) -> list[Step]:
     """The method that made a node's value from its parent's, then the filters of its splits.
 
     Splits that are made from splits have filters only. The method's result may be the splits of
@@ -85,7 +85,7 @@ def steps_of(node: Node) -> list[Step]:
     return [step, *filters] if fits else _lacking(algorithm, reads, node.model)
 
 
-def steps_along(branch: Sequence[Node]) -> tuple[list[Step], int, list[Step]]:
+def steps_along(branch: Sequence[DataNode]) -> tuple[list[Step], int, list[Step]]:
     """The steps of a branch up to any bootstrap, its number of replicates, and later filters."""
     steps: list[Step] = []
     replicates, later = 0, steps[:]

@@ -4,6 +4,8 @@ from __future__ import annotations
 
 from collections.abc import Mapping
 
+from nexusnet.model import PostProcess
+
 STOPPING_RULE = 1e-4
 """Its Neighbor-Net solver stops once the residual falls below this share of the right-hand side."""
 
@@ -12,6 +14,8 @@ LIGHTEST_SPLIT = 1e-6
 
 DEFAULT_METHODS = {"Uncorrected_P", "NeighborNet", "TreeSelector", "EqualAngle"}
 """What it names on saving a file that holds the input of a step and names no method for it."""
+
+DEFAULT_FILTER = PostProcess(filter="dimension", value=4)
 
 FAR = 100.0
 """Its distance for a pair of sequences to which a substitution model gives none."""

@@ -10,7 +10,7 @@ import nexusnet
 from nexusnet.archive.verify.stopping import StoppingTest
 from nexusnet.methods.residuals import outlying_pairs
 from nexusnet.model import Bootstrap, Distances, Network, PostProcess, Splits, Transform, Trees
-from nexusnet.nexus import Document
+from nexusnet.nexus import Document, parse
 from tests.archive.test_verify import rerun
 from tests.paths import FIXTURES, REFERENCE, SHARED, needs_shared
 from tools import plant_edits
@@ -227,3 +227,40 @@ def test_edges_that_were_scaled_for_splitstree4_still_show_their_splits():
     for factor, status in ((4096, "reproduced"), (5000, "differs")):
         scaled = replace(ours.network, edge_weights=ours.network.edge_weights / factor)
         assert verdict_of(ours.replace(scaled))[0] == status
+
+
+def saved_by_splitstree4(document, **statements):
+    """It merges the comments before TAXA into one, and drops the others."""
+    head, begin, rest = naming(document, **statements).to_bytes().partition(b"\nBEGIN Taxa")
+    comments = [*re.findall(rb"\[(.*)\]", head), b"Processed by SplitsTree4"]
+    return (
+        b"#nexus\n[!%s]\n" % b"\n".join(comments) + begin + re.sub(rb"\[nexusnet .*\n", b"", rest)
+    )
+
+
+def test_the_recipe_outlasts_a_save_in_splitstree4_but_not_a_new_analysis_there():
+    characters = nexusnet.read(UNTOUCHED / "confidence_filter.nex").characters
+    ours = nexusnet.run(characters, distance="tn93", gamma=0.5)
+    piped = nexusnet.distances(characters, "tn93", gamma=0.5)
+    for stage in (nexusnet.splits, nexusnet.network):
+        piped = stage(parse(piped.to_bytes(), "piped"))
+    assert piped.to_bytes() == ours.to_bytes()
+
+    entry, fresh = rerun(saved_by_splitstree4(ours, chartransform="Uncorrected_P"))
+    assert entry.status == "reproduced", entry.notes
+    assert fresh.distances.matrix == pytest.approx(ours.distances.matrix)
+    assert fresh.to_bytes().count(b"nexusnet recipe") == 1
+
+    plain = nexusnet.run(ours, distance="uncorrected-p")
+    assert b"nexusnet recipe" not in plain.to_bytes()
+    anew = ours.replace(plain.distances, plain.splits, plain.network)
+    entry, fresh = rerun(saved_by_splitstree4(anew, chartransform="Uncorrected_P"))
+    assert entry.status == "reproduced", entry.notes
+    assert fresh.distances.matrix == pytest.approx(plain.distances.matrix)
+
+
+def test_distances_whose_words_were_lost_in_splitstree4_are_carried_over():
+    ours = nexusnet.run(FIXTURES / "tutorials/villages.csv", distance="levenshtein")
+    entry, fresh = rerun(saved_by_splitstree4(ours, chartransform="Uncorrected_P"))
+    assert entry.status == "unverified"
+    assert fresh.distances.matrix == pytest.approx(ours.distances.matrix)

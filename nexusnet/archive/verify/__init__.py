@@ -10,9 +10,10 @@ from nexusnet.archive.verify.verdict import Verdict, Writer
 from nexusnet.archive.verify.workflows import EIGHT_DECIMALS, verify_workflow
 from nexusnet.model import Assumptions, Bootstrap, Cycle, Distances, Network, Splits, Taxa, Trees
 from nexusnet.nexus import Document
+from nexusnet.nexus.recipe_note import read_recipe_note, with_recipe_note
 from nexusnet.pipeline.registry import CHAIN
 from nexusnet.pipeline.soundness import usable
-from nexusnet.pipeline.steps import Step
+from nexusnet.pipeline.steps import RESAVED, Step
 
 __all__ = ["Verdict", "verify"]
 
@@ -22,9 +23,20 @@ def verify(document: Document) -> Verdict:
     if workflow := document.parsed.workflow:
         return verify_workflow(document, workflow)
     document = usable(document)
+    verdict = _verify_chain(document)
+    if verdict.status != "reproduced" and read_recipe_note(document):
+        # The note outlasts a new analysis in SplitsTree4, after which the statements are right.
+        as_stated = _verify_chain(with_recipe_note(document, {}))
+        if as_stated.status == "reproduced":
+            return as_stated
+    return verdict
+
+
+def _verify_chain(document: Document) -> Verdict:
     records = (document.assumptions or Assumptions()).record.values()
-    writers = (Writer(str(record["by"]), EIGHT_DECIMALS) for record in records if "by" in record)
-    verdict = Verdict(document, next(writers, None))
+    programs = [str(r["by"]) for r in records if r.get("by", RESAVED) != RESAVED]
+    writer = Writer(programs[0], EIGHT_DECIMALS, has_workflows=True) if programs else None
+    verdict = Verdict(document, writer)
     planner, named_steps = verdict.planner, verdict.recipe.steps
     for model in filter(document.has, CHAIN[1:]):
         named = named_steps.get(model)
@@ -69,7 +81,9 @@ def _judge_splits(verdict: Verdict, step: Step) -> None:
         note_misfits(verdict)
     if Splits not in verdict.followed:
         return
-    if document.has(Bootstrap):
+    if document.has(Bootstrap) and Distances in verdict.unverified:
+        verdict.give_up(Bootstrap, "its distances cannot be computed again")
+    elif document.has(Bootstrap):
         judge(verdict, Bootstrap, step)
     elif len(set(verdict.stored(Splits).support.values())) > 1 and not verdict.has_checked_support:
         reason = "the file does not say how it was measured"

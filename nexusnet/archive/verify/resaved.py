@@ -1,11 +1,13 @@
 """Our analyses after a save in SplitsTree4.
 
-That drops our comments, and names SplitsTree4's default in place of each method that it lacks.
+That drops the comments inside blocks, and names SplitsTree4's default in place of each method that
+it lacks. Release 0.1.0 kept no copy of its records, so for its files the method must be searched.
 """
 
 from __future__ import annotations
 
 from collections.abc import Iterator
+from contextlib import suppress
 from dataclasses import replace
 from itertools import product
 
@@ -13,23 +15,24 @@ import numpy as np
 
 from nexusnet.archive.verify.blocks import judge
 from nexusnet.archive.verify.verdict import Verdict
+from nexusnet.errors import InputError
 from nexusnet.messages import collected_notes
 from nexusnet.methods.neighbornet import optimality_gap
-from nexusnet.model import Characters, Cycle, Distances, Network, Splits
+from nexusnet.model import Characters, Cycle, Distances, Network, Splits, Trees
 from nexusnet.model.characters import MISSING
 from nexusnet.nexus import Document
 from nexusnet.nexus.blocks import name_of
 from nexusnet.pipeline.method import Trait
 from nexusnet.pipeline.recipe import Recipe
 from nexusnet.pipeline.registry import emitting
-from nexusnet.pipeline.steps import Step
+from nexusnet.pipeline.steps import RESAVED, Step
 from nexusnet.splitstree4 import SPLITSTREE4
 from nexusnet.splitstree4.defects import DEFAULT_METHODS
 
 
 def reconsider(verdict: Verdict, model: type, named: Step) -> None:
     """A block that was just found to differ may follow by a method that SplitsTree4 lacks."""
-    if named.ours or named.method.splitstree4 not in DEFAULT_METHODS:
+    if named.ours or not (named.resaved or named.method.splitstree4 in DEFAULT_METHODS):
         return
     if model is Network and (verdict.stored(Network).edge_splits >= 0).any():
         return
@@ -38,8 +41,9 @@ def reconsider(verdict: Verdict, model: type, named: Step) -> None:
     on_cycle = model is Splits and Cycle in named.method.inputs and document.has(Distances)
     if on_cycle and (verdict.ordering or not _has_best_weights(verdict, named)):
         return
-    for step in _nameless_steps(document, Cycle if on_cycle else model):
-        trial = Verdict(document.replace(Recipe.of(document).with_step(step, by="SplitsTree4")))
+    is_known = named.resaved and not on_cycle
+    for step in [named] if is_known else _nameless_steps(document, Cycle if on_cycle else model):
+        trial = Verdict(document.replace(Recipe.of(document).with_step(step, by=RESAVED)))
         trial.unrounded, trial.smallest_edit = verdict.unrounded, verdict.smallest_edit
         with collected_notes():
             judge(trial, model, trial.recipe.steps[model])
@@ -85,17 +89,20 @@ def _lost_in_saving(verdict: Verdict, model: type, named: Step) -> str | None:
     """Why the block cannot be checked, if it shows that the save has lost what it came from."""
     if model is Network and not verdict.document.has(Splits):
         return "it shows no splits, and the file names no other method"
+    if named.resaved and named.method.main_input is Trees:
+        return f"SplitsTree4 saves trees without the support and weights that {named} may have used"
     if model is not Distances:
         return None
     characters, stored = verdict.stored(Characters), verdict.stored(Distances)
-    if characters.datatype != "standard" or not (characters.states == MISSING).all(axis=0).any():
+    has_empty = characters.datatype == "standard" and (characters.states == MISSING).all(0).any()
+    if not (named.resaved or has_empty):
         return None
-    with collected_notes():
-        again = verdict.again(named.imitating(SPLITSTREE4))
-    # An edit changes the distances of one pair or one taxon, and a lost character nearly all.
-    if (~np.isclose(stored.matrix, again.matrix)).sum() <= 2 * (len(stored.taxa) - 1):
-        return None
+    with collected_notes(), suppress(InputError):
+        again = Verdict(_with_concepts(verdict.basis)).again(named.imitating(SPLITSTREE4))
+        # An edit changes the distances of one pair or one taxon, and lost data nearly all.
+        if (~np.isclose(stored.matrix, again.matrix)).sum() <= 2 * (len(stored.taxa) - 1):
+            return None
     return (
-        f"some characters are empty and {named} gives few of the distances, as when SplitsTree4 "
-        "saves an analysis of measurements and loses their values"
+        f"{named} does not give them from the saved characters; SplitsTree4 loses measurements, "
+        "words and genotypes when it saves a file"
     )

@@ -36,11 +36,8 @@ class Writer(NamedTuple):
     name: str = "SplitsTree4"
     rounding: float = 0.0
     """The absolute error of a saved number, if it was saved with a fixed number of decimals."""
-
-    @property
-    def has_workflows(self) -> bool:
-        """Whether it is SplitsTree 5 or 6."""
-        return self.name != "SplitsTree4"
+    has_workflows: bool = False
+    """Whether it is SplitsTree 5 or 6."""
 
 
 class Verdict:

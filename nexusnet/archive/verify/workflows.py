@@ -30,7 +30,7 @@ from nexusnet.model import (
     Trees,
 )
 from nexusnet.nexus import Document
-from nexusnet.nexus.workflows import Algorithm, Node, Workflow, read_graph
+from nexusnet.nexus.workflows import Algorithm, DataNode, Workflow, read_graph
 from nexusnet.pipeline.recipe import branch_settings, settings_for
 from nexusnet.pipeline.registry import folded
 from nexusnet.pipeline.workflows import are_known, as_share, steps_of
@@ -66,16 +66,16 @@ class _WorkflowCheck:
         with collected_notes():  # each branch says for itself which steps it leaves out
             self.workflow, self.verdict = workflow, Verdict(document)
         self.values = {node: self._read(node) for node in workflow.nodes if node.model}
-        self.parts: dict[Node, Verdict] = {}
+        self.parts: dict[DataNode, Verdict] = {}
         """The verdict on each node that a method made."""
-        self.mended: dict[Node, Characters | Distances] = {}
+        self.mended: dict[DataNode, Characters | Distances] = {}
         """The working data as the input gives it, if the stored one is different."""
         self._check_taxa()
         for node in workflow.nodes:
             self._check(node)
         self.verdict.branches = list(filter(None, map(self._branch, workflow.branches)))
 
-    def _read(self, node: Node) -> Any:
+    def _read(self, node: DataNode) -> Any:
         flow = self.workflow
         taxa = flow.input_taxa if node in (flow.input_taxa, flow.nodes[0]) else flow.working_taxa
         if node.model is Network:
@@ -95,7 +95,7 @@ class _WorkflowCheck:
         if wrong := sorted(expected ^ set(working)):
             self._differs(node, f"only one of them has {listing(wrong)}", "the input taxa")
 
-    def _check(self, node: Node) -> None:
+    def _check(self, node: DataNode) -> None:
         parent, algorithm = node.parent, node.algorithm
         if node.is_rooted_network:
             self._give_up(node, "it holds a rooted network, and nexusnet reads only trees")
@@ -111,7 +111,7 @@ class _WorkflowCheck:
         else:
             self._check_method(node, parent, algorithm)
 
-    def _check_selection(self, node: Node, parent: Node, algorithm: Algorithm) -> None:
+    def _check_selection(self, node: DataNode, parent: DataNode, algorithm: Algorithm) -> None:
         """Data that is only copied, in whole or in part, is no result."""
         select = _SELECTIONS[folded(algorithm.name)]
         given, stored = self.values[parent], self.values[node]
@@ -125,7 +125,7 @@ class _WorkflowCheck:
                 rows = np.array([expected.taxa.indices[label] for label in taxa])
                 self.mended[node] = expected.take_taxa(rows)
 
-    def _check_method(self, node: Node, parent: Node, algorithm: Algorithm) -> None:
+    def _check_method(self, node: DataNode, parent: DataNode, algorithm: Algorithm) -> None:
         steps, given, stored = steps_of(node), self.values[parent], self.values[node]
         if not are_known(steps):
             self._give_up(node, f"nexusnet lacks the method '{steps[0]}'")
@@ -138,7 +138,7 @@ class _WorkflowCheck:
         if isinstance(stored, Network):
             stored = _with_twins_placed(stored, given)
         settings = settings_for(steps, self.workflow.program)
-        writer = Writer(self.workflow.program, _rounding(given, stored))
+        writer = Writer(self.workflow.program, _rounding(given, stored), has_workflows=True)
         part = self.parts[node] = Verdict(Document.of(given, stored, settings), writer)
         if (above := self.parts.get(parent)) and Distances in above.followed:
             part.unrounded, part.smallest_edit = above.unrounded, above.smallest_edit
@@ -156,7 +156,7 @@ class _WorkflowCheck:
             part.reasons += filter(None, map(_DEFECTS.get, settings_used))
         self._take_over(node, part)
 
-    def _take_over(self, node: Node, part: Verdict) -> None:
+    def _take_over(self, node: DataNode, part: Verdict) -> None:
         verdict = self.verdict
         verdict.followed += part.followed
         verdict.differing += [node.model or Taxa for _ in part.differing]
@@ -166,19 +166,19 @@ class _WorkflowCheck:
         verdict.notes += [self._about(node, text) for text in part.notes]
         verdict.limits += [self._about(node, text) for text in part.limits]
 
-    def _about(self, node: Node, text: str) -> str:
+    def _about(self, node: DataNode, text: str) -> str:
         """A note, with the block's title if the workflow has several results of its kind."""
-        twins = sum(other.block.name == node.block.name for other in self.workflow.nodes[2:])
+        twins = sum(other.model is node.model for other in self.workflow.nodes[2:])
         return f"'{node.block.title}': {text}" if twins > 1 else text
 
-    def _give_up(self, node: Node, reason: str) -> None:
+    def _give_up(self, node: DataNode, reason: str) -> None:
         self.verdict.give_up(node.model or Trees, reason, _called(node))
 
-    def _differs(self, node: Node, fault: str, basis: str) -> None:
+    def _differs(self, node: DataNode, fault: str, basis: str) -> None:
         self.verdict.differing.append(node.model or Taxa)
         self.verdict.reasons.append(f"{_called(node)} does not follow from {basis}: {fault}")
 
-    def _branch(self, chain: list[Node]) -> Verdict | None:
+    def _branch(self, chain: list[DataNode]) -> Verdict | None:
         """A chain as a document, from the last block that cannot be computed again."""
         lacking = [
             place
@@ -203,7 +203,7 @@ class _WorkflowCheck:
         return branch
 
 
-def _called(node: Node) -> str:
+def _called(node: DataNode) -> str:
     return f"{node.block.name.upper()} '{node.block.title}'"
 
 
