@@ -11,6 +11,7 @@ from nexusnet.archive.verify.stopping import StoppingTest
 from nexusnet.methods.residuals import outlying_pairs
 from nexusnet.model import Bootstrap, Distances, Network, PostProcess, Splits, Transform, Trees
 from nexusnet.nexus import Document, parse
+from nexusnet.nexus.recipe_note import with_recipe_note
 from tests.archive.test_verify import rerun
 from tests.paths import FIXTURES, REFERENCE, SHARED, needs_shared
 from tools import plant_edits
@@ -215,7 +216,7 @@ def test_large_planted_edits_of_every_kind_are_caught():
 def test_a_method_that_splitstree4_renamed_on_saving_is_recognised(asked, statements):
     ours = nexusnet.run(nexusnet.read(UNTOUCHED / "confidence_filter.nex").characters, **asked)
     resaved = naming(ours.replace(replace(ours.assumptions, record={})), **statements)
-    entry, fresh = rerun(resaved.to_bytes())
+    entry, fresh = rerun(with_recipe_note(resaved, {}).to_bytes())  # release 0.1.0 wrote none
     assert entry.status == "reproduced", entry.notes
     assert f"follows by {next(iter(asked.values()))}" in entry.notes[0]
     assert nexusnet.diff(ours, fresh, blocks=["distances", "splits", "network"]).same
