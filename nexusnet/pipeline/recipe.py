@@ -104,7 +104,7 @@ class Recipe:
         bare = replace(self.settings, record={})
         ours = [*self.steps.values(), *self.all_filters]
         stated = [*_named_steps(bare, document).values(), *_filters(bare)]
-        meanings = [[(s.method, s.options, s.on_given_cycle) for s in x] for x in (ours, stated)]
+        meanings = [[(str(s), s.on_given_cycle) for s in steps] for steps in (ours, stated)]
         is_stated = meanings[0] == meanings[1] and "outgroup" not in records
         return {} if is_stated else records
 
@@ -205,7 +205,7 @@ def _restored(settings: Assumptions, document: Document) -> Assumptions:
             step = Step.from_record(records[stage], emitting(STAGES[stage]))
             ours, statement = step.to_transform(), _statement_for(step.method)
             stated = transforms.get(statement)
-            if ours is None and stated in map(Transform, DEFAULT_METHODS):
+            if ours is None and stated in [Transform(name) for name in DEFAULT_METHODS]:
                 del transforms[statement]
             if transforms.get(statement) == ours:
                 kept[stage] = {**records[stage], "by": RESAVED}
