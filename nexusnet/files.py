@@ -55,7 +55,8 @@ def _guess_encoding(data: bytes, source: str) -> str:
     lines = (line for line in data.splitlines() if not line.isascii())
     pieces = (word for line in lines for word in re.split(rb"[\t -?]+", line))
     words = dict.fromkeys(word for word in pieces if not word.isascii())
-    guess = chardet.detect(b" ".join(words), include_encodings=ENCODINGS)["encoding"]
+    sample = data if b"\0" in data else b" ".join(words)  # UTF-16 cannot be cut at these bytes
+    guess = chardet.detect(sample, include_encodings=ENCODINGS)["encoding"]
     if guess is None:
         raise InputError("this is not text in a known encoding; name one with --encoding", source)
     if not guess.lower().startswith("utf-8"):

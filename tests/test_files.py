@@ -48,3 +48,8 @@ def test_replacing_a_file_keeps_its_links_and_permissions(tmp_path):
     write_atomically(link, b"new")
     assert (file.read_bytes(), file.stat().st_mode & 0o777) == (b"new", 0o600)
     assert sorted(tmp_path.iterdir()) == [link, file]
+
+
+def test_excels_unicode_text_is_read_whatever_its_letters():
+    text = "地点\tかたつむり\tとんぼ\r\n甲\tデンデンムシ・マイマイ\tトンボ、アキツ\r\n"
+    assert decode(text.encode("utf-16"), "in.txt") == (text, "utf-16")

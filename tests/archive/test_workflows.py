@@ -13,7 +13,7 @@ from nexusnet.pipeline.recipe import Recipe
 from tests.paths import CORPUS, FIXTURES, needs_shared
 
 BRANCHES, SOLVERS, BOOTSTRAP = (
-    (FIXTURES / "workflows" / f"{name}.stree6").read_text()
+    (FIXTURES / "workflows" / f"{name}.stree6").read_text("utf-8")
     for name in ("branches", "solvers", "bootstrap")
 )
 
@@ -40,7 +40,7 @@ def edited(title, pattern, replacement, text=BRANCHES):
     ],
 )
 def test_typed_workflows(name, status, block):
-    entry, _ = rerun((FIXTURES / "verdicts" / f"{name}.stree6").read_text())
+    entry, _ = rerun((FIXTURES / "verdicts" / f"{name}.stree6").read_text("utf-8"))
     assert (entry.status, entry.block) == (status, block), entry.notes
 
 

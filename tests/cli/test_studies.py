@@ -77,7 +77,7 @@ def test_treetest_json_has_moments_and_slacks():
 def test_treetest_writes_the_format_that_the_name_asks_for(tmp_path):
     output, figure = tmp_path / "a.CSV", tmp_path / "a.svg"
     command("treetest", DATA / "cognates.csv", "--replicates", "0", "-o", output, "--plot", figure)
-    assert len(output.read_text().splitlines()) == 1 + 56 + 70
+    assert len(output.read_text("utf-8").splitlines()) == 1 + 56 + 70
     assert {"Brisk", "triples", "quartets"} <= drawn_words(figure)
 
 

@@ -272,7 +272,7 @@ def test_a_column_headed_st_does_not_make_a_profile():
 @pytest.mark.parametrize("name,first", [("agona.profile", 2), ("chewbbaca-calls.tsv", 1)])
 def test_real_profiles_agree_with_a_plain_parse(name, first):
     path = CORPUS / "genetics" / name
-    rows = [line.replace("INF-", "").split("\t") for line in path.read_text().splitlines()]
+    rows = [line.replace("INF-", "").split("\t") for line in path.read_text("utf-8").splitlines()]
     expected = {
         locus: ("nominal", [cell if cell.isdigit() else None for cell in column])
         for locus, *column in list(zip(*rows, strict=True))[first:]

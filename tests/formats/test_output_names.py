@@ -47,7 +47,7 @@ def test_the_name_chooses_the_format(supported, tmp_path, name, start, packed):
 
 def test_a_value_is_written_as_its_name_says(tmp_path):
     nexusnet.write(nexusnet.read(SAMPLES / "distances.csv").distances, tmp_path / "d.csv")
-    assert (tmp_path / "d.csv").read_text() == (SAMPLES / "distances.csv").read_text()
+    assert (tmp_path / "d.csv").read_text("utf-8") == (SAMPLES / "distances.csv").read_text("utf-8")
 
 
 @pytest.mark.parametrize("name", ["d.xlsx", "d.PNG", "d.zip", "d.json", "d.json.gz"])

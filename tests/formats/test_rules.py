@@ -475,7 +475,7 @@ def test_newick_is_rooted_at_the_outgroup(tmp_path):
     text = ",A,B,C,D\nA,0,2,5,5\nB,2,0,5,5\nC,5,5,0,2\nD,5,5,2,0\n"
     result = nexusnet.run(io.StringIO(text), method="nj", outgroup=["B"])
     nexusnet.write(result, tmp_path / "tree.nwk")
-    assert re.search(r"^\(B:0.5,|,B:0.5\);", (tmp_path / "tree.nwk").read_text())
+    assert re.search(r"^\(B:0.5,|,B:0.5\);", (tmp_path / "tree.nwk").read_text("utf-8"))
 
 
 def test_a_phylip_triangle_saved_from_a_spreadsheet():

@@ -28,7 +28,7 @@ def plain_parser():
 
 def example(rule):
     """The block with which the rule's file begins."""
-    text = (ROOT / "grammar" / f"{rule}.lark").read_text()
+    text = (ROOT / "grammar" / f"{rule}.lark").read_text("utf-8")
     return text[: text.index("END;") + len("END;")].replace("//", "")
 
 

@@ -114,7 +114,7 @@ def test_it_is_recorded_used_by_the_bootstrap_and_reproduced(tmp_path):
     command("run", source, "--cycle", "best-fit", "--bootstrap", 5, "-o", result)
     assert b'"ordering": "best-fit"' in result.read_bytes()
     command("rerun", result.parent, "-o", tmp_path / "out", "--jobs", 1)
-    report = json.loads((tmp_path / "out/report.json").read_text())
+    report = json.loads((tmp_path / "out/report.json").read_text("utf-8"))
     assert report["files"][0]["status"] == "reproduced"
     assert (tmp_path / "out/best.nex").read_bytes() == result.read_bytes()
 
