@@ -9,7 +9,18 @@ import pytest
 import nexusnet
 from nexusnet.archive.verify.stopping import StoppingTest
 from nexusnet.methods.residuals import outlying_pairs
-from nexusnet.model import Bootstrap, Distances, Network, PostProcess, Splits, Transform, Trees
+from nexusnet.model import (
+    Bootstrap,
+    Characters,
+    Distances,
+    Network,
+    PostProcess,
+    Splits,
+    Taxa,
+    Transform,
+    Trees,
+)
+from nexusnet.model.characters import MISSING
 from nexusnet.nexus import Document, parse
 from nexusnet.nexus.recipe_note import with_recipe_note
 from tests.archive.test_verify import rerun
@@ -265,3 +276,33 @@ def test_distances_whose_words_were_lost_in_splitstree4_are_carried_over():
     entry, fresh = rerun(saved_by_splitstree4(ours, chartransform="Uncorrected_P"))
     assert entry.status == "unverified"
     assert fresh.distances.matrix == pytest.approx(ours.distances.matrix)
+
+
+@pytest.mark.parametrize("has_note", [True, False])
+def test_the_kinds_of_gower_columns_are_found_again_after_a_save_in_splitstree4(has_note):
+    kinds = ("ordinal", "nominal", "asymmetric", "nominal", "ordinal", "asymmetric")
+    states = np.random.default_rng(1).integers([4, 3, 2, 2, 3, 2], size=(12, 6))
+    states[3, 0] = states[5, 2] = MISSING
+    taxa = Taxa(f"t{i}" for i in range(12))
+    ours = nexusnet.run(Characters(taxa, states, tuple("0123"), kinds=kinds), distance="gower")
+    saved = saved_by_splitstree4(ours, chartransform="Uncorrected_P")
+    saved = parse(saved if has_note else re.sub(rb"nexusnet recipe .*\n", b"", saved), "saved")
+    assert saved.characters.kinds is None
+    entry, fresh = rerun(saved.to_bytes())
+    assert entry.status == "reproduced", entry.notes
+    assert fresh.characters.kinds == kinds
+    assert fresh.distances.matrix == pytest.approx(ours.distances.matrix)
+    assert verdict_of(with_distance(saved, 0, 1, 0.01))[0] != "reproduced"
+
+
+def test_distances_that_omit_the_last_character_are_named():
+    saved = nexusnet.read(UNTOUCHED / "confidence_filter.nex")
+    longer = saved.characters.take_columns(np.arange(-1, saved.characters.count)[::-1])
+    entry, _ = rerun(saved.without(Bootstrap).replace(longer).to_bytes())
+    assert (entry.status, entry.block) == ("differs", "DISTANCES")
+    assert f"the distances of the first {saved.characters.count} characters" in entry.notes[0]
+
+
+def test_identical_taxa_that_splitstree4_put_at_negative_distances_are_reproduced():
+    entry, _ = rerun(FIXTURES / "verdicts/defects/identical_refitted.nex")
+    assert entry.status == "reproduced", entry.notes

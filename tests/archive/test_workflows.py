@@ -136,3 +136,33 @@ def test_the_published_workflows():
         "ten-taxa": "differs",
     }
     assert all("block-pivot" in entries[name].notes[1] for name in ("streptococcus", "ten-taxa"))
+
+
+@pytest.mark.parametrize(
+    ("name", "defect"), [("three_taxa", "their NJ tree"), ("dimension_filter", "saves no splits")]
+)
+def test_a_known_defect_of_splitstree6_is_named_and_mended(name, defect):
+    entry, files = rerun((FIXTURES / f"verdicts/defects/{name}.stree6").read_text("utf-8"))
+    assert entry.status == "reproduced", entry.notes
+    assert defect in entry.notes[0]
+    assert parse(files["w.stree6.nex"], "regenerated").splits.weights.min() > 0
+
+
+def test_an_edit_of_three_taxa_is_not_taken_for_the_defect():
+    text = (FIXTURES / "verdicts/defects/three_taxa.stree6").read_text("utf-8")
+    assert rerun(edited("Splits", r"2\.5", "2.6", text))[0].status == "differs"
+
+
+def test_the_missing_symbol_may_have_been_read_as_any_base():
+    """As the first SplitsTree5 did: N differs from a known base in three of its four readings."""
+    text = (FIXTURES / "verdicts/untouched/jukes_cantor.stree6").read_text("utf-8")
+    text = text.replace("Jukes Cantor", "P").replace("missing=?", "missing=N")
+    text = text.replace("Ash GGAT", "Ash NGAT")
+    rows = np.array([list(row) for row in re.findall(r"^\w+ ([ACGTN]{70})$", text, re.M)[:5]])
+    counts = np.where((rows[:, None] == "N") ^ (rows == "N"), 0.75, rows[:, None] != rows)
+    names = ("Ash", "Birch", "Cedar", "Elm", "Fir")
+    for name, row in zip(names, counts.mean(axis=2), strict=True):
+        text = re.sub(f"'{name}' 0.*", f"'{name}' " + " ".join(f"{d:.8f}" for d in row), text)
+    entry, _ = rerun(text)
+    assert entry.status == "reproduced", entry.notes
+    assert "reads N as any base" in entry.notes[0]

@@ -1,8 +1,15 @@
-"""Does each stored result follow from the nearest stored block before it?"""
+"""Does each stored result follow from the nearest stored block before it?
+
+`verify` walks a file's blocks in order, or hands a workflow to `workflows`. For each block,
+`blocks.judge` picks the check: `distances`, `splits` (with `circular` and `stopping` for
+Neighbor-Net) or `support`. If it fails, `resaved` asks whether a save in SplitsTree4 explains that.
+All of them write what they find into one `Verdict`.
+"""
 
 from __future__ import annotations
 
 from nexusnet.archive.verify.blocks import judge
+from nexusnet.archive.verify.distances import NOISE
 from nexusnet.archive.verify.resaved import reconsider
 from nexusnet.archive.verify.splits import note_misfits
 from nexusnet.archive.verify.support import place_late_filters
@@ -23,6 +30,9 @@ def verify(document: Document) -> Verdict:
     if workflow := document.parsed.workflow:
         return verify_workflow(document, workflow)
     document = usable(document)
+    if (distances := document.distances) and -NOISE < distances.matrix.min() < 0:
+        # All taxa are identical, and no method would accept the negative noise between them.
+        document = document.replace(Distances(distances.taxa, distances.matrix.clip(0)))
     verdict = _verify_chain(document)
     if verdict.status != "reproduced" and read_recipe_note(document):
         # The note outlasts a new analysis in SplitsTree4, after which the statements are right.
@@ -45,13 +55,13 @@ def _verify_chain(document: Document) -> Verdict:
             if _is_result(document, model, named):
                 verdict.give_up(model, "the file does not hold its input")
         elif model is not Splits:
-            _judge(verdict, model, step, stated=bool(named) or model is Network)
+            _judge_or_reconsider(verdict, model, step, stated=bool(named) or model is Network)
         # A SPLITS block that has no method and no split is only there to carry a cycle.
         elif named or document.splits:
             _judge_splits(verdict, step)
     # A Cycle block is a result only if our cycle stage wrote it. Otherwise it is the user's input.
-    awaiting, ordering = named_steps.get(Splits), planner.producer(Cycle)
-    if awaiting and awaiting.ours and ordering and document.cycle and document.distances:
+    splits_step, ordering = named_steps.get(Splits), planner.producer(Cycle)
+    if splits_step and splits_step.ours and ordering and document.cycle and document.distances:
         judge(verdict, Cycle, ordering)
     if verdict.status == "computed":
         _require_work(verdict)
@@ -67,7 +77,7 @@ def _is_result(document: Document, model: type, named: Step | None) -> bool:
     return model is Network or named is not None or document.has(Network)
 
 
-def _judge(verdict: Verdict, model: type, step: Step, *, stated: bool) -> None:
+def _judge_or_reconsider(verdict: Verdict, model: type, step: Step, *, stated: bool) -> None:
     judge(verdict, model, step, stated=stated)
     if model in verdict.differing:
         reconsider(verdict, model, step)
@@ -76,7 +86,7 @@ def _judge(verdict: Verdict, model: type, step: Step, *, stated: bool) -> None:
 def _judge_splits(verdict: Verdict, step: Step) -> None:
     document, named_steps = verdict.document, verdict.recipe.steps
     place_late_filters(verdict)
-    _judge(verdict, Splits, step, stated=Splits in named_steps or Trees in named_steps)
+    _judge_or_reconsider(verdict, Splits, step, stated=bool({Splits, Trees} & named_steps.keys()))
     if document.has(Distances):
         note_misfits(verdict)
     if Splits not in verdict.followed:

@@ -8,13 +8,7 @@ from nexusnet.archive.diff import compare_values
 from nexusnet.archive.verify import splits
 from nexusnet.archive.verify.distances import check_distances
 from nexusnet.archive.verify.support import check_support
-from nexusnet.archive.verify.verdict import (
-    Fault,
-    UncheckableError,
-    Verdict,
-    attempted,
-    fault_from,
-)
+from nexusnet.archive.verify.verdict import Fault, UncheckableError, Verdict, attempted, fault_from
 from nexusnet.methods.networks.consistency import disagreement, moved_vertices, network_splits
 from nexusnet.model import Bootstrap, Cycle, Distances, Network, Splits, Trees
 from nexusnet.nexus.blocks import name_of
@@ -38,6 +32,7 @@ def judge(verdict: Verdict, model: type, step: Step, *, stated: bool = True) -> 
         verdict.give_up(model, str(error))
         return
     variant = step.method.variant
+    # Where we cannot imitate SplitsTree4's defect, a mismatch proves nothing.
     is_imitated = not variant or variant.function or isinstance(step.method.check, Holds)
     if fault and not stated:
         verdict.give_up(model, f"the file names no method, and {step} does not give it")
@@ -72,17 +67,17 @@ def _check(verdict: Verdict, model: type, steps: list[Step]) -> Fault:
     *earlier, step = steps
     if model is Bootstrap:
         return check_support(verdict)
-    if earlier and step.method.main_input is Splits:
+    if earlier and step.method.main_input is Splits:  # only the NETWORK was saved
         verdict.unsaved[Splits] = network_splits(verdict.stored(Network))
         return _check(verdict, Splits, [replace(each, ours=False) for each in earlier])
     if not earlier:
         return _check_step(verdict, step)
 
-    def through(form: Step) -> Fault:
+    def check_the_rest(form: Step) -> Fault:
         verdict.unsaved[form.method.output] = verdict.again(form)
         return _check(verdict, model, steps[1:])
 
-    return verdict.by_any_form(earlier[0], through)
+    return verdict.by_any_form(earlier[0], check_the_rest)
 
 
 def _check_step(verdict: Verdict, step: Step) -> Fault:
@@ -99,10 +94,8 @@ def _check_step(verdict: Verdict, step: Step) -> Fault:
     if isinstance(check, ShowsSplits):
         return _check_drawing(verdict, check)
     # Our networks are saved in single precision, like SplitsTree4's.
-    stored, tolerance = (
-        verdict.stored(model),
-        verdict.tolerance(replace(step, ours=step.ours and model is Trees)),
-    )
+    tolerance = verdict.tolerance(replace(step, ours=step.ours and model is Trees))
+    stored = verdict.stored(model)
     return verdict.by_any_form(
         step,
         lambda form: fault_from(

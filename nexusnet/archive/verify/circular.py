@@ -24,7 +24,7 @@ from nexusnet.splitstree4.orderings import SearchCutShortError, fitting_ordering
 # SplitsTree6 drops the splits below this weight, however small the distances are.
 _LIGHTEST_IN_WORKFLOWS = 1e-4
 _MOST_ORDERINGS = 12
-# If still more orderings tie, the true one may not have been tried, which can explain this excess.
+# If more orderings tie than are tried, missing the true one can explain an excess up to this.
 _SLACK_OF_ORDERING = 30
 
 
@@ -47,7 +47,7 @@ def _reachable_orderings(verdict: Verdict) -> Iterator[Cycle]:
     try:
         yield from fitting_orderings(distances, stored, rounding)
     except SearchCutShortError:
-        # Neighbours as splits lead the search straight to the stored cycle, if it can get there.
+        # A split for each pair of neighbours allows only the stored cycle, so the search is short.
         found = None
         with suppress(SearchCutShortError):
             if stored.is_circular:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterator
 from dataclasses import replace
 from itertools import product
 
@@ -9,21 +10,16 @@ import numpy as np
 
 from nexusnet.archive.diff.matrices import compare_distances
 from nexusnet.archive.diff.result import Tolerance
-from nexusnet.archive.verify.verdict import (
-    EXACT,
-    Fault,
-    Verdict,
-    fault_from,
-)
+from nexusnet.archive.verify.verdict import EXACT, Fault, Verdict, fault_from
 from nexusnet.messages import collected_notes, note
 from nexusnet.model import Characters, Distances, Value
-from nexusnet.model.characters import FIRST_AMBIGUITY
+from nexusnet.model.characters import FIRST_AMBIGUITY, MISSING
 from nexusnet.pipeline.method import Recomputed, Trait
 from nexusnet.pipeline.steps import Step
 from nexusnet.splitstree4.defects import FAR
 
-# SplitsTree4 subtracts shares from 1, which leaves identical taxa up to this far apart.
-_NOISE = 1e-14
+NOISE = 1e-14
+"""SplitsTree4 subtracts shares from 1, which leaves identical taxa up to this far apart."""
 
 
 def check_distances(verdict: Verdict, step: Step) -> Fault:
@@ -32,16 +28,33 @@ def check_distances(verdict: Verdict, step: Step) -> Fault:
         return fault
     characters, stored = verdict.stored(Characters), verdict.stored(Distances)
     if verdict.writer.has_workflows:
-        has_codes = (characters.states <= FIRST_AMBIGUITY).any()
-        if not has_codes or _recomputed(verdict, step, _with_codes_spread(characters)):
-            return fault
-        verdict.notes.append(f"{verdict.writer.name} spreads each ambiguity code over its bases")
-        return None
-    if step.method.variant and (broken := step.method.variant.broken):
+        for reading, habit in _workflow_readings(characters):
+            if _recomputed(verdict, step, reading) is None:
+                verdict.notes.append(f"{verdict.writer.name} {habit}")
+                return None
+    elif step.method.variant and (broken := step.method.variant.broken):
         value, defect = broken
         if (stored.matrix[~np.eye(len(stored.taxa), dtype=np.bool_)] == value).all():
             return defect
+    if characters and characters.count > 1:
+        shorter = characters.take_columns(np.arange(characters.count - 1))
+        if _recomputed(Verdict(verdict.document, verdict.writer), step, shorter) is None:
+            return (
+                f"they are the distances of the first {shorter.count} characters, so the last one "
+                f"was left out or was changed afterwards; {fault}"
+            )
     return fault
+
+
+def _workflow_readings(characters: Characters) -> Iterator[tuple[Characters, str]]:
+    """The characters as SplitsTree 5 or 6 may have read them, each with the words for a note."""
+    states, codes = characters.states, characters.ambiguities
+    if (states <= FIRST_AMBIGUITY).any():
+        yield _with_codes_spread(characters), "spreads each ambiguity code over its bases"
+    if characters.datatype in ("dna", "rna") and (states == MISSING).any():
+        coded = np.where(states == MISSING, FIRST_AMBIGUITY - len(codes), states)
+        any_base = replace(characters, states=coded, ambiguities=(*codes, (0, 1, 2, 3)))
+        yield _with_codes_spread(any_base), "reads N as any base, though it is the missing symbol"
 
 
 def _recomputed(verdict: Verdict, step: Step, *inputs: Value) -> Fault:
@@ -50,9 +63,9 @@ def _recomputed(verdict: Verdict, step: Step, *inputs: Value) -> Fault:
     if step.ours:
         precision = Recomputed().precision if step.has(Trait.INEXACT) else EXACT.relative
     # One huge placeholder must not loosen the test of every other pair.
-    apart = stored.matrix[stored.matrix > _NOISE]
+    apart = stored.matrix[stored.matrix > NOISE]
     typical = float(np.median(apart)) if len(apart) else 0.0
-    slack = precision * min(stored.matrix.max(), 10 * typical) + _NOISE + verdict.writer.rounding
+    slack = precision * min(stored.matrix.max(), 10 * typical) + NOISE + verdict.writer.rounding
 
     def check(form: Step) -> Fault:
         with collected_notes() as defects:
@@ -68,8 +81,8 @@ def _recomputed(verdict: Verdict, step: Step, *inputs: Value) -> Fault:
             note(text)
         close = np.isclose(stored.matrix, again.matrix, precision, slack)
         if close.all():
-            # That noise can settle a tie, and saving has kept it.
-            unrounded = np.where(stored.matrix > _NOISE, again.matrix, stored.matrix.clip(0))
+            # The noise between identical taxa can settle a tie, so it is kept as it was saved.
+            unrounded = np.where(stored.matrix > NOISE, again.matrix, stored.matrix.clip(0))
             verdict.unrounded = None if step.ours else Distances(stored.taxa, unrounded)
             verdict.smallest_edit = float(slack + precision * typical)
             return None

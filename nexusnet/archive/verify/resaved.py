@@ -6,7 +6,7 @@ it lacks. Release 0.1.0 kept no copy of its records, so for its files the method
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from dataclasses import replace
 from itertools import product
@@ -29,6 +29,9 @@ from nexusnet.pipeline.steps import RESAVED, Step
 from nexusnet.splitstree4 import SPLITSTREE4
 from nexusnet.splitstree4.defects import DEFAULT_METHODS
 
+# The kinds of columns are sought in tables up to this wide, from this many of their taxa.
+_MOST_COLUMNS, _MOST_TAXA = 300, 60
+
 
 def reconsider(verdict: Verdict, model: type, named: Step) -> None:
     """A block that was just found to differ may follow by a method that SplitsTree4 lacks."""
@@ -42,8 +45,9 @@ def reconsider(verdict: Verdict, model: type, named: Step) -> None:
     if on_cycle and (verdict.ordering or not _has_best_weights(verdict, named)):
         return
     is_known = named.resaved and not on_cycle
-    for step in [named] if is_known else _nameless_steps(document, Cycle if on_cycle else model):
-        trial = Verdict(document.replace(Recipe.of(document).with_step(step, by=RESAVED)))
+    steps = [named] if is_known else _nameless_steps(document, Cycle if on_cycle else model)
+    for step, basis in _attempts(document, steps, model):
+        trial = Verdict(basis.replace(Recipe.of(basis).with_step(step, by=RESAVED)))
         trial.unrounded, trial.smallest_edit = verdict.unrounded, verdict.smallest_edit
         with collected_notes():
             judge(trial, model, trial.recipe.steps[model])
@@ -58,6 +62,44 @@ def reconsider(verdict: Verdict, model: type, named: Step) -> None:
     if reason := _lost_in_saving(verdict, model, named):
         verdict.withdraw(model)
         verdict.give_up(model, reason)
+
+
+def _attempts(
+    document: Document, steps: Iterable[Step], model: type
+) -> Iterator[tuple[Step, Document]]:
+    """Each step with the document as it is, and then with the kinds of its columns found again."""
+    steps = list(steps)
+    yield from ((step, document) for step in steps)
+    if model is Distances and (with_kinds := _with_kinds(document)):
+        yield from ((step, with_kinds) for step in steps)
+
+
+def _with_kinds(document: Document) -> Document | None:
+    """The document with the ordinal and asymmetric columns that best explain Gower distances.
+
+    Such a distance is a weighted mean over the columns. An ordinal column changes its numerator and
+    an asymmetric one its denominator, each by a known amount, so least squares finds them.
+    """
+    characters, distances = document.characters, document.distances
+    if not (characters and distances) or characters.datatype != "standard":
+        return None
+    if characters.count > _MOST_COLUMNS or characters.taxa != distances.taxa:
+        return None
+    from scipy.optimize import lsq_linear
+
+    states = np.ma.masked_less(characters.states, 0)
+    i, j = np.triu_indices(min(len(states), _MOST_TAXA), 1)
+    stored, gaps = distances.matrix[i, j, None], abs(states[i] - states[j])
+    is_binary = states.max(axis=0).filled(0) <= 1
+    as_nominal = (gaps > 0) - stored
+    as_asymmetric = as_nominal * (states[i] + states[j] > 0)
+    as_ordinal = gaps / states.ptp(axis=0).clip(1) - stored
+    changes = np.ma.where(is_binary, as_asymmetric, as_ordinal) - as_nominal
+    weights = characters.effective_weights
+    chosen = lsq_linear(changes.filled(0) * weights, -as_nominal.filled(0) @ weights, (0, 1)).x
+    is_other = (chosen > 0.5) & changes.filled(0).any(axis=0)
+    kinds = np.where(is_other, np.where(is_binary, "asymmetric", "ordinal"), "nominal").tolist()
+    return document.replace(replace(characters, kinds=tuple(kinds))) if is_other.any() else None
 
 
 def _has_best_weights(verdict: Verdict, step: Step) -> bool:
@@ -103,6 +145,6 @@ def _lost_in_saving(verdict: Verdict, model: type, named: Step) -> str | None:
         if (~np.isclose(stored.matrix, again.matrix)).sum() <= 2 * (len(stored.taxa) - 1):
             return None
     return (
-        f"{named} does not give them from the saved characters; SplitsTree4 loses measurements, "
-        "words and genotypes when it saves a file"
+        "the saved characters do not give them, because SplitsTree4 drops measurements, words and "
+        "genotypes when it saves a file; check the file that it was opened from"
     )

@@ -57,9 +57,8 @@ def check_splits(verdict: Verdict, step: Step) -> Fault:
     fault, recipe = _check_splits(verdict, step), verdict.recipe
     if fault and any(each.has(Trait.REFITS) and not each.ours for each in recipe.filters):
         measured = recipe.steps.get(Distances)
-        if (measured and measured.method.saturation) or step.options.get(
-            "variance", "ols"
-        ) != "ols":
+        has_variances = step.options.get("variance", "ols") != "ols"
+        if has_variances or (measured and measured.method.saturation):
             raise UncheckableError("SplitsTree4 refitted its weights, with variances of its own")
     return fault
 
@@ -121,14 +120,14 @@ def _check_on_cycle(verdict: Verdict, step: Step) -> Fault:
     # Our own filters can be chained in ways that the stopping rule does not allow for.
     if step.ours and verdict.recipe.all_filters and not _recomputed(verdict, step, *inputs):
         return wrong_ordering
-    return check_early_stop(verdict, step, wrong_ordering) or _escapes_filters(verdict, step)
+    return check_early_stop(verdict, step, wrong_ordering) or _check_filters_applied(verdict, step)
 
 
 def _is_filtered(verdict: Verdict) -> bool:
     return not all(step.has(Trait.SPARES_CIRCULAR) for step in verdict.recipe.all_filters)
 
 
-def _escapes_filters(verdict: Verdict, step: Step) -> Fault:
+def _check_filters_applied(verdict: Verdict, step: Step) -> Fault:
     """Filters that were applied leave the stored splits as they are."""
     stored, recipe = verdict.stored(Splits), verdict.recipe
     filters = [each for each in recipe.all_filters if not each.has(Trait.REFITS)]
@@ -180,13 +179,13 @@ def _recomputed(verdict: Verdict, step: Step, *inputs: Cycle) -> Fault:
     been run on its own, correctly or by release 0.1.0, which did not record `filter --like`.
     """
     filters, tolerance = verdict.recipe.all_filters, verdict.tolerance(step)
-    is_open = any(each.ours and each.method.variant and not each.like for each in filters)
+    may_be_either = any(each.ours and each.method.variant and not each.like for each in filters)
 
     def check(form: Step) -> Fault:
         again, other = verdict.again(form, *inputs), None if form.like else SPLITSTREE4
         return unless_one_passes(
             _weights_differ(verdict, _filtered(verdict, again, like), tolerance)
-            for like in ([form.like, other] if is_open else [form.like])
+            for like in ([form.like, other] if may_be_either else [form.like])
         )
 
     return verdict.by_any_form(step, check)

@@ -93,11 +93,13 @@ class Verdict:
         return name_of(self.differing[0]) if self.differing else None
 
     def give_up(self, model: type, reason: str, subject: str | None = None) -> None:
+        """Record that a block cannot be checked, and so must be carried over."""
         self.unverified.append(model)
         self.kept.append(model)
         self.reasons.append(f"{subject or name_of(model)} cannot be checked: {reason}")
 
     def conclude(self, model: type, fault: Fault, basis: str, steps: Iterable[Step]) -> None:
+        """Record that a block follows from the block called `basis`, or with a fault differs."""
         (self.differing if fault else self.followed).append(model)
         if fault:
             names = " and ".join(map(str, steps))
@@ -119,6 +121,7 @@ class Verdict:
         self.limits += trial.limits
 
     def stored(self, model: type) -> Any:
+        """A block's value without its hidden parts, or the one found for an unsaved block."""
         return self.unsaved[model] if model in self.unsaved else included(self.document, model)
 
     @property
@@ -135,6 +138,7 @@ class Verdict:
         return Workspace(*self.unsaved.values(), *inputs, document=self.document)
 
     def again(self, step: Step, *inputs: Value) -> Any:
+        """The step's result, computed again."""
         return self.workspace(*inputs).run([step])
 
     def by_any_form(self, step: Step, check: Callable[[Step], Fault]) -> Fault:
@@ -160,6 +164,7 @@ class Verdict:
 
 
 def attempted(check: Callable[[], Fault]) -> Fault:
+    """The check's outcome. A method that refuses the stored input is a fault too."""
     try:
         return check()
     except InputError as error:

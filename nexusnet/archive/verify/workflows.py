@@ -17,6 +17,7 @@ from nexusnet.archive.verify.verdict import Verdict, Writer, attempted, fault_fr
 from nexusnet.errors import listing
 from nexusnet.messages import collected_notes
 from nexusnet.methods.sites import included_sites
+from nexusnet.methods.splits.compatibility import classify
 from nexusnet.methods.trees import tree_splits
 from nexusnet.model import (
     Characters,
@@ -49,7 +50,8 @@ _OWN_WAYS = {
         "does not save the length of the restriction sites",
     ),
 }
-_DEFECTS: dict[tuple[str, ...], str] = {
+# The options that explain why a result differs.
+_CAUSES: dict[tuple[str, ...], str] = {
     ("InferenceAlgorithm", "BlockPivot"): "the cause is the block-pivot solver of SplitsTree's "
     "releases of 2021 and 2022, which can end far from the optimum",
 }
@@ -99,7 +101,8 @@ class _WorkflowCheck:
         parent, algorithm = node.parent, node.algorithm
         if node.is_rooted_network:
             self._give_up(node, "it holds a rooted network, and nexusnet reads only trees")
-        elif node in self.workflow.nodes[: 1 if node.model else 2]:  # the input is no result
+        # The input is no result, and neither is the working copy of an input that we cannot read.
+        elif node in self.workflow.nodes[: 1 if node.model else 2]:
             return
         elif not (parent and algorithm):
             self._give_up(node, "the workflow links it to no input")
@@ -148,12 +151,16 @@ class _WorkflowCheck:
             judge(part, type(stored), steps[0])
         if steps and Cycle in steps[0].method.inputs:
             note_misfits(part)
+        if part.differing and (defect := _known_defect(algorithm, given, stored)):
+            part.withdraw(Splits)
+            part.followed.append(Splits)
+            part.notes.append(f"{writer.name} {defect}")
         if part.differing and (way := _OWN_WAYS.get(folded(algorithm.name))):
             self._give_up(node, f"{writer.name}'s {algorithm.name} {way}")
             return
         if part.differing:
             settings_used = ((name, *words) for name, words in algorithm.options.items())
-            part.reasons += filter(None, map(_DEFECTS.get, settings_used))
+            part.reasons += filter(None, map(_CAUSES.get, settings_used))
         self._take_over(node, part)
 
     def _take_over(self, node: DataNode, part: Verdict) -> None:
@@ -201,6 +208,21 @@ class _WorkflowCheck:
             branch.followed += part.followed
             branch.ordering = branch.ordering or part.ordering
         return branch
+
+
+def _known_defect(algorithm: Algorithm, given: object, stored: object) -> str | None:
+    """The defect of SplitsTree6 that turns `given` into exactly these wrong splits, if one does."""
+    if not isinstance(stored, Splits):
+        return None
+    is_emptied = folded(algorithm.name) == "dimensionfilter" and not len(stored)
+    if is_emptied and isinstance(given, Splits) and classify(given) != "incompatible":
+        return "saves no splits when its Dimension Filter gets weakly compatible or circular ones"
+    if isinstance(given, Distances) and len(given.taxa) == len(stored) == 3:
+        parted = stored.sides[:, :, None] != stored.sides[:, None, :]
+        induced = np.tensordot(stored.weights, parted, 1)
+        if np.allclose(induced, given.matrix, 1e-6, 4 * _rounding(given, stored)):
+            return "gives three taxa their NJ tree by any method, even with a negative length"
+    return None
 
 
 def _called(node: DataNode) -> str:
