@@ -15,8 +15,9 @@ PALETTE = ("#0072b2", "#d55e00", "#009e73", "#cc79a7", "#e69f00", "#56b4e9", "#3
 GRADIENT_STEPS = 100
 _GREYS = ("#000000", "#4d4d4d", "#999999", "#ffffff")  # of names, edges, leaders and the page
 _LIGHTEST_TEXT = 0.2  # this relative luminance has a contrast with white of about 4 to 1
-_DARKEST_LINE, _LIGHTEST_LINE = 0.05, 0.5
-_LUMINANCE = (0.2126, 0.7152, 0.0722)
+_DARKEST_LINE, _LIGHTEST_LINE = 0.05, 0.5  # relative luminances too
+_LUMINANCE = (0.2126, 0.7152, 0.0722)  # of red, green and blue
+_GAMMA = 2.2  # a channel of sRGB to this power is about its amount of light
 
 
 class Gradient(NamedTuple):
@@ -36,10 +37,10 @@ def gradient_colour(step: int) -> str:
 
 
 def distinct_colours(count: int, taken: Collection[str] = ()) -> list[str]:
-    """The palette, and after it each time the colour that looks least like all before it."""
+    """The palette first. Each further colour is the one that looks least like all before it."""
     colours = [colour for colour in PALETTE if colour not in taken][:count]
-    cube = np.indices((12, 12, 12)).reshape(3, -1).T / 12.5
-    luminance = cube**2.2 @ _LUMINANCE
+    cube = np.indices((12, 12, 12)).reshape(3, -1).T / 12.5  # the candidates, a grid in RGB
+    luminance = cube**_GAMMA @ _LUMINANCE
     cube = cube[(luminance > _DARKEST_LINE) & (luminance < _LIGHTEST_LINE)]
     looks, used = _oklab(cube), _oklab(np.array([*map(to_rgb, [*_GREYS, *taken, *colours])]))
     nearest = np.linalg.norm(looks[:, None] - used, axis=2).min(axis=1)
@@ -54,12 +55,12 @@ def distinct_colours(count: int, taken: Collection[str] = ()) -> list[str]:
 def darkened(colour: str) -> str:
     """`colour`, darkened if it is too pale for text on white."""
     rgb = np.array(to_rgb(colour))
-    luminance = max(rgb**2.2 @ _LUMINANCE, _LIGHTEST_TEXT)
-    return to_hex(tuple(rgb * (_LIGHTEST_TEXT / luminance) ** (1 / 2.2)))
+    luminance = max(rgb**_GAMMA @ _LUMINANCE, _LIGHTEST_TEXT)
+    return to_hex(tuple(rgb * (_LIGHTEST_TEXT / luminance) ** (1 / _GAMMA)))
 
 
 def _oklab(rgb: Floats) -> Floats:
     """Ottosson's coordinates, in which distance is how different two colours look."""
     cones = [[0.4122, 0.5363, 0.0514], [0.2119, 0.6807, 0.1074], [0.0883, 0.2817, 0.6300]]
     axes = [[0.2105, 0.7936, -0.0041], [1.9780, -2.4286, 0.4506], [0.0259, 0.7828, -0.8087]]
-    return np.asarray(np.cbrt(rgb**2.2 @ np.transpose(cones)) @ np.transpose(axes))
+    return np.asarray(np.cbrt(rgb**_GAMMA @ np.transpose(cones)) @ np.transpose(axes))

@@ -1,74 +1,41 @@
-"""Groups of taxa, and the colours and markers that tell them apart."""
+"""Finding the groups that the user means: in a table, a mapping, or a file's TRAITS or SETS."""
 
 from __future__ import annotations
 
 import os
 import re
-import unicodedata
 from collections import Counter, defaultdict
 from collections.abc import Mapping
-from dataclasses import dataclass, replace
-from itertools import chain, cycle
+from dataclasses import replace
+from itertools import chain
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any
 
 import numpy as np
-from matplotlib.colors import to_hex
 
 from nexusnet.errors import InputError, check_choice, listing
-from nexusnet.figures.colours import Gradient, darkened, distinct_colours, gradient_colour
+from nexusnet.figures.grouping import (
+    NO_NUMBER,
+    Grouping,
+    gradient_or_names,
+    grouping_by_members,
+    grouping_by_name,
+    natural_order,
+    wants_gradient,
+)
 from nexusnet.figures.options import Colouring
 from nexusnet.files import StrPath
 from nexusnet.formats.cells import number
 from nexusnet.formats.metadata import read_metadata
 from nexusnet.messages import note
 from nexusnet.model import Taxa, Traits
-from nexusnet.model.arrays import Floats
 from nexusnet.nexus import Document
 
 GroupsArgument = StrPath | Mapping[str, object] | Traits
 """A table's path, groups by taxon, taxa by group, or the name of something in TRAITS or SETS."""
 
-MARKERS = ("o", "s", "^", "D", "v", "p", "X")
 _COLOUR_HEADING = re.compile(r"(group.?)?colou?rs?|色|カラー", re.I)
 _GROUP_HEADING = re.compile(r"groups?|pop(ulation)?s?|グループ", re.I)
-_NO_NUMBER = ("NA", "NaN", "nan")
-_MOST_TOLD_APART = 56
-
-
-class Group(NamedTuple):
-    name: str
-    """The name is empty if the user gave only a colour."""
-    colour: str
-    marker: str
-    chosen: bool = False
-    """Whether the user gave the colour."""
-    gradient: Gradient | None = None
-    """If the group is one step of a gradient, this is the whole of it."""
-
-    @property
-    def text_colour(self) -> str:
-        return darkened(self.colour)
-
-
-@dataclass(frozen=True, eq=False)
-class Grouping:
-    groups: tuple[Group, ...]
-    counts: Floats
-    """A row for each taxon and a column for each group. A cell is 1 for a member, or the number
-    of the taxon's samples that came from the group."""
-    table: Traits | None = None
-    """All the columns of the table that the groups came from."""
-
-    def of(self, taxon: int) -> Group | None:
-        """The group of a taxon that is in exactly one."""
-        held = np.flatnonzero(self.counts[taxon])
-        return self.groups[held[0]] if len(held) == 1 else None
-
-    def members(self, name: str) -> list[int]:
-        """The taxa of the group called `name`, or none if there is no such group."""
-        columns = [group.name == name for group in self.groups]
-        return [int(taxon) for taxon in np.flatnonzero(self.counts[:, columns].any(axis=1))]
 
 
 def find_groups(
@@ -82,7 +49,7 @@ def find_groups(
 
     Those blocks are read only if they are named, so that a fault in them stops no other figure.
     """
-    if names_stored_facts(source, column):
+    if names_traits_or_sets(source, column):
         return _from_document(taxa, column or str(source), document, colouring)
     if is_table(source):
         try:
@@ -96,7 +63,7 @@ def find_groups(
     names = {} if source is None else _group_names(source)
     if taxa.indices.keys().isdisjoint(names) and set(taxa) <= set(names.values()):
         names = dict(zip(taxa, taxa, strict=True))  # the taxa are the populations of these samples
-    return _coloured(taxa, names, str(getattr(source, "name", None) or ""), colouring)
+    return gradient_or_names(taxa, names, str(getattr(source, "name", None) or ""), colouring)
 
 
 def is_table(source: object) -> bool:
@@ -120,7 +87,7 @@ def _group_names(source: Any) -> dict[str, str]:
     return names
 
 
-def names_stored_facts(source: GroupsArgument | None, column: str | None) -> bool:
+def names_traits_or_sets(source: GroupsArgument | None, column: str | None) -> bool:
     """Whether the user means something in the TRAITS or SETS of the file being drawn."""
     if isinstance(source, str):
         return not (Path(source).suffix or Path(source).is_file())
@@ -144,7 +111,7 @@ def _from_document(
     if sets and found in partitions:
         parts = partitions[found]
         rows = {key: {sets.taxa[taxon]: 1.0 for taxon in parts[key]} for key in parts}
-        return _grouping(taxa, rows, {})
+        return grouping_by_members(taxa, rows, {})
     assert traits
     return _from_traits(taxa, traits, None if found == "traits" else found, colouring)
 
@@ -167,19 +134,19 @@ def _from_samples(
     pairs = zip(homes, samples.values[column] if column else homes, strict=True)
     counts = Counter((home, name) for home, name in pairs if home and name)
     if len(names := dict(counts.keys())) == len(counts):
-        return _coloured(taxa, names, column or "", colouring)
+        return gradient_or_names(taxa, names, column or "", colouring)
     measured: dict[str, list[float]] = defaultdict(list)
-    known = [(home, number(name)) for home, name in counts.elements() if name not in _NO_NUMBER]
+    known = [(home, number(name)) for home, name in counts.elements() if name not in NO_NUMBER]
     values = [value for _, value in known if value is not None]
-    if len(values) == len(known) and _wants_gradient(values, colouring):
+    if len(values) == len(known) and wants_gradient(values, colouring):
         for (home, _), value in zip(known, values, strict=True):
             measured[home].append(value)
         means = {home: f"{np.mean(own):.6g}" for home, own in measured.items()}
-        return _coloured(taxa, means, f"mean {column}", "gradient")
+        return gradient_or_names(taxa, means, f"mean {column}", "gradient")
     members: dict[str, dict[str, float]] = defaultdict(dict)
-    for home, name in sorted(counts, key=lambda pair: _natural(pair[1])):
+    for home, name in sorted(counts, key=lambda pair: natural_order(pair[1])):
         members[name][home] = counts[home, name]
-    return _grouping(taxa, members, {})
+    return grouping_by_members(taxa, members, {})
 
 
 def _from_traits(taxa: Taxa, traits: Traits, column: str | None, colouring: Colouring) -> Grouping:
@@ -189,7 +156,7 @@ def _from_traits(taxa: Taxa, traits: Traits, column: str | None, colouring: Colo
     }
     if column is None and are_counts(traits):
         counts = {key: {label: float(n) for label, n in columns[key].items()} for key in columns}
-        return _grouping(taxa, counts, {})
+        return grouping_by_members(taxa, counts, {})
     colours = next((columns[key] for key in columns if _COLOUR_HEADING.fullmatch(key)), {})
     headings = [key for key in columns if columns[key] is not colours]
     # A column of identifiers, or of one value, sets no taxa apart.
@@ -198,14 +165,14 @@ def _from_traits(taxa: Taxa, traits: Traits, column: str | None, colouring: Colo
     if column is not None:
         check_choice("column of groups", column, columns)
     if usual is None:  # the table gives only colours, so the groups have no names
-        shades = _named(taxa, colours, colours)
+        shades = grouping_by_name(taxa, colours, colours)
         dots = (group._replace(name="", marker="o") for group in shades.groups)
         return Grouping(tuple(dots), shades.counts)
     if column is None and len(headings) > 1 and not _GROUP_HEADING.fullmatch(usual):
         note(f"grouped by '{usual}'; --group-by chooses among {listing(headings)}")
     if colours and column in (None, usual):
-        return _named(taxa, columns[usual], colours)
-    return _coloured(taxa, columns[column or usual], column or usual, colouring)
+        return grouping_by_name(taxa, columns[usual], colours)
+    return gradient_or_names(taxa, columns[column or usual], column or usual, colouring)
 
 
 def are_counts(traits: Traits) -> bool:
@@ -214,90 +181,6 @@ def are_counts(traits: Traits) -> bool:
     return len(traits.values) > 1 and has_zero and traits.counts is not None
 
 
-def _coloured(taxa: Taxa, names: Mapping[str, str], title: str, colouring: Colouring) -> Grouping:
-    """A gradient if the names are measurements, and otherwise a group for each name."""
-    known = {label: name for label, name in names.items() if name not in _NO_NUMBER}
-    values = {label: value for label in known if (value := number(known[label])) is not None}
-    words = {known[label]: None for label in known if label not in values}
-    if words and colouring == "gradient":
-        raise InputError(f"a gradient needs numbers, but the groups include {listing(words)}")
-    if words or not _wants_gradient([*values.values()], colouring):
-        return _named(taxa, names, {})
-    drawn = [values[label] for label in values if label in taxa.indices]
-    gradient = Gradient(title, min(drawn, default=0), max(drawn, default=0))
-    steps: dict[int, list[str]] = defaultdict(list)
-    for label in sorted(values, key=values.__getitem__):
-        steps[gradient.step(values[label])].append(label)
-    members, colours = {}, {}
-    for step, labels in steps.items():
-        name = " to ".join(dict.fromkeys([names[labels[0]], names[labels[-1]]]))
-        members[name], colours[name] = dict.fromkeys(labels, 1.0), gradient_colour(step)
-    found = _grouping(taxa, members, colours)
-    groups = (group._replace(marker="o", gradient=gradient) for group in found.groups)
-    return Grouping(tuple(groups), found.counts)
-
-
-def _wants_gradient(values: list[float], colouring: Colouring) -> bool:
-    """Numbers stand for classes if there are just two, or if they count from 0 or 1 and repeat."""
-    kinds = sorted(set(values))
-    counted = kinds in (list(range(len(kinds))), list(range(1, len(kinds) + 1)))
-    are_classes = len(kinds) < 3 or (counted and len(kinds) < len(values))
-    return colouring == "gradient" or (colouring == "auto" and not are_classes)
-
-
-def _named(taxa: Taxa, names: Mapping[str, str], colours: Mapping[str, str]) -> Grouping:
-    members: dict[str, dict[str, float]] = {key: {} for key in sorted(names.values(), key=_natural)}
-    given: dict[str, str] = {}
-    for label, name in names.items():
-        members[name][label] = 1
-        if label in colours:
-            colour = _colour(colours[label], label)
-            if given.setdefault(name, colour) != colour:
-                raise InputError(
-                    f"group '{name}' has the colours {given[name]} and {colour}; give it one"
-                )
-    return _grouping(taxa, members, given)
-
-
-def _grouping(
-    taxa: Taxa, members: Mapping[str, Mapping[str, float]], given: Mapping[str, str]
-) -> Grouping:
-    named = {label: None for group in members.values() for label in group}
-    if strangers := [label for label in named if label not in taxa.indices]:
-        note(f"the groups name {listing(strangers)}, but the figure has no such taxon")
-    counts = np.zeros((len(taxa), len(members)))
-    for column, group in enumerate(members.values()):
-        for label in group.keys() & taxa.indices.keys():
-            counts[taxa.indices[label], column] = group[label]
-    used = np.flatnonzero(counts.any(axis=0))
-    names = [name for column, name in enumerate(members) if column in used]
-    wanted = sum(name not in given for name in names)
-    if wanted > _MOST_TOLD_APART:
-        note(f"the colours of {wanted} groups are hard to tell apart; merge the rare ones")
-    free = iter(distinct_colours(wanted, set(given.values())) if wanted else ())
-    markers = cycle(MARKERS)
-    groups = (
-        Group(name, given.get(name) or next(free), next(markers), name in given) for name in names
-    )
-    return Grouping(tuple(groups), counts[:, used])
-
-
-def _colour(text: str, label: str) -> str:
-    name = unicodedata.normalize("NFKC", text).replace(" ", "").lower()
-    try:
-        return to_hex(f"#{name}" if re.fullmatch(r"[0-9a-f]{6}", name) else name)
-    except ValueError:
-        raise InputError(
-            f"'{text}', given for '{label}', is not a colour; use a name such as teal or a code "
-            "such as #0072b2"
-        ) from None
-
-
 def is_blank(value: object) -> bool:
     """Whether this is None, or one of the values that pandas puts in an empty cell."""
     return str(value) in ("", "None", "nan", "<NA>")
-
-
-def _natural(name: str) -> list[str | int]:
-    """A key that puts 'site 2' before 'site 10'."""
-    return [int(part) if at % 2 else part for at, part in enumerate(re.split(r"(\d{1,9})", name))]

@@ -7,7 +7,7 @@ import numpy as np
 
 from nexusnet.figures.colours import GRADIENT_STEPS, Gradient, gradient_colour
 from nexusnet.figures.fonts import NEAR_BLACK, Font, TextLine
-from nexusnet.figures.groups import Group
+from nexusnet.figures.grouping import Group
 from nexusnet.figures.scene import Layer, Pen, PlacedLine, Scene
 
 # These factors make all shapes look equally large. The other, pointed shapes take 1.15.

@@ -6,7 +6,7 @@ import re
 from typing import Any
 
 from nexusnet.errors import InputError, check_choice, listing
-from nexusnet.figures.groups import is_blank, is_table, names_stored_facts
+from nexusnet.figures.groups import is_blank, is_table, names_traits_or_sets
 from nexusnet.figures.options import FigureOptions
 from nexusnet.formats.metadata import read_metadata
 from nexusnet.messages import note
@@ -24,7 +24,7 @@ def display_names(
     column = options.name_by
     if source is None and column is None:
         return {}
-    if names_stored_facts(source, column):
+    if names_traits_or_sets(source, column):
         column = column or source
         source = table if table and column in table.values else document.traits or table
         if source is None:

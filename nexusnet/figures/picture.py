@@ -30,7 +30,7 @@ class Picture:
     ) -> None:
         if format == "html":
             options = replace(options, inset=())  # the page is zoomed instead
-        self._options, self._format = options, format
+        self._options, self._format = options, format or "svg"
         content = content_of(subject, options)
         self._scene: HaplotypeScene | NetworkScene
         self._scene = (HaplotypeScene if content.as_pies else NetworkScene)(content, options)
@@ -56,12 +56,18 @@ class Picture:
         return figure
 
     def to_bytes(self) -> bytes:
-        if self._format == "html":
-            from nexusnet.figures.page.network import interactive_page
+        own_writers = {"html": self._as_page, "svg": self._as_svg}
+        return own_writers.get(self._format, self._through_matplotlib)()
 
-            return interactive_page(self._scene, self._options.facts)
-        if self._format in (None, "svg"):
-            return to_svg(self._scene, self._scale())
+    def _as_page(self) -> bytes:
+        from nexusnet.figures.page.network import interactive_page
+
+        return interactive_page(self._scene, self._options.facts)
+
+    def _as_svg(self) -> bytes:
+        return to_svg(self._scene, self._scale())
+
+    def _through_matplotlib(self) -> bytes:
         from nexusnet.figures.rendering import export
 
         return export.to_bytes(self.figure, self._format, dpi=self._options.dpi)

@@ -81,9 +81,9 @@ class Scene:
     def __init__(self) -> None:
         self.shapes: defaultdict[Pen, list[Path]] = defaultdict(list)
         self.markers: list[Marker] = []
-        """Those of the drawing itself, without its key. They are among the shapes too."""
+        """The markers of the drawing itself, not of its key. They are in `shapes` too."""
         self.texts: list[PlacedLine] = []
-        self.notes: list[tuple[complex, float, list[str]]] = []
+        self.tooltips: list[tuple[complex, float, list[str]]] = []
         """The centre and radius of a circle, and what the page says when it is pointed at."""
 
     def add_lines(self, segments: Segments, pen: Pen) -> None:

@@ -25,7 +25,8 @@ from nexusnet.formats.tables.characters import read_characters
 from nexusnet.formats.tables.delimited import split_table
 from nexusnet.formats.tables.layout import InputTable, rectangular
 from nexusnet.formats.tables.long import CLDF_VALUES
-from nexusnet.formats.tables.wordlist import WORDLIST_OPTIONS, Word, word_characters
+from nexusnet.formats.tables.word_characters import Word, word_characters
+from nexusnet.formats.tables.wordlist import WORDLIST_OPTIONS
 from nexusnet.formats.traits import with_traits
 from nexusnet.messages import note
 from nexusnet.model import Characters
@@ -134,7 +135,7 @@ class _Dataset:
 
 
 def _check_references(metadata: Path, entry: dict[str, object]) -> dict[str, object]:
-    """pycldf opens the files that the metadata names, and would download an address."""
+    """Refuse an address, which pycldf would download, and a file that the job would overwrite."""
     for key in ("url", "tableSchema", "dialect", "dc:source", "@base"):
         if isinstance(value := entry.get(key), str):
             if "://" in value:
@@ -149,7 +150,7 @@ def _check_references(metadata: Path, entry: dict[str, object]) -> dict[str, obj
 def _read_values(
     dataset: _Dataset, languages: dict[str, str], features: dict[str, str], options: ReadOptions
 ) -> Characters:
-    """As values.csv is read alone, but with names in place of IDs."""
+    """The values, read as any long table is, but with names in place of IDs."""
     if "ValueTable" not in dataset.schema:
         raise InputError("this dataset has no forms or values; give a Wordlist or StructureDataset")
     options.refuse(["partial_cognates"], "a StructureDataset")

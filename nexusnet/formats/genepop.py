@@ -14,6 +14,7 @@ from nexusnet.formats.options import ReadOptions
 from nexusnet.formats.traits import with_traits
 from nexusnet.nexus import Document
 
+# A name, a comma, and genotypes. These run on over any following lines that have no comma.
 _SAMPLE = re.compile(r"\s*+([^,\n]*+),((?:[ \t]*+\d++|\s++(?![^\n]*,))*+)")
 
 

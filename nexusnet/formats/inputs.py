@@ -13,6 +13,7 @@ from pathlib import Path
 from nexusnet.errors import InputError
 from nexusnet.files import StrPath, as_input, decode
 
+# Bytes. Past `_ALWAYS_UNPACKED`, a file may unpack to only `_MAX_GROWTH` times its packed size.
 MAX_UNPACKED = 2**29
 _ALWAYS_UNPACKED = 2**24
 _MAX_GROWTH = 200
@@ -76,7 +77,7 @@ class InputFile:
 
     @cached_property
     def start(self) -> str:
-        """`head` as text. Only its ASCII is right, as that is the same in every encoding read."""
+        """`head` as text for signatures. Any character beyond ASCII comes out wrong."""
         narrow = self.head.replace(b"\0", b"").lstrip(b"\xef\xbb\xbf\xff\xfe")  # without a BOM
         return re.sub("\r\n?", "\n", narrow.decode("ascii", "replace"))
 

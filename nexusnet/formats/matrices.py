@@ -17,10 +17,11 @@ from nexusnet.model.arrays import Bools, Floats
 from nexusnet.nexus.syntax.numbers import format_rows
 
 _BLANKS = MISSING_MARKS | {"*", "x", "X", "\\", "/", "."}
-_LIKENESS = re.compile(
+# Words in a title which say that the numbers are similarities, or that they are distances.
+_SIMILARITY_WORDS = re.compile(
     r"similar|identi|share|cogna|agree|percent|correl|%|\b(ani|dst|pi hat)\b|一致|類似|共有|共通"
 )
-_UNLIKENESS = re.compile(
+_DISTANCE_WORDS = re.compile(
     r"distance|dissimilar|disagree|differen|diverg|\b(km|dist|snps)\b|距離|不一致"
 )
 
@@ -44,7 +45,7 @@ def has_diagonal(matrix: Floats, top: float | None) -> bool:
 
 
 def is_symmetric(matrix: Floats) -> bool:
-    """Whether every pair has one number. Many scripts fill one triangle of a matrix of zeros."""
+    """Whether every pair has one number: the same both ways, or in a triangle beside zeros."""
     numbers = np.count_nonzero(np.isfinite(matrix)) + np.isnan(matrix.diagonal()).sum()
     if numbers < matrix.size:
         return False
@@ -100,15 +101,16 @@ def to_distances(
             distances = _from_similarities(taxa, matrix, top, options.log_similarity)
             formula = f"-ln(s/{top:g})" if options.log_similarity else f"1 - s/{top:g}"
             what = f"similarities s, as distances {formula},"
-    hint = "; for similarities, use --similarity" * (top is None and len(blank) == len(taxa))
-    note(f"{source}: read {what} between {len(taxa)} taxa{hint * (not options.read_as)}")
+    is_in_doubt = top is None and len(blank) == len(taxa) and not options.read_as
+    hint = "; for similarities, use --similarity" if is_in_doubt else ""
+    note(f"{source}: read {what} between {len(taxa)} taxa{hint}")
     return distances
 
 
 def _ask_if_similarities(matrix: Floats, title: str) -> None:
     """With no diagonal, only a title can tell percentages of similarity from distances."""
     percentages = matrix.min() >= 0 and 1 < matrix.max() <= 100
-    if (percentages or _LIKENESS.search(title)) and not _UNLIKENESS.search(title):
+    if (percentages or _SIMILARITY_WORDS.search(title)) and not _DISTANCE_WORDS.search(title):
         raise InputError(
             "with no diagonal, these numbers may be similarities; "
             f"choose --similarity {100 if matrix.max() > 1 else 1} or --read-as distances"

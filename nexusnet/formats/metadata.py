@@ -40,7 +40,7 @@ FactSource = StrPath | Traits | Any
 def read_metadata(
     source: FactSource, taxa: Taxa | None, encoding: str | None = None, *, sheet: str | None = None
 ) -> Traits:
-    """One trait for each column of a table, but for the column that names the taxa.
+    """One trait for each column of a table, except the column that names the taxa.
 
     Names match despite case, Unicode form and underscores for spaces, as long as only one taxon
     fits. A row for 'Ieura' also serves 'Ieura (1998)', and one for an accession serves a FASTA name
@@ -55,7 +55,7 @@ def read_metadata(
         rows, headed = _rows(source, ReadOptions(encoding, sheet=sheet))
         if taxa is None:
             return own_facts(rows)
-        index = _Index(taxa)
+        index = _NameIndex(taxa)
         key, headings, records = _columns(_padded(rows), index, headed)
         joined = _join(records, key, index, name)
     values = {
@@ -68,7 +68,7 @@ def read_metadata(
 
 def matching_rows(names: Sequence[str], taxa: Taxa) -> list[int | None]:
     """For each taxon, the place of the name that `read_metadata` would join to it."""
-    index = _Index(taxa)
+    index = _NameIndex(taxa)
     found: dict[int, int] = {}
     for find in (index.find, index.exactly):
         found |= {taxon: row for row, name in enumerate(names) for taxon in find(name)}
@@ -77,7 +77,11 @@ def matching_rows(names: Sequence[str], taxa: Taxa) -> list[int | None]:
 
 
 def own_facts(rows: list[Row]) -> Traits:
-    """The first column of distinct words names the taxa, unless one is headed as names are."""
+    """The traits of a table whose own names are the taxa.
+
+    The names are in the first column that has no repeats and a heading such as 'taxon', or else in
+    the first column of words without repeats, or else in the first column.
+    """
     header, *body = _padded(rows)
     columns = {
         heading: cells for heading, *cells in zip(*(r.cells for r in [header, *body]), strict=True)
@@ -116,7 +120,7 @@ def _traits_in(document: Document) -> Traits:
     return Traits(characters.taxa, {c.label: tuple(c.cells) for c in characters.text_columns()})
 
 
-class _Index:
+class _NameIndex:
     """Finds the taxa that a name in the table stands for."""
 
     def __init__(self, taxa: Taxa) -> None:
@@ -147,7 +151,7 @@ class _Index:
 
 
 def _padded(rows: list[Row]) -> list[Row]:
-    """People who type a table give a colour in some rows only."""
+    """Rows of one length. People often fill in a last column, such as a colour, in some only."""
     first, *others = rows
     width = max(len(row.cells) for row in rows)
     if all(len(row.cells) == len(first.cells) + 1 for row in others) and len(first.cells) > 2:
@@ -155,7 +159,7 @@ def _padded(rows: list[Row]) -> list[Row]:
     return rectangular([Row(line, cells + [""] * (width - len(cells))) for line, cells in rows])
 
 
-def _columns(rows: list[Row], index: _Index, headed: bool) -> tuple[int, list[str], list[Row]]:
+def _columns(rows: list[Row], index: _NameIndex, headed: bool) -> tuple[int, list[str], list[Row]]:
     """The place of the name column, the headings, and the rows below them."""
     first = rows[0].cells
     matches = [
@@ -183,7 +187,7 @@ def _columns(rows: list[Row], index: _Index, headed: bool) -> tuple[int, list[st
     return key, names[: len(first)], rows
 
 
-def _is_header(rows: list[Row], key: int, index: _Index) -> bool:
+def _is_header(rows: list[Row], key: int, index: _NameIndex) -> bool:
     first = rows[0].cells
     if index.find(first[key]):
         return False
@@ -194,7 +198,8 @@ def _is_header(rows: list[Row], key: int, index: _Index) -> bool:
     return not any(a and a == b for row in rows[1:] for a, b in zip(first, row.cells, strict=True))
 
 
-def _join(records: list[Row], key: int, index: _Index, source: str) -> dict[int, Row]:
+def _join(records: list[Row], key: int, index: _NameIndex, source: str) -> dict[int, Row]:
+    """The row of each taxon. A row with its whole name overrides one with part of it."""
     joined: dict[int, Row] = {}
     shared: dict[int, Row] = {}
     for row in records:

@@ -71,7 +71,7 @@ class ReadOptions(NamedTuple):
 
     @property
     def given(self) -> list[str]:
-        """The fields that the user set, but for the encoding, which applies to any file."""
+        """The fields that the user set, except the encoding, which applies to any file."""
         fields = self._fields[1 : self._fields.index("distance_named")]
         return [name for name in fields if getattr(self, name) != self._field_defaults[name]]
 

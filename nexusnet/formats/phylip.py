@@ -103,6 +103,8 @@ def _is_matrix(header: re.Match[str], lines: list[_Line], options: ReadOptions) 
 
 
 def _sequences(lines: list[_Line], count: int, length: int, layout: str | None) -> Sequences:
+    """The first reading that fits the counts. If none does, the nearest one words the error."""
+
     def faults(found: Sequences) -> int:
         misfits = sum(len(text) != length for text in found.texts) + found.names.count("")
         return abs(len(found.names) - count) + misfits
@@ -191,11 +193,8 @@ def _unwrapped(lines: list[_Line]) -> list[_Line]:
     records: list[tuple[int, list[str]]] = []
     for place, line in lines:
         first = line.split(None, 1)[0]
-        if (
-            records
-            and number(first) is not None
-            and not (numbered and first.isdigit() and line[0] != " ")
-        ):
+        is_name = number(first) is None or (numbered and first.isdigit() and line[0] != " ")
+        if records and not is_name:
             records[-1][1].append(line)
         else:
             records.append((place, [line]))

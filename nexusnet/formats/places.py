@@ -34,6 +34,7 @@ from nexusnet.model.arrays import Floats
 from nexusnet.nexus import Document
 
 _HEIGHT = re.compile("altitude|elevation|標高")
+_COLUMNS_SEARCHED = 50  # coordinates are not looked for among thousands of characters
 _NUMBER = r"(\d+(?:\.\d*)?(?:E[-+]?\d+)?|\.\d+)"
 _DEGREES = re.compile(
     rf"([-+NSEW]?) *{_NUMBER}[°º˚度 ]*(?:{_NUMBER}['′’分 ]*(?:{_NUMBER}['′\"″”秒 ]*)?)?([NSEW]?)"
@@ -88,8 +89,10 @@ def _by_taxon(traits: Traits) -> Traits:
 
 
 def _as_traits(characters: Characters) -> Traits:
-    """The first few characters as text. Coordinates are not looked for among thousands."""
-    columns = characters.take_columns(np.arange(min(characters.count, 50))).text_columns()
+    """The first few characters as text."""
+    columns = characters.take_columns(
+        np.arange(min(characters.count, _COLUMNS_SEARCHED))
+    ).text_columns()
     return Traits(characters.taxa, {column.label: tuple(column.cells) for column in columns})
 
 
@@ -174,11 +177,12 @@ def _document(points: list[tuple[str, list[str]]], source: str) -> Document:
 def read_place_table(table: InputTable) -> Document | None:
     """A table that is declared to hold places, or whose only numbers are coordinates."""
     header = table.rows[0]
-    known = [[is_heading(k, cell) for cell in header.cells[:50]] for k in (LATITUDE, LONGITUDE)]
     if table.options.datatype != "places":
+        first = header.cells[:_COLUMNS_SEARCHED]
+        has_both = all(any(is_heading(k, cell) for cell in first) for k in (LATITUDE, LONGITUDE))
         facts = (TAXON_HEADING, SERIAL, REMARK, GROUPING, LATITUDE, LONGITUDE, _HEIGHT)
         others = (c for c in header.cells[1:] if not any(is_heading(k, c) for k in facts))
-        if table.options.declares_columns or not all(map(any, known)) or any(others):
+        if table.options.declares_columns or not has_both or any(others):
             return None
     table.note_margins()
     places = read_places(own_facts(table.rows))

@@ -65,6 +65,7 @@ def read_bed(file: InputFile, options: ReadOptions) -> Document:
             "variants of the .bim; use the three files that PLINK wrote together"
         )
     # A state counts the copies of the .bim's first allele, as in a .raw file.
+    # Each of the 256 bytes gets its four states, which are then looked up as one int32.
     unpacked = np.array([2, MISSING, 1, 0], np.int8)[np.arange(256)[:, None] >> [0, 2, 4, 6] & 3]
     parts = np.array_split(packed.reshape(len(loci), -1), len(loci) // 512 + 1)
     blocks = [unpacked.view(np.int32).take(part).view(np.int8)[:, : len(taxa)] for part in parts]

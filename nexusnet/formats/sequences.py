@@ -84,6 +84,7 @@ def are_nucleotides(letters: Iterable[str]) -> bool:
 
 
 def _alphabet_of(used: set[str]) -> Alphabet:
+    """The kind of sequence. Letters that run a, b, c, ... without a hole are standard states."""
     letters = {letter.lower() for letter in used if letter.isalpha()}
     digits = any(map(str.isdigit, used))
     # Real proteins have E and L. Without both, a stray letter among four bases is a slip.
@@ -119,7 +120,7 @@ def _coding(
 
 
 def digit_symbols(used: str) -> tuple[str, ...]:
-    """If only digits are used, those from 0 up, so that each digit is its own state number."""
+    """The digits from 0 to the highest used, so that each is its own state; () for letters."""
     return tuple("0123456789"[: int(max(f"1{used}")) + 1]) if f"1{used}".isdigit() else ()
 
 

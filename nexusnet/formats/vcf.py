@@ -36,7 +36,7 @@ _SITE = re.compile(
 )
 _CALL = re.compile(rb"((\d++|\.)([/|](\d++|\.))*+)?")
 _TAB, _NEWLINE, _COLON, _SPACE = b"\t\n: "
-_UNSEEN = -2
+_UNSEEN = -2  # in place of a state, for a call that the trie does not hold yet
 
 
 def read(file: InputFile, options: ReadOptions) -> Document:

@@ -51,7 +51,7 @@ def test_labels_never_overlap_however_crowded(count, scatter, radial, seed):
     anchors = rng.normal(size=(count, 2)) @ [1, 1j] * scatter
     texts = [TextLine("m" * rng.integers(1, 12), Font(float(rng.integers(6, 16)))) for _ in anchors]
     placer = Placer(np.column_stack([0 * anchors, anchors]))
-    place = placer.place_radial if radial else placer.place_level
+    place = placer.place_radial if radial else placer.place_horizontal
     place([Callout([text], at, unit(at)) for text, at in zip(texts, anchors, strict=True)])
     placer.add_to(scene := Scene())
     placed = scene.texts

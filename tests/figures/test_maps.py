@@ -146,7 +146,7 @@ def test_without_the_extra_a_map_has_no_coasts_and_says_what_to_install(monkeypa
     [[(5, 5)], [(179, 0), (-179, 0)], [(350, 89), (10, 90)], [(x, 0) for x in range(-180, 180, 9)]],
 )
 def test_a_view_holds_its_points(points):
-    extent = Extent.round(np.array(points, float))
+    extent = Extent.around(np.array(points, float))
     x, y = extent.within(np.array(points, float)).T
     assert ((extent.west < x) & (x < extent.east) & (extent.south <= y) & (y <= extent.north)).all()
     assert extent.east - extent.west <= (360 if len(points) > 2 else 25)

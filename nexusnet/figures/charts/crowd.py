@@ -13,7 +13,7 @@ from nexusnet.figures.geometry import Points, bounds
 from nexusnet.figures.labels.placer import leader_pen
 from nexusnet.figures.scene import PlacedLine, Scene
 
-_CELL = 3.0  # points
+_CELL = 3.0  # the width of a cell, in points
 
 
 def crowd_labels(anchors: Points, texts: Sequence[TextLine], radius: float) -> Scene:
@@ -23,44 +23,55 @@ def crowd_labels(anchors: Points, texts: Sequence[TextLine], radius: float) -> S
     # This margin would hold all the names, so each will find a place.
     margin = max(widths) * _CELL + math.sqrt(sum(widths) * _CELL * pitch)
     low, high = bounds(anchors)
-    origin, size = low - margin * (1 + 1j), high - low + 2 * margin * (1 + 1j)
+    origin = low - margin * (1 + 1j)
+    page = _RuledPage(high - low + 2 * margin * (1 + 1j), pitch)
     x, y = (anchors - origin).real / _CELL, (anchors - origin).imag / pitch
-    # For each cell, how many free cells run from it to the right.
-    free = np.tile(np.arange(int(size.real / _CELL), 0, -1), (int(size.imag / pitch), 1))
-
-    def occupy(line: int, start: int, stop: int) -> None:
-        free[line, :stop] = np.minimum(
-            free[line, :stop], np.arange(start, start - stop, -1).clip(0)
-        )
 
     across, up = radius / _CELL, 0.6 * radius / pitch
     for column, row in zip(x.tolist(), y.tolist(), strict=True):
         for line in range(int(row - up), int(row + up) + 1):
-            occupy(line, int(column - across), int(column + across) + 1)
+            page.occupy(line, int(column - across), int(column + across) + 1)
 
     scene, leaders = Scene(), []
-    for at in np.argsort(-np.abs(anchors - anchors.mean()), kind="stable").tolist():
-        width, reach, distance = widths[at], pitch, math.inf
-        while distance > reach:
-            reach *= 2
-            top, left = (
-                max(int(y[at] - reach / pitch), 0),
-                max(int(x[at] - reach / _CELL) - width, 0),
-            )
-            window = free[
-                top : int(y[at] + reach / pitch) + 1, left : int(x[at] + reach / _CELL) + 1
-            ]
-            lines, starts = np.add(np.nonzero(window >= width), [[top], [left]])
-            # A name touches its point, or its leader, with one of its ends.
-            gaps = (np.where(starts + width / 2 > x[at], starts, starts + width) - x[at]) * _CELL
-            ways = gaps + 1j * (lines + 0.5 - y[at]) * pitch
-            distance = np.abs(ways).min(initial=math.inf)
-        best = np.abs(ways).argmin()
-        occupy(lines[best], starts[best], starts[best] + width)
-        point = origin + complex((starts[best] + 0.5) * _CELL, (lines[best] + 0.5) * pitch)
+    outermost_first = np.argsort(-np.abs(anchors - anchors.mean()), kind="stable")
+    for at in outermost_first.tolist():
+        line, start, way = page.nearest_run(x[at], y[at], widths[at])
+        page.occupy(line, start, start + widths[at])
+        point = origin + complex((start + 0.5) * _CELL, (line + 0.5) * pitch)
         scene.texts.append(PlacedLine(texts[at], point))
-        if distance > radius + 0.6 * pitch:
-            leaders.append((anchors[at], anchors[at] + ways[best]))
+        if abs(way) > radius + 0.6 * pitch:
+            leaders.append((anchors[at], anchors[at] + way))
     if leaders:
         scene.add_lines(np.array(leaders), leader_pen(pitch))
     return scene
+
+
+class _RuledPage:
+    """The cells of a page of this `size` in points, whose lines are `pitch` apart."""
+
+    def __init__(self, size: complex, pitch: float) -> None:
+        self._pitch = pitch
+        self._free = np.tile(np.arange(int(size.real / _CELL), 0, -1), (int(size.imag / pitch), 1))
+        """For each cell, how many free cells run from it to the right."""
+
+    def occupy(self, line: int, start: int, stop: int) -> None:
+        cells_to_start = np.arange(start, start - stop, -1).clip(0)
+        self._free[line, :stop] = np.minimum(self._free[line, :stop], cells_to_start)
+
+    def nearest_run(self, x: float, y: float, width: int) -> tuple[int, int, complex]:
+        """The `width` free cells nearest to cell `x` of line `y`, sought in ever larger windows.
+
+        Returns their line, their first cell, and the vector to their nearer end in points.
+        """
+        reach, distance = self._pitch, math.inf
+        while distance > reach:
+            reach *= 2
+            up, across = reach / self._pitch, reach / _CELL
+            bottom, left = max(int(y - up), 0), max(int(x - across) - width, 0)
+            window = self._free[bottom : int(y + up) + 1, left : int(x + across) + 1]
+            lines, starts = np.add(np.nonzero(window >= width), [[bottom], [left]])
+            nearer_ends = np.where(starts + width / 2 > x, starts, starts + width)
+            ways = (nearer_ends - x) * _CELL + 1j * (lines + 0.5 - y) * self._pitch
+            distance = np.abs(ways).min(initial=math.inf)
+        best = np.abs(ways).argmin()
+        return lines[best], starts[best], ways[best]

@@ -16,7 +16,7 @@ from numpy.typing import ArrayLike
 from nexusnet.figures.charts.crowd import crowd_labels
 from nexusnet.figures.fonts import Font, TextLine, font_properties, printable
 from nexusnet.figures.geometry import as_points, as_rows, bounds, unit
-from nexusnet.figures.groups import Group
+from nexusnet.figures.grouping import Group
 from nexusnet.figures.labels.callouts import Callout
 from nexusnet.figures.labels.ink import marker_strokes
 from nexusnet.figures.labels.placer import Placer
@@ -31,8 +31,8 @@ from nexusnet.files import StrPath, write_atomically
 from nexusnet.model.arrays import Floats
 
 ROW_HEIGHT = 0.17  # inches, in a chart with a row for each word or taxon
-_MARGIN = 0.08
-_MOST_PLACED_WITH_CARE = 200
+_MARGIN = 0.08  # inches
+_MOST_PLACED_WITH_CARE = 200  # more labels than this are left to the quicker `crowd_labels`
 _FONT = Font(9)
 
 
@@ -51,7 +51,7 @@ def chart(width: float, height: float, path: StrPath | None) -> Iterator[tuple[F
 
 @figure_style()
 def finish(figure: Figure, path: StrPath | None) -> None:
-    """Grow the page to hold what stands round the Axes that fill it, and save it."""
+    """Grow the page, which the Axes fill, to hold their titles and keys too, and save it."""
     width, height = figure.get_size_inches()
     with missing_glyphs_ignored(figure):
         left, bottom, across, up = figure.get_tightbbox().padded(_MARGIN).bounds
@@ -112,7 +112,7 @@ def label_points(
         for anchor, text in zip(np.round(anchors, 1).tolist(), texts, strict=True):
             sharing[anchor].append(text)
         rows = zip(sharing.items(), unit(np.array(list(sharing)) - anchors.mean()), strict=True)
-        placer.place_level([Callout(names, at, way, radius + 2) for (at, names), way in rows])
+        placer.place_horizontal([Callout(names, at, way, radius + 2) for (at, names), way in rows])
         placer.add_to(scene := Scene())
     low = 0j
     if grow:
@@ -149,7 +149,7 @@ def add_ramps_below(ax: Axes, ramps: Sequence[tuple[str, str, str, str]]) -> Non
 
 @figure_style()
 def _first_free_line(ax: Axes) -> complex:
-    """Its start, in points from the lower left corner of `ax`."""
+    """Where a line of text below all that is drawn starts, in points from the corner of `ax`."""
     with missing_glyphs_ignored(ax):
         drawn = ax.get_tightbbox() or ax.bbox
     return complex(0, (drawn.y0 - ax.bbox.y0) * 72 / ax.figure.dpi - 1.5 * _FONT.size)
@@ -164,7 +164,7 @@ def overlay(ax: Axes, scene: Scene, origin: complex = 0) -> None:
     place = inches + ScaledTranslation(0, 0, BboxTransformTo(ax.bbox))
     known = set(ax.get_children())
     add_artists(ax, scene, place)
-    # Measuring thousands of names is slow, so one blank box stands for them when the page is cut.
+    # Measuring thousands of names is slow, so `finish` measures one blank box round them all.
     for artist in set(ax.get_children()) - known:
         artist.set_in_layout(False)
     low, high = scene.bounds(margin=0)

@@ -17,7 +17,7 @@ if TYPE_CHECKING:
     from nexusnet.methods.table import Table
 
 _MOST_POINTS = 20_000
-_LEVEL = 0.05
+_ALPHA = 0.05  # the level of significance that is marked
 
 
 def plot_mantel(result: MantelTest, path: StrPath | None = None) -> Figure:
@@ -33,7 +33,7 @@ def plot_mantel(result: MantelTest, path: StrPath | None = None) -> Figure:
         x_title, y_title = (f"{t}, residual on {result.names[2]}" for t in (x_title, y_title))
     shown = np.random.default_rng(0).choice(len(x), min(len(x), _MOST_POINTS), replace=False)
     caption = f"{result.method.title()}'s r = {result.r:.3f}, p = {result.p:.3g}; "
-    caption += f"{len(shown):,} of " * (len(shown) < len(x)) + f"{len(x):,} pairs"
+    caption += f"{len(shown):,} of {len(x):,} pairs" if len(shown) < len(x) else f"{len(x):,} pairs"
     crowding = max(len(shown) / 300, 1) ** 0.25
     with chart(4.6, 3.6, path) as (figure, ax):
         dots = {"color": PALETTE[0], "markersize": 4.5 / crowding, "alpha": 0.8 / crowding}
@@ -57,7 +57,7 @@ def plot_phi(
     start, end, middle, informative, _, z, p = np.array((profile or result.profile())[1:], float).T
     evidence = np.where(p == 1, 0, -log_ndtr(z) / np.log(10))  # p itself may round to 0
     tested = max(int(np.isfinite(p).sum()), 1)
-    levels = {f"p = {_LEVEL}": (_LEVEL, ":"), f"p = {_LEVEL}/{tested:,}": (_LEVEL / tested, "--")}
+    levels = {f"p = {_ALPHA}": (_ALPHA, ":"), f"p = {_ALPHA}/{tested:,}": (_ALPHA / tested, "--")}
     with chart(6.2, 2.4, path) as (figure, ax):
         ax.plot(middle, evidence, color=PALETTE[0], linewidth=1, marker="." if tested < 50 else "")
         for name, (level, style) in levels.items():

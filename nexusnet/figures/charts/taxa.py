@@ -21,7 +21,8 @@ from nexusnet.figures.charts.frame import (
 )
 from nexusnet.figures.colours import PALETTE
 from nexusnet.figures.fonts import NEAR_BLACK, Font, TextLine
-from nexusnet.figures.groups import Group, GroupsArgument, find_groups
+from nexusnet.figures.grouping import Group
+from nexusnet.figures.groups import GroupsArgument, find_groups
 from nexusnet.files import StrPath
 from nexusnet.model.arrays import Floats
 
@@ -69,12 +70,7 @@ def plot_ordination(
     group_of = [grouping.of(taxon) for taxon in range(len(taxa))]
     tips, names = _arrows(ordination, axes, top) if biplot else (points[:0], [])
     drawn = np.vstack([points, tips])
-    spans = np.ptp(drawn, axis=0)
-    spans = 1.15 * np.maximum(spans, spans.max() / 2.5 or 1)
-    side = 2.5 + 0.62 * np.sqrt(len(drawn)) if labels else 5
-    width, height = side * spans / np.sqrt(spans.prod())
-    middle = (drawn.min(axis=0) + drawn.max(axis=0)) / 2
-    xlim, ylim = np.transpose([middle - spans / 2, middle + spans / 2])
+    (width, height), (xlim, ylim) = _inches_and_limits(drawn, labels)
     with chart(width, height, path) as (figure, ax):
         ax.set(xlim=xlim, ylim=ylim, xlabel=titles[0], ylabel=titles[1])
         for axis, spine in ((ax.xaxis, ax.spines["bottom"]), (ax.yaxis, ax.spines["left"])):
@@ -99,6 +95,16 @@ def plot_ordination(
         label_points(ax, drawn[len(drawn) - len(texts) :], texts, lines=arrows, grow=True)
         add_key_below(ax, grouping.groups)
     return figure
+
+
+def _inches_and_limits(points: Floats, labelled: bool) -> tuple[Floats, Floats]:
+    """The size and the limits of axes on one scale. Neither is over 2.5 times the other."""
+    spans = np.ptp(points, axis=0)
+    spans = 1.15 * np.maximum(spans, spans.max() / 2.5 or 1)
+    side = 2.5 + 0.62 * np.sqrt(len(points)) if labelled else 5  # each label needs some area
+    middle = (points.min(axis=0) + points.max(axis=0)) / 2
+    limits = np.transpose([middle - spans / 2, middle + spans / 2])
+    return side * spans / np.sqrt(spans.prod()), limits
 
 
 def _arrows(ordination: Ordination, axes: tuple[int, int], top: int) -> tuple[Floats, list[str]]:

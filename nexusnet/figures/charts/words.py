@@ -30,7 +30,7 @@ from nexusnet.text.cloud import KINDS, Cloud
 if TYPE_CHECKING:
     import networkx
 
-_MOST_LEVEL_WORDS = 300
+_MOST_HORIZONTAL_WORDS = 300
 _MOST_OBSERVED_WORDS = 500
 _LINKS_PER_WORD = 1.5
 _CENTRALITIES = {"degree": "number of neighbours", "betweenness": "betweenness"}
@@ -64,7 +64,7 @@ def plot_cloud(
     if kind == "dispersion":
         return _dispersion(cloud, path)
     page = path if path and format_of(path) == "html" else None
-    labels = "horizontal" if len(cloud.words) <= _MOST_LEVEL_WORDS else "radial"
+    labels = "horizontal" if len(cloud.words) <= _MOST_HORIZONTAL_WORDS else "radial"
     figure = plot(cloud.network(kind, unit_edges=unit_edges), page, labels=labels)
     assert isinstance(figure, Figure)
     add_ramps_below(figure.axes[0], _EARLY_TO_LATE)

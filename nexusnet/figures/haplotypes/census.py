@@ -10,7 +10,8 @@ from typing import Any
 import numpy as np
 
 from nexusnet.errors import InputError
-from nexusnet.figures.groups import Group, Grouping, GroupsArgument, are_counts, find_groups
+from nexusnet.figures.grouping import Group, Grouping
+from nexusnet.figures.groups import GroupsArgument, are_counts, find_groups
 from nexusnet.messages import note
 from nexusnet.model import Network
 from nexusnet.model.arrays import Floats
@@ -21,6 +22,7 @@ from nexusnet.pipeline.sources import DocumentLike, as_document
 
 NO_GROUP = Group("no group", "#d9d9d9", "o", chosen=True)
 _SEQUENCES = ("dna", "rna", "protein")
+# Pies are named after their taxa if no name is longer, and if there are this many pies per taxon.
 _LONGEST_KEPT_NAME, _SHARE_DISTINCT = 12, 0.9
 
 

@@ -15,7 +15,7 @@ from nexusnet.figures.legend import round_length
 from nexusnet.figures.scene import Layer, Pen, PlacedLine, Scene
 from nexusnet.model.arrays import Floats, Ints
 
-_OUTLINE = 0.45
+_OUTLINE = 0.45  # the width of the line round a slice, in points
 # Stretched to x + iy, this diagonal becomes the line along that vector.
 _TICK = Path([(-0.5, -0.5), (0.5, 0.5)], [Path.MOVETO, Path.LINETO])
 
@@ -36,7 +36,7 @@ def add_dot(scene: Scene, point: complex, radius: float) -> None:
     scene.add_marker("o", point, radius * (2 + 2j), Pen(Layer.MARKERS, fill=NEAR_BLACK))
 
 
-def ink_on(fill: str) -> str:
+def text_colour_on(fill: str) -> str:
     """Black or white, whichever reads better on this colour."""
     return "#ffffff" if np.array(to_rgb(fill)) ** 2.2 @ (0.21, 0.72, 0.07) < 0.3 else NEAR_BLACK
 
@@ -62,10 +62,11 @@ def size_key(
     """Pies of round sizes up to the `largest`, a dot and a tick, in rows as wide as `room`.
 
     `radius` is that of one sample, `dot` that of an inferred haplotype, `tick` the length of a
-    tick, and `step` what it stands for. What has the size 0 is left out.
+    tick, and `step` what it stands for. A dot or tick of size 0 is left out.
     """
     sizes = sorted({1, min(10, round_length(largest))})
-    sizes += [round_length(largest / 3)] * int(largest >= 150)
+    if largest >= 150:
+        sizes.append(round_length(largest / 3))
     scene, em, point = Scene(), font.size, 0j
 
     def entry(width: float, words: str) -> complex:
@@ -79,10 +80,8 @@ def size_key(
         return centre
 
     for size in sizes:
-        words, half = (
-            f"{size:,.0f}" + (" sample" if size == 1 else " samples"),
-            radius * math.sqrt(size),
-        )
+        words = "1 sample" if size == 1 else f"{size:,.0f} samples"
+        half = radius * math.sqrt(size)
         add_pie(scene, entry(2 * half, words), half, ["#ffffff"], np.ones(1))
     if dot:
         add_dot(scene, entry(2 * dot, "inferred"), dot)

@@ -29,14 +29,14 @@ from nexusnet.model import Characters, Label, Network, Style
 from nexusnet.model.arrays import Floats
 from nexusnet.pipeline.selection import included_characters
 
-# The radius of a pie of one sample, in ems. A small network is enlarged, but only so far, and one
-# that would be wider than a poster is reduced.
-_UNIT, _LARGEST_UNIT, _LEAST_WIDTH = 0.55, 1.0, 40
-_GREATEST_WIDTH = 260
+# In ems: the radius of a pie of one sample, and the width of the network. A narrower network is
+# enlarged until that pie has the largest radius, and a wider one is reduced.
+_USUAL_RADIUS, _LARGEST_RADIUS = 0.55, 1.0
+_LEAST_WIDTH, _GREATEST_WIDTH = 40, 260
 _MOST_NAMES = 500
-_TICK = 1.15
+_TICK = 1.15  # the length of a tick, in radii of a pie of one sample
 _BASES = ("dna", "rna")
-_RIM = np.exp(2j * np.pi * (np.arange(16)[:, None] + [0, 1]) / 16)
+_RIM = np.exp(2j * np.pi * (np.arange(16)[:, None] + [0, 1]) / 16)  # a unit circle, as segments
 
 
 class HaplotypeScene(Scene):
@@ -55,9 +55,8 @@ class HaplotypeScene(Scene):
         radii, steps = arrangement.pie_radii(counts), _steps(content, self._haplotypes)
         network, side = _spaced(network, radii, options.rotate)
         em = math.sqrt(self.lettering.font.size * PLAIN_FONT.size)
-        scale = (
-            zoom * em * min(max(_LEAST_WIDTH / side, _UNIT), _LARGEST_UNIT, _GREATEST_WIDTH / side)
-        )
+        ems = min(max(_LEAST_WIDTH / side, _USUAL_RADIUS), _LARGEST_RADIUS, _GREATEST_WIDTH / side)
+        scale = zoom * em * ems
         self.projection = Projection.turned(network, options.rotate, side * scale)
         self._radii, self._tick = radii * scale, min(_TICK * scale, em)
 
@@ -123,7 +122,7 @@ class HaplotypeScene(Scene):
                 ),
                 ", ".join(map(self.lettering.name_of, taxa)),
             ]
-            self.notes.append((point, radius, lines))
+            self.tooltips.append((point, radius, lines))
         return plain
 
     def _open_spans(self) -> Segments:
@@ -132,6 +131,8 @@ class HaplotypeScene(Scene):
         spans = self.projection.last_segments(list(range(len(edges))))
         spans = spans + unit(np.diff(spans)) * self._radii[edges] * [1, -1]
         degrees = np.bincount(edges.ravel())[edges]
+        # Where many edges meet at a small pie, their ticks would collide, so marks move away from
+        # the more crowded end. Up to four edges are no crowd.
         crowds = (degrees * self._tick / self._radii[edges].clip(self._tick)).clip(4)
         cuts = 0.55 * (1 - crowds[:, ::-1] / crowds).clip(0)
         return np.asarray(spans + cuts * (spans[:, ::-1] - spans))
@@ -160,10 +161,8 @@ class HaplotypeScene(Scene):
         network = self.content.network
         for edge, label in network.edge_labels.items():
             if label.text.strip() not in ("", f"{network.edge_weights[edge]:.4g}"):
-                middles, sides = (
-                    spans[edge].mean().repeat(2),
-                    unit(np.diff(spans[edge])) * [1j, -1j],
-                )
+                middles = spans[edge].mean().repeat(2)
+                sides = unit(np.diff(spans[edge])) * [1j, -1j]
                 words = [self.lettering.stored(label)]
                 yield Callout(words, middles, sides, self._tick, tied=True)
 
@@ -181,16 +180,16 @@ class HaplotypeScene(Scene):
                 len(lines) == 1 and math.hypot(lines[0].width, lines[0].height) < 2 * radii[vertex]
             )
             if fits and vertex in plain:
-                text = lines[0]._replace(colour=marks.ink_on(plain[vertex]))
+                text = lines[0]._replace(colour=marks.text_colour_on(plain[vertex]))
                 point = complex(points[vertex])
                 self.texts.append(PlacedLine(text, point, "center", anchor=point))
             else:
                 callouts.append(Callout(lines, points[vertex], way, radii[vertex] + 1.5))
-        placer.place_level([*callouts, *self._edge_callouts(spans)])
+        placer.place_horizontal([*callouts, *self._edge_callouts(spans)])
         placer.add_to(self)
 
     def _short_name(self, row: int, first: int) -> str:
-        """The name of a pie. One that is named after its `first` taxon follows that taxon's."""
+        """The name of a pie. If it is named after its `first` taxon, it follows any renaming."""
         short, own = self._haplotypes.names[row], self.content.network.taxa[first]
         if short == own or short.startswith(f"{own} (+"):
             return self.lettering.name_of(first) + short.removeprefix(own)
@@ -198,7 +197,7 @@ class HaplotypeScene(Scene):
         return self.lettering.name_of(first) if is_alone and first in self.content.names else short
 
     def _names(self) -> dict[int, list[TextLine]]:
-        """The short names. A label that was edited stays, and so do all if a direction is given."""
+        """Short names, unless a label was edited or the user chose a direction of labels."""
         if self._options.labels == "none":
             return {}
         names, found = self.lettering.names(), self._haplotypes

@@ -22,9 +22,9 @@ COST_OF_LEADER = 0.8
 _COST_PER_RADIAN = 1.1
 
 _PADDING = 2.0  # points added to the width of a label
-_LONGEST_COLUMN = 12
+_LONGEST_COLUMN = 12  # a longer list of names is set in several columns
 _RADIAL_TURNS = np.radians([0, -5, 5, -12, 12, -22, 22, -35, 35])
-_RADIAL_DISTANCES = np.array([0, 0.6, 1.3, 2.2, 3.3])
+_RADIAL_DISTANCES = np.array([0, 0.6, 1.3, 2.2, 3.3])  # line heights
 
 
 class Callout:
@@ -89,7 +89,7 @@ class Candidates(NamedTuple):
     costs: Floats
 
 
-def level_candidates(callout: Callout, turns: Floats, lines: Floats) -> Candidates:
+def horizontal_candidates(callout: Callout, turns: Floats, lines: Floats) -> Candidates:
     """Horizontal labels, `turns` radians off the wanted direction and `lines` further out."""
     turn, distance, which = (
         grid.ravel() for grid in np.meshgrid(turns, lines, range(len(callout.anchors)))

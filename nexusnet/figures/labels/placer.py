@@ -21,7 +21,7 @@ from nexusnet.figures.labels.callouts import (
     COST_OF_LEADER,
     Callout,
     Candidates,
-    level_candidates,
+    horizontal_candidates,
     radial_candidates,
 )
 from nexusnet.figures.labels.ink import InkMap
@@ -38,6 +38,7 @@ _LEADER = (30.0, 4.0)
 _RESERVED = (1.2, 0.6)  # the place that a label wants, until its turn comes
 _NOTHING = (0.0, 0.0)
 
+# The costs of covering a line of the drawing, and of leaving the frame of a chart.
 _ON_INK = 25.0
 _ON_DATA = 90.0  # in a chart the ink is data points, which a label would hide
 _TIED_ON_INK = 7.0  # a support value had better cover a line than stray far from its edge
@@ -46,11 +47,11 @@ _OUTSIDE_FRAME = 20.0
 _OVER_AXIS = 60.0
 
 _FURTHEST = 12  # once a label has some place, a better one is sought only this many lines out
-_MOST_PULLED_IN = 300
+_MOST_PULLED_IN = 300  # with more radial labels, only those of lone anchors leave the ring
 _LEADER_GREY = "#7a7a7a"
 _FRAME = Pen(Layer.LEADERS, "#b0b0b0", 0.4)
-_ALONG_LEADER = np.linspace(-0.8, 1, 8)
-_LEVEL_TURNS = np.linspace(-np.pi, np.pi, 24, endpoint=False)
+_ALONG_LEADER = np.linspace(-0.8, 1, 8)  # where a leader is probed for ink; -1 is its anchor
+_ALL_TURNS = np.linspace(-np.pi, np.pi, 24, endpoint=False)
 
 
 class Placer:
@@ -68,23 +69,24 @@ class Placer:
         self._leaders: list[tuple[complex, complex]] = []
         # Each label is two obstacles to the others: its text and its leader.
         self._boxes = np.empty((0, 2, 3), np.complex128)
-        self._prices = np.empty((0, 2, 2))
+        self._obstacle_costs = np.empty((0, 2, 2))
 
-    def place_level(self, callouts: Sequence[Callout]) -> None:
+    def place_horizontal(self, callouts: Sequence[Callout]) -> None:
         """Add horizontal labels. Each avoids the places that later ones want, if it can."""
         indices = self.place_beside(callouts)
-        self._prices[indices, 0] = _RESERVED
+        self._obstacle_costs[indices, 0] = _RESERVED
         lists_first = sorted(indices, key=lambda index: -len(self._callouts[index].lines))
         for index in _with_progress(lists_first):
-            self._settle_level(index)
+            self._settle_horizontal(index)
+        # Now that no place is reserved, a label that had to stand away may find a nearer one.
         for index in _with_progress([index for index in indices if self._has_leader(index)]):
-            self._settle_level(index)
+            self._settle_horizontal(index)
 
     def place_beside(self, callouts: Sequence[Callout]) -> range:
         """Add horizontal labels right beside their anchors, for a drawing that left them room."""
         indices = self._add(callouts)
         for index, callout in zip(indices, callouts, strict=True):
-            self._take(index, level_candidates(callout, np.zeros(1), np.zeros(1)), 0)
+            self._take(index, horizontal_candidates(callout, np.zeros(1), np.zeros(1)), 0)
         return indices
 
     def place_radial(self, callouts: Sequence[Callout]) -> None:
@@ -132,13 +134,15 @@ class Placer:
             scene.add_lines(np.array(lines), pen)
 
     def _has_leader(self, index: int) -> bool:
-        return bool(self._prices[index, 1, 0])
+        return bool(self._obstacle_costs[index, 1, 0])
 
     def _add(self, callouts: Sequence[Callout]) -> range:
         self._callouts += callouts
         self._leaders += [(0, 0)] * len(callouts)
         self._boxes = np.concatenate([self._boxes, np.zeros((len(callouts), 2, 3))])
-        self._prices = np.concatenate([self._prices, np.zeros((len(callouts), 2, 2))])
+        self._obstacle_costs = np.concatenate(
+            [self._obstacle_costs, np.zeros((len(callouts), 2, 2))]
+        )
         return range(len(self._callouts) - len(callouts), len(self._callouts))
 
     def _take(self, index: int, candidates: Candidates, choice: int) -> None:
@@ -147,17 +151,17 @@ class Placer:
         axis = (end - anchor) / length
         self._leaders[index] = anchor, end
         self._boxes[index] = candidates.boxes[choice], ((anchor + end) / 2, axis, length / 2 - 0.2)
-        self._prices[index] = _LABEL, _LEADER if length > gap + 1 else _NOTHING
+        self._obstacle_costs[index] = _LABEL, _LEADER if length > gap + 1 else _NOTHING
 
-    def _settle_level(self, index: int) -> None:
+    def _settle_horizontal(self, index: int) -> None:
         """Search ever wider rings, until nothing further out could be cheaper."""
         callout = self._callouts[index]
         best = self._improve(
-            index, level_candidates(callout, _LEVEL_TURNS, np.zeros(1)), _FORBIDDEN
+            index, horizontal_candidates(callout, _ALL_TURNS, np.zeros(1)), _FORBIDDEN
         )
         lines = np.array([0.7, 1.1, 1.6, 2.2, 3])
         while best == _FORBIDDEN or lines[0] + COST_OF_LEADER < min(best, _FURTHEST):
-            best = self._improve(index, level_candidates(callout, _LEVEL_TURNS, lines), best)
+            best = self._improve(index, horizontal_candidates(callout, _ALL_TURNS, lines), best)
             lines = lines[-1] * np.array([1.3, 1.7, 2.2, 2.8])
 
     def _pull_in(self, index: int) -> bool:
@@ -181,24 +185,26 @@ class Placer:
         spans = candidates.ends - candidates.anchors
         starts = candidates.anchors + spans * (0.95 * callout.gap / np.abs(spans))
         own = np.array([candidates.boxes, segment_boxes(starts, candidates.ends)])
-        others, prices = self._near(index, own)
-        blocked = overlap(candidates.boxes[:, None], others[prices[:, 0] == _FORBIDDEN]).any(axis=1)
+        others, obstacle_costs = self._near(index, own)
+        blocked = overlap(
+            candidates.boxes[:, None], others[obstacle_costs[:, 0] == _FORBIDDEN]
+        ).any(axis=1)
         if not len(free := np.flatnonzero(~blocked & (candidates.costs < best))):
             return best
         own = own[:, free]
         on_ink = np.inf if strict else _TIED_ON_INK if callout.tied else self._on_ink
-        fines = (overlap(own[:, :, None], others) * prices.T[:, None]).sum(axis=(0, 2))
+        collisions = (overlap(own[:, :, None], others) * obstacle_costs.T[:, None]).sum(axis=(0, 2))
         costs = candidates.costs[free] + self._ink_costs(callout, own, on_ink)
-        costs += np.where(strict & (fines > 0), np.inf, fines)
+        costs += np.where(strict & (collisions > 0), np.inf, collisions)
         if costs.min() < best:
             self._take(index, candidates, int(free[costs.argmin()]))
         return min(best, costs.min())
 
-    def _ink_costs(self, callout: Callout, own: Boxes, price: float) -> Floats:
+    def _ink_costs(self, callout: Callout, own: Boxes, on_ink: float) -> Floats:
         """What labels and their leaders cost for covering the drawing or leaving the frame."""
         labels, leaders = own
         inked = self._ink.under(_glyph_boxes(callout, labels))
-        costs = np.where(inked > 0, price * (1 + inked), 0)
+        costs = np.where(inked > 0, on_ink * (1 + inked), 0)
         halves = leaders[:, 1] * leaders[:, 2]
         crossed = self._ink.at(leaders[:, :1] + halves[:, None] * _ALONG_LEADER).mean(axis=1)
         costs += _LEADER_ON_INK * crossed * 2 * leaders[:, 2].real / callout.pitch
@@ -209,12 +215,12 @@ class Placer:
         return costs
 
     def _near(self, index: int, own: Boxes) -> tuple[Boxes, Floats]:
-        """The other labels and leaders that may touch any of the boxes `own`, with their prices."""
+        """The other labels and leaders that may touch any of the boxes `own`, with their costs."""
         axis = own[0, 0, 1]
         low, high = bounds(corners(own) / axis)
         near = overlap(boxes((low + high) / 2 * axis, axis, high - low), self._boxes)
         near[index] = False
-        return self._boxes[near], self._prices[near]
+        return self._boxes[near], self._obstacle_costs[near]
 
 
 def leader_pen(line_height: float, sparseness: float = 1) -> Pen:

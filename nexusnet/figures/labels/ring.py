@@ -86,13 +86,13 @@ def _uncrossed(order: Ints, anchors: Points, slots: Points) -> Ints:
         # Only a leader that has just moved can still cross another.
         firsts, columns = np.nonzero(moved[:, None] | moved[nearby])
         seconds, starts = nearby[firsts, columns], anchors[order]
-        crossing = _parts(starts, slots, firsts, seconds) & _parts(starts, slots, seconds, firsts)
+        crossing = _separates(starts, slots, firsts, seconds) & _separates(
+            starts, slots, seconds, firsts
+        )
         if not crossing.any():
             break
         swapped: set[int] = set()
-        for a, b in zip(
-            firsts[crossing].tolist()[::-1], seconds[crossing].tolist()[::-1], strict=True
-        ):
+        for a, b in np.column_stack([firsts, seconds])[crossing][::-1].tolist():
             if swapped.isdisjoint((a, b)):
                 swapped.update((a, b))
                 order[a], order[b] = order[b], order[a]
@@ -100,7 +100,7 @@ def _uncrossed(order: Ints, anchors: Points, slots: Points) -> Ints:
     return order
 
 
-def _parts(starts: Points, ends: Points, lines: Ints, others: Ints) -> Bools:
+def _separates(starts: Points, ends: Points, lines: Ints, others: Ints) -> Bools:
     """Whether the line of each leader in `lines` passes between the ends of that in `others`."""
     origin = starts[lines]
     back = (ends[lines] - origin).conj()

@@ -12,7 +12,7 @@ from nexusnet.formats.borders import Outline
 from nexusnet.model.arrays import Floats
 
 KM_PER_DEGREE = 111.195
-_MARGIN = 0.07
+_MARGIN = 0.07  # on each side, as a share of the longer side
 _LEAST_DEGREES = 0.05
 
 
@@ -28,7 +28,7 @@ class Extent(NamedTuple):
     north: float
 
     @classmethod
-    def round(cls, points: Floats) -> Extent:
+    def around(cls, points: Floats) -> Extent:
         """The extent of these rows of longitude and latitude. It omits the widest empty span."""
         longitudes = np.unique((points[:, 0] + 180) % 360 - 180)
         gaps = np.diff(longitudes, prepend=longitudes[-1] - 360)
@@ -66,7 +66,7 @@ class Extent(NamedTuple):
         return np.column_stack([(points[:, 0] - self.west) % 360 + self.west, points[:, 1]])
 
     def path(self, outlines: Sequence[Outline]) -> Path:
-        """One path of those in view. Holes run the other way round, so they are not filled."""
+        """The outlines in view as one path. Holes run clockwise, so they are not filled."""
         parts = []
         for points, side in outlines:
             x, y = points.T

@@ -26,11 +26,11 @@ def draw_ground(ax: Axes, extent: Extent, border: Sequence[Outline]) -> PathPatc
     ax.spines[:].set(visible=True, linewidth=0.6, color=_EDGE)
     ax.tick_params(labelsize=7, length=2.5, width=0.6, color=_EDGE)
     steps = [1, 3, 6, 10] if extent.degrees > 90 else [1, 2, 5, 10]
-    for axis, letters, ticks in (
+    for axis, letters, length in (
         (ax.xaxis, "WE", extent.size[0]),
         (ax.yaxis, "SN", extent.size[1]),
     ):
-        axis.set_major_locator(MaxNLocator(round(2 + 5 * ticks / extent.degrees), steps=steps))
+        axis.set_major_locator(MaxNLocator(round(2 + 5 * length / extent.degrees), steps=steps))
         axis.set_major_formatter(_degree_names(letters))
     if extent.size[1] <= _TALLEST_WITH_SCALE:
         _add_scale_bar(ax, extent)

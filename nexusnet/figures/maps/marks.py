@@ -13,7 +13,7 @@ from nexusnet.errors import InputError
 from nexusnet.figures.charts.frame import on_page, overlay
 from nexusnet.figures.fonts import NEAR_BLACK
 from nexusnet.figures.geometry import as_points
-from nexusnet.figures.groups import Group
+from nexusnet.figures.grouping import Group
 from nexusnet.figures.legend import add_group_marker
 from nexusnet.figures.maps.extent import Extent
 from nexusnet.figures.scene import Layer, Pen, Scene

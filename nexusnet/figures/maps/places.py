@@ -16,7 +16,8 @@ from nexusnet.figures import plot
 from nexusnet.figures.charts.frame import add_key_below, add_ramps_below, chart, label_points
 from nexusnet.figures.fonts import Font, TextLine
 from nexusnet.figures.geometry import as_points
-from nexusnet.figures.groups import Grouping, GroupsArgument, find_groups
+from nexusnet.figures.grouping import Grouping
+from nexusnet.figures.groups import GroupsArgument, find_groups
 from nexusnet.figures.maps.extent import Extent
 from nexusnet.figures.maps.ground import draw_ground
 from nexusnet.figures.maps.marks import NO_GROUP, Spots, draw_markers, fill_areas
@@ -36,7 +37,7 @@ from nexusnet.studies import classes
 from nexusnet.studies.ordination import ordinate
 
 _INCHES = 6.0
-_MOST_LETTERS_UNASKED = 400
+_MOST_LETTERS_UNASKED = 400  # in all names together; with more, labels must be asked for
 _WIDEST_BORDER = 3  # times the extent of the places
 _SAME_SPOT = 1 / 500  # of the map's longer side
 
@@ -154,13 +155,13 @@ def _samples(document: Document, places: Traits | None) -> _Samples:
 
 def _extent_of(points: Floats, outlines: Sequence[Outline]) -> Extent:
     """The whole border is shown, unless it is so large that the places would crowd together."""
-    close = Extent.round(points)
-    whole = Extent.round(np.vstack([points, *(outline.points for outline in outlines)]))
+    close = Extent.around(points)
+    whole = Extent.around(np.vstack([points, *(outline.points for outline in outlines)]))
     return whole if whole.degrees <= _WIDEST_BORDER * close.degrees else close
 
 
 def _gathered(samples: _Samples, grouping: Grouping, extent: Extent) -> tuple[Spots, Ints]:
-    """The spots, and that of each sample. Places too close to be told apart are one spot."""
+    """The spots, and the spot of each sample. Places too close to tell apart are one spot."""
     points = extent.within(samples.points)
     cells = np.round(points * (extent.squeeze, 1) / (_SAME_SPOT * extent.degrees))
     _, first, spot_of = np.unique(as_points(cells), return_index=True, return_inverse=True)
@@ -175,7 +176,7 @@ def _gathered(samples: _Samples, grouping: Grouping, extent: Extent) -> tuple[Sp
 
 
 def _add_keys(ax: Axes, spots: Spots, areas: bool, network: bool) -> None:
-    """Explain the sizes, and the colours unless the network has the key to those."""
+    """Explain the sizes, and the colours too unless the network beside the map does so."""
     most, remarks = round(spots.totals.max()), []
     if most > 1 and not areas:
         sizes = f"{spots.totals.min():.0f} to {most:,}"

@@ -46,16 +46,16 @@ class Annotation:
 
     def add_to(self, scene: Scene, names: Names, edges: Iterable[int], *, radial: bool) -> None:
         """Add the `names`, and whatever there is to say about these `edges`."""
-        if self._content.rooted:
+        if self._content.in_rows:
             self._name_rows(names)
         elif names:
             self._name_tips(names, radial)
-        self._placer.place_level(list(self._edge_callouts(set(edges))))
+        self._placer.place_horizontal(list(self._edge_callouts(set(edges))))
         self._placer.add_to(scene)
 
     def _name_tips(self, names: Names, radial: bool) -> None:
         ways = self._projection.outwards(self._content.network, list(names))
-        place = self._placer.place_radial if radial else self._placer.place_level
+        place = self._placer.place_radial if radial else self._placer.place_horizontal
         place(
             [
                 Callout(block, self._projection.vertices[vertex], way, self._gaps[vertex])
@@ -72,7 +72,9 @@ class Annotation:
             for vertex, lines in names.items()
         }
         self._placer.place_beside([callouts[vertex] for vertex in callouts if vertex in tips])
-        self._placer.place_level([callouts[vertex] for vertex in callouts if vertex not in tips])
+        self._placer.place_horizontal(
+            [callouts[vertex] for vertex in callouts if vertex not in tips]
+        )
 
     def _edge_callouts(self, edges: set[int]) -> Iterator[Callout]:
         content, lettering = self._content, self._lettering
@@ -103,7 +105,7 @@ class Annotation:
         ends = middles[[offsets.argmax(), offsets.argmin()]]
         if gap:
             return Callout([text], ends, np.array([across, -across]), gap, tied=True)
-        if self._content.rooted:  # above or below the branch, or inside the fork that it leads to
+        if self._content.in_rows:  # above or below the branch, or inside the fork that it leads to
             return Callout([text], np.append(ends, segments[0, 1]), np.array([1j, -1j, 1]), 1.5)
         return Callout([text], ends, np.array([across, -across]), 4, tied=True)
 

@@ -22,7 +22,7 @@ from nexusnet.figures.scene import PlacedLine, Scene
 from nexusnet.messages import collected_notes
 from nexusnet.model.arrays import Bools
 
-_MOST_LEVEL_LABELS = 45
+_MOST_HORIZONTAL_LABELS = 45  # with more, labels are radial by default
 _WIDEST_PLAIN_PAGE = 110  # ems; on a wider page the key grows, so that it can still be found
 
 
@@ -63,19 +63,20 @@ class NetworkScene(Scene):
         (low, high), (near, far) = self.bounds(), self._elastic
         spare, size = room - (high - low), far - near
         change = spare.real / max(size.real, 1)
-        if not self.content.rooted:
+        if not self.content.in_rows:
             change = min(change, spare.imag / max(size.imag, 1))
         zoom = min(max(1 + change, 0.85 if self.radial else 0.6), 10)
         with collected_notes():  # this scene has already given the same notes
             return NetworkScene(self.content, self._options, zoom)
 
     def _are_radial(self, names: Names) -> bool:
-        crowded = self._options.labels == "auto" and len(names) > _MOST_LEVEL_LABELS
-        return not self.content.rooted and (crowded or self._options.labels == "radial")
+        crowded = self._options.labels == "auto" and len(names) > _MOST_HORIZONTAL_LABELS
+        return not self.content.in_rows and (crowded or self._options.labels == "radial")
 
     def _projection(self, names: Names, em: float) -> Projection:
+        """The network at a size that leaves room for its names. The numbers are in ems."""
         network, degrees = self.content.network, self._options.rotate
-        if self.content.rooted:
+        if self.content.in_rows:
             tallest = max((lines[0].height for lines in names.values()), default=4)
             return Projection.in_rows(network, (38 + len(names) / 12) * em, 1.12 * tallest)
         count = sum(map(len, names.values()))
@@ -84,8 +85,8 @@ class NetworkScene(Scene):
             42 + (count if self.radial else len(names)) / 8,
             count / 3 if self.radial else 5 * math.sqrt(count + len(names)),
         )
-        if self.radial and len(names) > _MOST_LEVEL_LABELS:
-            # A slender network has a short rim, and one with a tail has its names in one part.
+        if self.radial and len(names) > _MOST_HORIZONTAL_LABELS:
+            # Enlarge a slender network, whose rim is short, and one whose names crowd in one part.
             points = Projection.turned(network, degrees, 1).vertices
             ems = max(ems, 1.25 * len(names) / max(girth(points), 2))
             bulk = bulk_width(points[list(names)]) or 1
@@ -121,7 +122,9 @@ class NetworkScene(Scene):
         view, inset = self.projection.magnified(*lens), Scene()
         self._draw(inset, view, inner, seen, lens.enlarged)
         font = self.lettering.font
-        title = TextLine(f"The circle, enlarged {plain_number(lens.power)} times", font, id="inset")
+        title = TextLine(
+            f"The circle, enlarged {plain_number(lens.magnification)} times", font, id="inset"
+        )
         bottom = inset.bounds(margin=0)[0].imag
         inset.texts.append(PlacedLine(title, 1j * (bottom - 1.2 * font.size), "center"))
         self.add_scene(inset, shift := place_for(inset, self, font.size))

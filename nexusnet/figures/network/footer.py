@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from nexusnet.figures.fonts import NEAR_BLACK, Font, TextLine
-from nexusnet.figures.groups import Group
+from nexusnet.figures.grouping import Group
 from nexusnet.figures.legend import add_key, plain_number, round_length
 from nexusnet.figures.scene import Layer, Pen, PlacedLine, Scene
 

@@ -18,7 +18,7 @@ from nexusnet.model.arrays import Bools
 CORE = 0.8
 """The core is the circle that holds this share of the inner vertices."""
 _INSET = 0.9  # the diameter of the inset, as a share of the network's
-_ROUND = np.exp(2j * np.pi * (np.arange(120)[:, None] + [0, 1]) / 120)
+_UNIT_CIRCLE = np.exp(2j * np.pi * (np.arange(120)[:, None] + [0, 1]) / 120)
 _PEN = Pen(Layer.HIGHLIGHTS, "#7a7a7a", 0.8, dots=4.5)
 
 
@@ -27,18 +27,18 @@ class Lens(NamedTuple):
 
     centre: complex
     radius: float
-    power: float = 1
+    magnification: float = 1
 
     def holds(self, points: Points) -> Bools:
         return np.asarray(np.abs(points - self.centre) < self.radius)
 
     @property
     def enlarged(self) -> Lens:
-        return Lens(0, self.radius * self.power)
+        return Lens(0, self.radius * self.magnification)
 
     @property
     def rim(self) -> Segments:
-        return np.asarray(self.centre + self.radius * _ROUND)
+        return np.asarray(self.centre + self.radius * _UNIT_CIRCLE)
 
     def add_rim(self, scene: Scene) -> None:
         scene.add_line_through(np.append(self.rim[:, 0], self.rim[0, 0]), _PEN)
@@ -49,15 +49,17 @@ def lens_on(network: Network, projection: Projection, taxa: Sequence[int]) -> Le
     points = projection.vertices
     if taxa:
         vertices = network.taxon_vertices[taxa]
-        centre, radius = circle_round(points[vertices[vertices >= 0]], 1)
+        centre, radius = circle_around(points[vertices[vertices >= 0]], 1)
     else:
         inner = np.bincount(network.edges.ravel(), minlength=len(points)) > 1
-        centre, radius = circle_round(points[inner], CORE)
+        centre, radius = circle_around(points[inner], CORE)
     side = max(np.ptp(points.real), np.ptp(points.imag))
     if radius <= 1e-9 * side:
         raise InputError("the inset would show a single point; name taxa that lie apart")
-    power = _INSET * side / (2 * radius)
-    return Lens(centre, radius, max(1.5, int(2 * power) / 2) if power < 10 else round_length(power))
+    magnification = _INSET * side / (2 * radius)
+    if magnification < 10:
+        return Lens(centre, radius, max(1.5, int(2 * magnification) / 2))
+    return Lens(centre, radius, round_length(magnification))
 
 
 def place_for(inset: Scene, scene: Scene, gap: float) -> complex:
@@ -81,7 +83,7 @@ def place_for(inset: Scene, scene: Scene, gap: float) -> complex:
     return min(map(slid, np.exp(-1j * np.radians(np.arange(0, 181, 15))).tolist()), key=page)
 
 
-def circle_round(points: Points, share: float) -> tuple[complex, float]:
+def circle_around(points: Points, share: float) -> tuple[complex, float]:
     """The centre and radius of a circle that holds this share of the points, with a margin."""
     if not len(points):
         return 0, 0

@@ -6,7 +6,7 @@ import numpy as np
 from matplotlib.path import Path
 
 from nexusnet.figures.fonts import NEAR_BLACK, POINTS_PER_PIXEL
-from nexusnet.figures.groups import Group
+from nexusnet.figures.grouping import Group
 from nexusnet.figures.legend import add_group_marker
 from nexusnet.figures.network.lettering import hex_colour
 from nexusnet.figures.network.projection import Projection
@@ -30,7 +30,7 @@ def add_edges(scene: Scene, content: Content, projection: Projection, em: float)
 
 
 def edge_pens(content: Content, em: float) -> tuple[list[Pen], Ints]:
-    """The pens, and that of each edge.
+    """The pens, and the number of the pen for each edge.
 
     A highlight overrides a group's colour, which overrides a stored colour.
     """
@@ -62,9 +62,8 @@ def add_markers(scene: Scene, content: Content, projection: Projection, em: floa
     radii = np.zeros(len(projection.vertices))
     taxa_at = taxa_by_vertex(range(len(network.taxa)), network.taxon_vertices)
     visible = projection.visible
-    for vertex in sorted(
-        vertex for vertex in {*taxa_at, *network.vertex_styles} if visible[vertex]
-    ):
+    marked = [vertex for vertex in {*taxa_at, *network.vertex_styles} if visible[vertex]]
+    for vertex in sorted(marked):
         point = complex(projection.vertices[vertex])
         style = network.vertex_styles.get(vertex, PLAIN_VERTEX)
         counts = content.grouping.counts[taxa_at.get(vertex, [])].sum(axis=0)
@@ -76,7 +75,7 @@ def add_markers(scene: Scene, content: Content, projection: Projection, em: floa
             add_group_marker(scene, groups[counts.argmax()], point, radius)
         elif style.shape != "n" and max(style.width or 1, style.height or 1) > 2:
             radii[vertex] = _add_stored_marker(scene, style, point)
-        elif vertex in taxa_at and not content.rooted:
+        elif vertex in taxa_at and not content.in_rows:
             pen = Pen(
                 Layer.MARKERS, fill=hex_colour(style.background or style.foreground) or NEAR_BLACK
             )

@@ -53,8 +53,8 @@ class Projection:
         spans = np.diff(vertices.real[network.edges]).ravel().astype(complex)
         return cls(vertices, points[ends], ends, edges, spans)
 
-    def magnified(self, centre: complex, radius: float, power: float) -> Projection:
-        """What lies within a circle, enlarged `power` times about the origin."""
+    def magnified(self, centre: complex, radius: float, magnification: float) -> Projection:
+        """What lies within a circle, enlarged `magnification` times about the origin."""
         starts, along = self.segments[:, 0] - centre, np.diff(self.segments).ravel()
         ways = unit(along)
         seen = starts / ways  # so that each segment runs along x
@@ -63,12 +63,12 @@ class Projection:
         kept = (first < last) | (np.abs(starts) < radius)
         segments = starts[:, None] + ways[:, None] * np.column_stack([first, last])
         return Projection(
-            power * (self.vertices - centre),
-            power * segments[kept],
+            magnification * (self.vertices - centre),
+            magnification * segments[kept],
             self.ends[kept],
             self.segment_edges[kept],
-            power * self.spans,
-            power * radius,
+            magnification * self.spans,
+            magnification * radius,
         )
 
     def points_per_unit(self, network: Network) -> float | None:
@@ -99,7 +99,7 @@ class Projection:
 
 
 def scale_of(network: Network, lengths: Floats) -> float | None:
-    """The scale of a drawing, if the `lengths` of its edges really are as their weights."""
+    """The scale of a drawing, or None unless its edge `lengths` follow the weights within 5%."""
     weights = network.edge_weights.clip(0)
     if not (network.view.to_scale and weights.any()):
         return None

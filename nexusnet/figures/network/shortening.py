@@ -21,7 +21,7 @@ from nexusnet.figures.geometry import (
     stretched,
 )
 from nexusnet.figures.legend import plain_number, round_length
-from nexusnet.figures.network.inset import CORE, circle_round
+from nexusnet.figures.network.inset import CORE, circle_around
 from nexusnet.figures.network.projection import scale_of
 from nexusnet.figures.options import FigureOptions
 from nexusnet.figures.scene import Layer, Pen, Scene
@@ -29,12 +29,20 @@ from nexusnet.messages import note
 from nexusnet.model import Network
 from nexusnet.model.arrays import Bools, Floats
 
-_FEWEST_PLACES = 8  # with fewer there is no bulk of taxa for an outlier to stand out from
-_DWARFING = 1.5  # an edge that is this many times as long as the bulk is wide
+# The bulk is the part of the drawing that holds most of the taxa. An edge is cut if it is this many
+# times as long as the bulk is wide, provided that enough vertices hold taxa to make a bulk.
+_DWARFING = 1.5
+_FEWEST_PLACES = 8
+_MOST_MEASURED = 6  # if more edges are cut, their lengths are not written beside them
+
+# The core is the circle that holds most of the inner vertices. All leaf edges are shortened if
+# there are many, if the median one is `_SWAMPING` times the core's width, and if the bulk then
+# becomes `_LEAST_GAIN` times narrower. The median one ends up at `_LEAF_SHARE` of that width.
 _FEWEST_LEAVES = 40
-_SWAMPING, _LEAF_SHARE = 0.6, 0.21  # a typical leaf edge against the core's width, before and after
-_LEAST_GAIN = 1.45  # times that the core must grow, against the bulk
-_MOST_MEASURED = 6
+_SWAMPING = 0.6
+_LEAST_GAIN = 1.45
+_LEAF_SHARE = 0.21
+
 _SLASHES = np.array([-0.27 - 0.5j, -0.03 + 0.5j, 0.27 + 0.5j, 0.03 - 0.5j])
 
 
@@ -123,7 +131,7 @@ def _with_short_leaves(
 
     Unless `forced`, this is done only if they swamp the core, and the core gains much by it.
     """
-    _, radius = circle_round(_points(network, in_rows)[~_is_tip(network)], CORE)
+    _, radius = circle_around(_points(network, in_rows)[~_is_tip(network)], CORE)
     typical = float(np.median(np.abs(_spans(network, in_rows)[leaves])))
     share = typical / (2 * radius) if radius > 1e-6 * typical else 0
     if not forced and (share < _SWAMPING or leaves.sum() < _FEWEST_LEAVES):
@@ -150,7 +158,7 @@ def _longest_fitting(network: Network, in_rows: bool) -> float:
     else:
         return np.inf  # the tips of a dated tree must stay in line
     bulk /= scale_of(network, np.abs(_spans(network, in_rows))) or 1
-    # More edges than can have their lengths written are no outliers.
+    # Only the few longest edges can be outliers, so the bulk is at least as wide as any other.
     bulk = max([bulk, *np.unique(weights)[:-_MOST_MEASURED]])
     if not 0 < _DWARFING * bulk < weights.max():
         return np.inf

@@ -8,7 +8,8 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from nexusnet.errors import InputError
-from nexusnet.figures.groups import Group, Grouping, find_groups
+from nexusnet.figures.grouping import Group, Grouping
+from nexusnet.figures.groups import find_groups
 from nexusnet.figures.names import display_names
 from nexusnet.figures.network.shortening import Shortening, shortened
 from nexusnet.figures.options import DEFAULT_SUPPORT, FigureOptions, Mode
@@ -42,7 +43,8 @@ class Content:
     network: Network
     splits: Splits | None
     """The splits that the edges refer to. A haplotype network has none."""
-    rooted: bool
+    in_rows: bool
+    """Whether this is a rooted tree with a row for each taxon."""
     grouping: Grouping
     support: dict[int, float]
     """The support in per cent, by split, for those splits whose support is shown."""
@@ -55,8 +57,11 @@ class Content:
 
     @property
     def as_pies(self) -> bool:
-        """Whether this is a haplotype network. Old files do not tie edges to their splits."""
-        return self.network.joins_haplotypes and not (self.rooted or self.document.has(Splits))
+        """Whether this is a haplotype network.
+
+        An old split network may look like one, as its edges name no splits, but it has SPLITS.
+        """
+        return self.network.joins_haplotypes and not (self.in_rows or self.document.has(Splits))
 
     def edges_by_group(self) -> Iterator[tuple[Group, Bools]]:
         """For each group, the edges that lead to it alone. An edge that two claim is in neither."""
@@ -67,7 +72,7 @@ class Content:
         return zip(self.grouping.groups, (edges & undisputed for edges in claims), strict=True)
 
     def _edges_leading_to(self, taxa: Bools) -> Bools:
-        if self.rooted:
+        if self.in_rows:
             return rectangular.edges_above(self.network, taxa)
         if self.splits is None:
             return np.zeros(len(self.network.edges), np.bool_)
@@ -89,12 +94,14 @@ def content_of(subject: Subject, options: FigureOptions) -> Content:
     mode = options.mode or _usual_mode(document, bool(outgroup), has_root)
     in_rows = mode in ("phylogram", "dendrogram")
     keeps_root = in_rows and has_root and not outgroup
+
     if tree and in_rows and (keeps_root or not document.has(Network)):
         network, splits = _tree_graph(document, tree)
     else:
         network, splits = _graph(document, mode == "outline", options.unit_edges and not in_rows)
     if unscaled:
         network = replace(network, view=network.view._replace(to_scale=False))
+
     grouping = find_groups(
         network.taxa, options.groups, options.group_by, document, options.colours
     )
@@ -108,6 +115,18 @@ def content_of(subject: Subject, options: FigureOptions) -> Content:
         )
     elif options.outgroup or (labels and network.root is None and not _is_tree(network)):
         network = _fanned(network, splits, labels, rim_only=mode == "outline")
+    return _annotated(document, network, splits, in_rows, grouping, options)
+
+
+def _annotated(
+    document: Document,
+    network: Network,
+    splits: Splits | None,
+    in_rows: bool,
+    grouping: Grouping,
+    options: FigureOptions,
+) -> Content:
+    """The laid-out network with the support, highlights, names, breaks and inset asked for."""
     splits = with_support(splits, document) if splits else None
     highlighted = [_highlighted(name, splits, grouping) for name in as_list(options.highlight)]
     support = _support_shown(splits, options)

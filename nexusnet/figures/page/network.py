@@ -49,7 +49,7 @@ def interactive_page(scene: NetworkScene | HaplotypeScene, facts: str | Sequence
         **drawing.lines(),
         "markers": drawing.markers(),
         "words": drawing.words(),
-        "notes": [[drawing.pin(centre), radius, lines] for centre, radius, lines in scene.notes],
+        "notes": [[drawing.pin(centre), radius, lines] for centre, radius, lines in scene.tooltips],
         "taxa": _taxa(scene, names, _facts(content, [facts] if isinstance(facts, str) else facts)),
         "splits": _splits(content),
         "key": _key(key),
@@ -88,7 +88,7 @@ class _Drawing:
             "edgePens": edge_pen.tolist(),
             "pens": [[pen.layer, svg.css_of(pen._replace(width=1.5 * pen.width))] for pen in pens],
             "pointsPerUnit": projection.points_per_unit(network) if to_scale else None,
-            "rows": content.rooted,
+            "rows": content.in_rows,
             "radial": self._scene.radial,
         }
 
@@ -109,16 +109,14 @@ class _Drawing:
     def words(self) -> list[dict[str, Any]]:
         """Support values and the other words of the drawing, apart from the names beside taxa."""
         return [
-            _text(line.text)
-            | {
+            {
+                **_text(line.text),
                 "pin": self.pin(line.anchor),
                 "way": _flat(np.array([line.point - line.anchor]), 2),
-                "split": int(str(line.text.id).removeprefix("support-")) - 1
-                if _is(line, "support")
-                else None,
+                "split": _supported_split(line),
             }
             for line in self._scene.texts
-            if line.anchor is not None and not _is(line, "taxon")
+            if line.anchor is not None and not _has_id_of(line, "taxon")
         ]
 
     def pin(self, point: complex) -> list[float]:
@@ -141,7 +139,7 @@ def _taxa(
     written = {
         line.text.id: _text(line.text) | {"inside": line.point == line.anchor}
         for line in scene.texts
-        if _is(line, "taxon")
+        if _has_id_of(line, "taxon")
     }
     groups = np.array([group.name for group in grouping.groups])
     gradient = grouping.groups[0].gradient if grouping.groups else None
@@ -162,8 +160,15 @@ def _taxa(
     ]
 
 
-def _is(line: PlacedLine, kind: str) -> bool:
+def _has_id_of(line: PlacedLine, kind: str) -> bool:
     return (line.text.id or "").startswith(f"{kind}-")
+
+
+def _supported_split(line: PlacedLine) -> int | None:
+    """The index of the split whose support this line gives, if it gives one."""
+    if not _has_id_of(line, "support"):
+        return None
+    return int(str(line.text.id).removeprefix("support-")) - 1
 
 
 def _flat(points: Points, decimals: int) -> list[float]:

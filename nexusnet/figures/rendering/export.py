@@ -3,6 +3,7 @@
 import io
 import math
 import re
+from collections.abc import Callable
 from typing import Any
 
 from matplotlib.backends.backend_agg import RendererAgg
@@ -21,18 +22,8 @@ from nexusnet.figures.rendering.svg import inline_svg
 from nexusnet.figures.style import figure_style
 from nexusnet.messages import note
 
-# Metadata that is set to None is left out of the file.
-_NO_DATE_OR_VERSION = {
-    "svg": dict.fromkeys(["Creator", "Date", "Format", "Type"]),
-    "pdf": dict.fromkeys(["Creator", "Producer", "CreationDate"]),
-    "eps": {"Creator": "nexusnet"},
-}
-_BITMAPS: dict[str, dict[str, Any]] = {
-    "png": {"compress_level": 1},
-    "tiff": {"compression": "tiff_lzw"},
-}
 _MOST_PIXELS = 80e6
-_LONGEST_SIDE = 60_000
+_LONGEST_SIDE = 60_000  # pixels
 
 
 class NotebookFigure(Figure):
@@ -44,20 +35,43 @@ class NotebookFigure(Figure):
 
 def to_bytes(figure: Figure, format: str, *, dpi: float = 300) -> bytes:
     """The file for `figure`. Text stays text, and the glyphs that it needs are embedded."""
-    if format not in _NO_DATE_OR_VERSION and format not in _BITMAPS:
+    writers: dict[str, Callable[[], bytes]] = {
+        "svg": lambda: _svg(figure),
+        "pdf": lambda: _saved(figure, "pdf", Creator=None, Producer=None, CreationDate=None),
+        "eps": lambda: _eps(figure),
+        "png": lambda: _raster(figure, "png", dpi, compress_level=1),
+        "tiff": lambda: _raster(figure, "tiff", dpi, compression="tiff_lzw"),
+    }
+    if format not in writers:
         raise InputError(f"this figure cannot be written as {format}; use svg, pdf or png")
-    buffer = io.BytesIO()
     with figure_style(), missing_glyphs_ignored(figure):
-        if format in _BITMAPS:
-            dpi = _resolution(figure, dpi)
-            _bitmap(figure, dpi).save(buffer, format, dpi=(dpi, dpi), **_BITMAPS[format])
-        else:
-            figure.savefig(buffer, format=format, metadata=_NO_DATE_OR_VERSION[format])
-        note_missing(glyphs := glyphs_used(texts_in(figure)))
-    data = buffer.getvalue()
-    if format == "svg":
-        return data.replace(b"</style>", f"{font_rules(glyphs)}</style>".encode(), 1)
-    return re.sub(rb"%%CreationDate: .*\n", b"", data, count=1) if format == "eps" else data
+        data = writers[format]()
+        note_missing(glyphs_used(texts_in(figure)))
+    return data
+
+
+def _saved(figure: Figure, format: str, **metadata: str | None) -> bytes:
+    """Metadata that is None is left out, so that the file holds no date and no version."""
+    buffer = io.BytesIO()
+    figure.savefig(buffer, format=format, metadata=metadata)
+    return buffer.getvalue()
+
+
+def _svg(figure: Figure) -> bytes:
+    data = _saved(figure, "svg", Creator=None, Date=None, Format=None, Type=None)
+    fonts = font_rules(glyphs_used(texts_in(figure)))
+    return data.replace(b"</style>", f"{fonts}</style>".encode(), 1)
+
+
+def _eps(figure: Figure) -> bytes:
+    """Matplotlib has no way to leave the date out of EPS, so it is deleted afterwards."""
+    return re.sub(rb"%%CreationDate: .*\n", b"", _saved(figure, "eps", Creator="nexusnet"), count=1)
+
+
+def _raster(figure: Figure, format: str, dpi: float, **pillow_options: Any) -> bytes:
+    dpi, buffer = _resolution(figure, dpi), io.BytesIO()
+    _bitmap(figure, dpi).save(buffer, format, dpi=(dpi, dpi), **pillow_options)
+    return buffer.getvalue()
 
 
 def _bitmap(figure: Figure, dpi: float) -> Image.Image:

@@ -35,7 +35,7 @@ def glyphs_used(texts: Iterable[tuple[str, Face]]) -> dict[Face | None, set[str]
 
 
 def texts_in(artist: Artist) -> Iterator[tuple[str, Face]]:
-    """Matplotlib's `findobj` would also build the ticks of hidden axes, which takes time."""
+    """Each text with its face. Matplotlib's `findobj` is slower, as it builds hidden ticks."""
     from matplotlib.axis import Axis
     from matplotlib.text import Text
 

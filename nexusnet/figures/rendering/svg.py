@@ -51,7 +51,7 @@ def inline_svg(svg: bytes) -> str:
 def elements(
     shapes: Iterable[tuple[Pen, Path]], texts: Iterable[PlacedLine], origin: complex = 0
 ) -> Iterator[str]:
-    """SVG measures from `origin`, with y downwards."""
+    """An element for each shape and text, measured from `origin` with y downwards."""
     for pen, path in shapes:
         yield f'<path d="{_path_data(path, origin)}" style="{css_of(pen)}"/>'
     for line in texts:
@@ -59,11 +59,8 @@ def elements(
             frame = as_rows(corners(line.box + np.array([0, 0, 0.5]))[[0, 1, 2, 3, 0]])
             data = _path_data(Path(frame, closed=True), origin)
             yield f'<path d="{data}" style="{_paint("fill", line.text.background)}"/>'
-        yield (
-            f'<g id="{line.text.id}">{_text(line, origin)}</g>'
-            if line.text.id
-            else _text(line, origin)
-        )
+        text = _text(line, origin)
+        yield f'<g id="{line.text.id}">{text}</g>' if line.text.id else text
 
 
 def css_of(pen: Pen) -> str:
@@ -93,10 +90,8 @@ def _paint(part: str, colour: str) -> str:
 
 def _path_data(path: Path, origin: complex) -> str:
     codes = np.asarray(path.codes)
-    points = (np.asarray(path.vertices)[codes != Path.CLOSEPOLY] - (origin.real, origin.imag)) * (
-        1,
-        -1,
-    )
+    vertices = np.asarray(path.vertices)[codes != Path.CLOSEPOLY]
+    points = (vertices - (origin.real, origin.imag)) * (1, -1)
     # orjson writes numbers many times faster than Python does.
     pairs = orjson.dumps(points.round(2), option=orjson.OPT_SERIALIZE_NUMPY)[2:-2].split(b"],[")
     # A command holds until the next, so the three points of a curve need it only once.
@@ -109,9 +104,9 @@ def _path_data(path: Path, origin: complex) -> str:
 
 def _text(line: PlacedLine, origin: complex) -> str:
     at = (line.baseline - origin).conjugate()
-    turn = f' transform="rotate({-line.degrees:g} {at.real:.2f} {at.imag:.2f})"' * bool(
-        line.degrees
-    )
+    turn = ""
+    if line.degrees:
+        turn = f' transform="rotate({-line.degrees:g} {at.real:.2f} {at.imag:.2f})"'
     style = f"{css_of_text(line.text)}; text-anchor: {_ANCHORS[line.align]}"
     return (
         f'<text x="{at.real:.2f}" y="{at.imag:.2f}"{turn} style="{escape(style, False)}">'

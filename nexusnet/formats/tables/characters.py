@@ -30,6 +30,7 @@ from nexusnet.model.taxa import check_taxon_count
 from nexusnet.nexus import Document
 
 _NOT_FOR_NAMED_STATES = ("absent", "decimal", "numeric", "ordinal", "asymmetric")
+# The letters that people type in place of the signs for yes and no.
 _TYPED_FOR = {**dict.fromkeys("OoＯｏ", "○"), **dict.fromkeys("XxＸｘ", "×")}
 # A letter of the IPA, or X-SAMPA's schwa or backslash, unless a dot shows an address or a path.
 _PHONETIC = re.compile(r"[\u0250-\u02afŋː]|(?<=[A-Za-z])[\\@](?!.*\.)")
@@ -49,7 +50,7 @@ def read_characters(table: InputTable) -> Document:
     grid, naming = [row.cells for row in rows], options.name_columns
     lines: Sequence[int | None] = [row.line for row in rows[1:]]
     if (options.taxa_in or orientation(grid, table)) == "columns":
-        # What is left of --skip-columns names characters, which were rows.
+        # `turned` skips the columns named. Any other name is that of a character, in a row so far.
         rest_skipped = tuple(name for name in options.skip_columns if name not in grid[0])
         grid, naming = turned(grid, table), ()
         table = table._replace(options=options._replace(skip_columns=rest_skipped))
@@ -81,7 +82,10 @@ def read_characters(table: InputTable) -> Document:
 
 
 def _phonetic(columns: list[Column], table: InputTable, *, has_bare_names: bool) -> Content | None:
-    """Gabmap's transcriptions have no heading over the names. Elsewhere, a form may name a type."""
+    """'transcriptions' for phonetic forms laid out as Gabmap's, with no heading over the names.
+
+    In any other table, a phonetic form may be just the name of a category.
+    """
     if table.options.declares_columns or table.options.distance_named:
         return None
     if not any(_PHONETIC.search("\n".join(column.words)) for column in columns):
@@ -160,7 +164,7 @@ def _declare(columns: list[Column], options: ReadOptions) -> Kind | None:
 
 
 def _counts_words(corner: str, columns: list[Column]) -> bool:
-    """Whether the taxa are texts and the cells are counts, however small."""
+    """Whether the taxa are texts and the cells are counts of words, even if all are below 10."""
     words = {word for column in columns for word in column.words}
     beyond_codes = any(len(word) > 1 for word in words) or {"0", "2"} <= words
     return is_heading(_TEXT_HEADING, corner) and beyond_codes and all(map(str.isdecimal, words))

@@ -20,11 +20,11 @@ from nexusnet.model.alphabets import Ambiguities
 from nexusnet.model.characters import GAP, MISSING, Kind, ranks
 from nexusnet.model.columns import Column, numeral
 
-_CODES = "nominal with number codes"
+_NUMBER_CODES = "nominal with number codes"
 
 
 class _Coded(NamedTuple):
-    """A column that is not numeric has `states` and `meanings`."""
+    """A column once its kind is known. A numeric one has no `states` and no `meanings`."""
 
     column: Column
     kind: Kind
@@ -54,7 +54,11 @@ def code_characters(columns: list[Column], vocabulary: Vocabulary, source: str) 
 def _kinds(
     columns: list[Column], amounts: list[Amounts | None], options: ReadOptions
 ) -> list[Kind]:
-    """The declared kind of each column, or else nominal for words and codes."""
+    """The declared kind of each column, or else nominal for words and codes, and numeric.
+
+    In a table of nothing but numbers, one column of measurements makes the small numbers of the
+    others measurements too, unless some column is plainly coded 1, 2, 3, ...
+    """
     found = [set((numbers or {}).values()) for numbers in amounts]
     undeclared = [found[place] for place, column in enumerate(columns) if not column.kind]
     only_numbers = None not in amounts
@@ -82,6 +86,7 @@ def _is_run(numbers: set[float]) -> bool:
 
 
 def _are_codes(numbers: set[float]) -> bool:
+    """Whether these may number categories: they are single digits, or count up from 0 or 1."""
     return numbers <= set(range(10)) or _is_run(numbers - {0})
 
 
@@ -174,7 +179,9 @@ def _summary(characters: Characters, coded: list[_Coded]) -> str:
     for place, (column, kind, amounts, states, _) in enumerate(coded):
         binary = kind == "nominal" and _absent_and_present(states)
         codes = kind == "nominal" and amounts and not column.kind
-        groups["binary" if binary else _CODES if codes else kind].append(characters.label(place))
+        groups["binary" if binary else _NUMBER_CODES if codes else kind].append(
+            characters.label(place)
+        )
     parts = [
         f"{len(labels)} {name}"
         + f" ({listing(labels[:3])})" * (len(labels) < 4 and len(groups) > 1)
@@ -185,6 +192,6 @@ def _summary(characters: Characters, coded: list[_Coded]) -> str:
         text += f"; {missing} of {characters.states.size} cells missing"
     if characters.ambiguities:
         text += "; a cell such as 0/1 is either state"
-    if _CODES in groups:
+    if _NUMBER_CODES in groups:
         text += "; if the codes are amounts or ranks, use --numeric or --ordinal"
     return text

@@ -93,6 +93,7 @@ def _split(text: str, separator: str, quoting: int) -> list[Row]:
 
 
 def _swallows_rows(cells: list[str], separator: str) -> bool:
+    """Whether a cell that spans lines has taken in later rows, as after an unclosed quote."""
     return cells[-1].endswith("\n\n") or (
         separator == "\t" and any("\n" in cell and "\t" in cell for cell in cells)
     )

@@ -29,7 +29,7 @@ def read_genalex(table: InputTable) -> Document | None:
     header, *body = rows
     if "".join(header.cells).isdecimal():
         return None
-    # A blank column parts the alleles from any coordinates.
+    # A blank column separates the alleles from any coordinates.
     ploidy = max(1, max([*row.cells[2:], ""].index("") for row in body) // loci)
     end = 2 + ploidy * loci
     if len(body) != samples or any(len(row.cells) < end for row in body):

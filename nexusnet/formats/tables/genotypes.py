@@ -49,8 +49,9 @@ def genotype_columns(
     if declared and not options.nominal:
         columns = [_with_slashes(column) for column in columns]
     # Nominal columns are as we write them, so a lone allele is a haploid call.
-    found = (columns, columns) if options.nominal else _written_out(columns, marks, declared)
-    # The SNPs rs1_1 and rs1_2 may be two loci, so counts 0, 1 and 2 come before loose pairs.
+    found = (columns, columns) if options.nominal else _in_full(columns, marks, declared)
+    # Columns rs1_1 and rs1_2 may be two SNPs, so counts 0, 1 and 2 are tried before such columns
+    # are paired as one locus.
     found = found or _in_two_columns(columns, marks, loosely=False)
     if declared and not found:
         found = _in_short(columns, marks) or _in_two_columns(columns, marks, loosely=True)
@@ -83,17 +84,18 @@ def _with_slashes(column: Column) -> Column:
 def _undeclared(columns: list[Column], marks: set[str], distance_named: bool) -> _Found | None:
     """Cells of two bases are genotypes. Numbers that are laid out as genotypes raise a question."""
     words = {word for column in columns for word in column.words} - marks
-    bases = _holding(_TWO_BASES, columns, marks) if words & {"AA", "CC", "GG", "TT"} else []
+    bases = _holding_only(_TWO_BASES, columns, marks) if words & {"AA", "CC", "GG", "TT"} else []
     if bases and bases == columns[-len(bases) :] and (bases[2:] or bases == columns):
         return _in_short(bases, marks)
     has_dashed_homozygote = any(re.fullmatch(r"(\d\d+)[-:_]\1", word) for word in words)
     slashed = [*map(_with_slashes, columns)] if has_dashed_homozygote else []
-    if not distance_named and _written_out(slashed, marks, declared=False):
+    if not distance_named and _in_full(slashed, marks, declared=False):
         raise InputError(
             "cells such as 120-124 may be genotypes, or names in which order matters; "
             "choose --datatype genotypes or --nominal all"
         )
-    used = columns if words - {"-1", "-9"} == {"0", "1", "2"} != words else []
+    are_dosages = words - {"-1", "-9"} == {"0", "1", "2"} and not words.isdisjoint({"-1", "-9"})
+    used = columns if are_dosages else []
     if any(len(word) > 1 and word.isdigit() for word in words):
         _, paired = _in_two_columns(columns, marks, loosely=True) or ([], [])
         used = paired if paired[2:] and paired == columns[-len(paired) :] else []
@@ -105,7 +107,7 @@ def _undeclared(columns: list[Column], marks: set[str], distance_named: bool) ->
     return None
 
 
-def _holding(pattern: str, columns: list[Column], marks: set[str]) -> list[Column]:
+def _holding_only(pattern: str, columns: list[Column], marks: set[str]) -> list[Column]:
     fits = re.compile(pattern).fullmatch
     return [c for c in columns if all(word in marks or fits(word) for word in c.words)]
 
@@ -115,7 +117,7 @@ def _without(columns: list[Column], used: list[Column]) -> list[Column]:
     return [column for column in columns if id(column) not in gone]
 
 
-def _written_out(columns: list[Column], marks: set[str], declared: bool) -> _Found | None:
+def _in_full(columns: list[Column], marks: set[str], declared: bool) -> _Found | None:
     """Calls such as 120/124, or None if the cells may be dates or mean 'either state'.
 
     A homozygote or two sizes show that they are calls. Only then may a call be a lone allele, or
@@ -127,10 +129,10 @@ def _written_out(columns: list[Column], marks: set[str], declared: bool) -> _Fou
     calls = (word for column in called for word in column.words)
     is_telling = any(_HOMOZYGOTE.fullmatch(call) or _TWO_SIZES.fullmatch(call) for call in calls)
     is_certain = declared or (is_telling and len(called) > 1)
-    loci = _holding(_CALL, columns, marks)
+    loci = _holding_only(_CALL, columns, marks)
     if not (is_certain or len(loci) == len(columns)):
         return None
-    partly = _holding(_CALL_OR_ALLELE.pattern, _without(called, loci), marks)
+    partly = _holding_only(_CALL_OR_ALLELE.pattern, _without(called, loci), marks)
     loci = _without(columns, _without(columns, loci + partly))  # in the order of the table
     for column in _without(columns, loci):
         if any(map(_HOMOZYGOTE.fullmatch, column.words)):
@@ -145,8 +147,12 @@ def _written_out(columns: list[Column], marks: set[str], declared: bool) -> _Fou
 
 
 def _in_two_columns(columns: list[Column], marks: set[str], *, loosely: bool) -> _Found | None:
+    """Loci whose alleles are in neighbouring columns.
+
+    Unless `loosely`, there must be at least two such loci, and they must end the table.
+    """
     pairs: list[tuple[Column, Column]] = []
-    for first, second in pairwise(_holding(_ALLELE, columns, marks)):
+    for first, second in pairwise(_holding_only(_ALLELE, columns, marks)):
         if not (pairs and pairs[-1][1] is first) and _is_pair(first.label, second.label, loosely):
             pairs.append((first, second))
     used = [*chain(*pairs)]
@@ -164,9 +170,10 @@ def _is_pair(first: str, second: str, loosely: bool) -> bool:
 
 
 def _in_short(columns: list[Column], marks: set[str]) -> _Found | None:
+    """Calls in the first of the short forms that fits every column of numbers."""
     for pattern, call in _SHORT_FORMS.items():
-        used = _holding(pattern, columns, marks)
-        if used and not _holding(r"[-\d.]+", _without(columns, used), marks):
+        used = _holding_only(pattern, columns, marks)
+        if used and not _holding_only(r"[-\d.]+", _without(columns, used), marks):
             calls = ([cell if cell in marks else call(cell) for cell in c.cells] for c in used)
             return [Column(c.label, cells) for c, cells in zip(used, calls, strict=True)], used
     return None

@@ -39,7 +39,7 @@ class InputTable(NamedTuple):
         """The table among all the rows of a sheet."""
         if not rows:
             raise InputError("the table has no cells; check the step that made it")
-        start, stop, line = 0, len(rows), options.header_line
+        stop, line = len(rows), options.header_line
         while stop > 1 and _is_footnote(rows[stop - 1]):
             stop -= 1
         start = sum(row.line < line for row in rows) if line else _title_count(rows[:stop])
@@ -60,15 +60,19 @@ class InputTable(NamedTuple):
 
 
 def _title_count(rows: list[Row]) -> int:
-    """Titles are lone texts, or rows with at least two cells fewer than headings below them."""
+    """How many rows stand above the headings.
+
+    A title is a lone text, or a short row that starts with '# ' or '@name:' or a word and a colon.
+    Further short rows are titles too, if the first row that is full, or full but for one cell,
+    looks like headings.
+    """
     width, start = max(row.filled for row in rows), 0
     for row, after in pairwise(rows):
         first = next(filter(None, row.cells))
         # A PHYLIP matrix keeps its count of taxa when it is saved from a spreadsheet.
         is_count = first == str(len(rows) - 1) and number(after.cells[0] or "0") is None
-        lone = (
-            row.filled == 1 and (is_count or number(first) is None) and (width > 2 or row.cells[0])
-        )
+        is_text = is_count or number(first) is None
+        lone = row.filled == 1 and is_text and (width > 2 or row.cells[0])
         if not (lone or (re.match(r"# |@\w+:|.*:$", first) and row.filled < width)):
             break
         start += 1
@@ -98,12 +102,13 @@ def numbers_the_rows(rows: list[Row], place: int) -> bool:
         cells = [*takewhile(str.isdecimal, map(whole_number, cells))]
     if len(cells) < len(rows) - 1 or "" in cells:
         return False
+    # A spreadsheet's own row numbers start at 2, below the headings.
     counting = ([*map(str, range(first, first + len(cells)))] for first in (1, 0, 2))
     return is_heading(SERIAL, heading) or cells in counting
 
 
 def without_empty_columns(rows: list[Row]) -> list[Row]:
-    """R writes no heading over the row names, so that is added too."""
+    """The rows without blank columns, and with a blank corner where R has left that cell out."""
     short = all(len(row.cells) == len(rows[0].cells) + 1 for row in rows[1:])
     if short and len(rows) > 2 and any(row.cells[-1] for row in rows[1:]):
         rows = [Row(rows[0].line, ["", *rows[0].cells]), *rows[1:]]

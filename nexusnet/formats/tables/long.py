@@ -34,39 +34,48 @@ def widened(table: InputTable) -> list[Row] | None:
         return None
     table = table._replace(rows=rows)
     places, is_headed = headed_columns(table), options.header_line != 0
-    roles = {folded(heading): place for place, heading in enumerate(rows[0].cells)}
-    is_cldf = roles.keys() >= set(map(folded, CLDF_VALUES[:3]))
+    is_cldf = set(map(folded, rows[0].cells)) >= set(map(folded, CLDF_VALUES[:3]))
     if not (options.long_columns or is_cldf or (places and _recur(rows, places[:2]))):
         if not (places := _columns_by_shape(rows, may_ask=not options.datatype)):
             return None
-        if options.header_line is None:
+        if options.header_line is None:  # a heading does not recur, as the name of a character does
             is_headed = sum(row.cells[places[1]] == rows[0].cells[places[1]] for row in rows) == 1
-    headings, entries = rows[0].cells, rows[is_headed:]
+    return _wide_rows(table, rows[1:] if is_headed else rows, places, is_cldf)
+
+
+def _wide_rows(
+    table: InputTable, entries: list[Row], places: list[int], is_cldf: bool
+) -> list[Row]:
+    """`places` are the columns of the taxon, the character, and the value or its alleles."""
+    options, header = table.options, table.rows[0]
     taxon, character, *value = places
     keys = [(row.cells[taxon], row.cells[character]) for row in entries]
-    code = roles.get(folded(CLDF_VALUES[3]))
-    values = [row.cells[value[0]] or (row.cells[code] if code else "") for row in entries]
-    if value[1:]:
+    columns = {folded(heading): place for place, heading in enumerate(header.cells)}
+    code = columns.get(folded(CLDF_VALUES[3]))
+    if len(value) > 1:
         values = ["/".join(whole_number(r.cells[p]) for p in value if r.cells[p]) for r in entries]
+    else:
+        values = [row.cells[value[0]] or (row.cells[code] if code else "") for row in entries]
     several = is_cldf or options.datatype in ("transcriptions", "segments")
     cells = _all_answers(keys, values, is_cldf) if several else once_each(entries, keys, values)
+
     down, across = dict.fromkeys(a for a, _ in keys), dict.fromkeys(b for _, b in keys)
     if len(down) * len(across) > MAX_CELLS:
         raise InputError(f"{len(down):,} taxa by {len(across):,} is over {MAX_CELLS:,} cells")
-    unused = [name or p + 1 for p, name in enumerate(headings) if p not in (*places, code)]
+    unused = [name or p + 1 for p, name in enumerate(header.cells) if p not in (*places, code)]
+    left_out = f"; left out the columns {listing(unused)}" if unused else ""
     table.note(
         f"read each row as one cell of a table of {len(down)} by {len(across)}, with taxa such as "
-        f"'{keys[0][0]}' (see --long-columns)"
-        + f"; left out the columns {listing(unused)}"
-        * bool(unused)
+        f"'{keys[0][0]}' (see --long-columns){left_out}"
     )
+
     lines = {row.cells[taxon]: row.line for row in reversed(entries)}
     wide = (Row(lines[a], [a, *(cells.get((a, b), "") for b in across)]) for a in down)
     # In CLDF, a value that has a code is a category, even if it is a number.
     coded = {row.cells[character] for row in entries if code and row.cells[code]}
     nominal = set() if options.declares_columns else coded
     labels = [f"{name} [nominal]" if name in nominal else name for name in across]
-    return [Row(rows[0].line, ["taxon", *labels]), *wide]
+    return [Row(header.line, ["taxon", *labels]), *wide]
 
 
 def headed_columns(table: InputTable) -> list[int]:
@@ -88,13 +97,15 @@ def headed_columns(table: InputTable) -> list[int]:
 
 
 def _recur(rows: list[Row], places: list[int]) -> bool:
+    """Whether each of these columns repeats some cell."""
     return all(len({row.cells[place] for row in rows}) < len(rows) for place in places)
 
 
 def _columns_by_shape(rows: list[Row], *, may_ask: bool) -> list[int]:
     """The taxon, the character and the value: the three columns beside any IDs and remarks.
 
-    With IDs, each row could be a taxon too, so only a heading such as 'feature' spares a question.
+    With IDs, each row could be a taxon too, so the user is asked unless a heading such as
+    'feature' settles it.
     """
     headings, body = rows[0].cells, rows[1:]
     places = _without_ids_and_remarks(rows) if headings[3:] else [*range(len(headings))]
@@ -129,7 +140,7 @@ def _columns_by_shape(rows: list[Row], *, may_ask: bool) -> list[int]:
 
 
 def _without_ids_and_remarks(rows: list[Row]) -> list[int]:
-    """Among the first few columns, as no long table has many."""
+    """The other columns. Only the first few are looked at, as no long table has many."""
     headings = rows[0].cells[:12]
     return [
         place
@@ -147,6 +158,7 @@ def _taxon_first(headings: list[str], a: int, b: int) -> tuple[int, int]:
 
 
 def once_each(rows: list[Row], keys: list[_Key], values: list[str]) -> dict[_Key, str]:
+    """The value for each key. A key that is given two different values is refused."""
     cells: dict[_Key, str] = {}
     for row, key, value in zip(rows, keys, values, strict=True):
         if cells.setdefault(key, value) != value:
@@ -158,6 +170,7 @@ def once_each(rows: list[Row], keys: list[_Key], values: list[str]) -> dict[_Key
 
 
 def _all_answers(keys: list[_Key], values: list[str], as_set: bool) -> dict[_Key, str]:
+    """The values for each key, listed in one cell. With `as_set`, their order is dropped."""
     cells: dict[_Key, str] = {}
     for key, value in zip(keys, values, strict=True):
         if cells.setdefault(key, value) != value:

@@ -23,6 +23,7 @@ from nexusnet.formats.tables.layout import InputTable
 
 WHOLE_SEQUENCE = re.compile(r"[01?-]{4,}|[ACGTURYKMSWBDHVN?-]{8,}", re.IGNORECASE)
 _NUMBERED_CHARACTER = re.compile(r"(char|character|feat|feature|q|question|item|trait) ?\d+")
+# Numbered names that are usual for characters, but that taxa may have too.
 _NUMBERED_EITHER = re.compile(r"(c|ch|f|u|unit|locus|marker|snp|rs|項目) ?\d+|[\w. ]*\d:\d.*")
 _ABOUT_CHARACTERS = re.compile(r"category|domain|semantic field|分類|品詞")
 
@@ -61,9 +62,8 @@ def _lacks_headings(rows: list[Row]) -> bool:
                 return False  # a word heads a column of numbers
             words.append(cell)
     given = list(filter(None, first))
-    if len(words) == len(given) or (
-        len(first) > 9 and first == [*map(str, range(1, len(first) + 1))]
-    ):
+    numbers_the_columns = len(first) > 9 and first == [*map(str, range(1, len(first) + 1))]
+    if len(words) == len(given) or numbers_the_columns:
         return False
     could_head = all(map(str.isdigit, given)) and len({*given}) == len(given) > len(recurring)
     if words or could_head:
@@ -111,7 +111,11 @@ def orientation(grid: list[list[str]], table: InputTable) -> str:
 
 
 def _is_like_a_collation(rows: list[list[str]]) -> bool:
-    """Whether the words keep to rows, as readings do, or each name is a word of its own row."""
+    """Whether the rows look like the passages of a collation, in which the witnesses are columns.
+
+    There, a word recurs along its own row and in no other, or the first cell of each row recurs in
+    that row.
+    """
     cells = [row[1:] for row in rows]
     if owned := _own_words(cells):
         fills_a_row = max(owned) >= max(len(cells[0]) - 1, 3)

@@ -39,8 +39,8 @@ def read_pairs(table: InputTable) -> Distances | None:
         return genomes
     if table.options.name_columns or headed_columns(table):
         return None
-    for sides, entries, pairs in _pairings(table):
-        others = [p for p in range(width) if p not in sides]
+    for name_columns, entries, pairs in _pairings(table):
+        others = [p for p in range(width) if p not in name_columns]
         cells = {p: {row.cells[p] for row in entries} for p in others}
         measures = [p for p in others if any(number(cell) is not None for cell in cells[p])]
         measures = [p for p in measures if not layout.numbers_the_rows(rows, p)] or measures[-1:]
@@ -55,7 +55,7 @@ def read_pairs(table: InputTable) -> Distances | None:
 
 
 def _pairings(table: InputTable) -> Iterator[tuple[tuple[int, int], list[Row], _Pairs]]:
-    """Each two columns that may name the taxa, with the rows below the headings and their pairs.
+    """Any two columns that may name the taxa, with the rows of data and their names.
 
     The leading two need not list every pair, so that a missing one is reported. Later ones must,
     and are not tried if some column gives each row a name of its own.
@@ -71,14 +71,15 @@ def _pairings(table: InputTable) -> Iterator[tuple[tuple[int, int], list[Row], _
         if not (shared or len(rows) == 3) or (has_names and not leading and (a, b) != (1, 2)):
             continue
         recurring = (words[a] | words[b]) & {rows[0].cells[a], rows[0].cells[b]}
-        entries = rows[not recurring if header_line is None else header_line > 0 :]
+        is_headed = not recurring if header_line is None else header_line > 0
+        entries = rows[1:] if is_headed else rows
         pairs = [(row.cells[a], row.cells[b]) for row in entries]
         if _are_names(pairs, table, leading=leading, numbered=bool(first)):
             yield (a, b), entries, pairs
 
 
 def _are_names(pairs: _Pairs, table: InputTable, *, leading: bool, numbered: bool) -> bool:
-    """Whether the two sides name the same taxa. `numbered` says that row numbers come first."""
+    """Whether the two name_columns name the same taxa. `numbered` says that row numbers come first."""
     left, right = ({pair[side] for pair in pairs} for side in (0, 1))
     shared, size = left & right - MISSING_MARKS, len(left | right)
     if not shared or size < 3 or len(pairs) in (len(left), len(right)):
@@ -101,6 +102,7 @@ def _are_names(pairs: _Pairs, table: InputTable, *, leading: bool, numbered: boo
 def _one_measure(
     table: InputTable, entries: list[Row], pairs: _Pairs, others: list[int], measures: list[int]
 ) -> Distances:
+    """The distances in the one column of `measures` that the user has not skipped."""
     is_headed = entries[0] is not table.rows[0]
     headings = [(is_headed and h) or str(n) for n, h in enumerate(table.rows[0].cells, 1)]
     skipped = layout.find_columns(headings, table.options.skip_columns)
@@ -156,9 +158,9 @@ def _distances(
     pairs: _Pairs,
     cells: list[str],
     title: str,
-    why: str = _NO_PAIRS,
+    advice: str = _NO_PAIRS,
 ) -> Distances:
-    """`why` is the advice if a pair is missing."""
+    """The matrix from the number in `cells` for each pair. `advice` is given if one is missing."""
     first_lines: dict[str, int] = {}
     for side in (0, 1):
         for row, pair in zip(rows, pairs, strict=True):
@@ -168,7 +170,7 @@ def _distances(
     given = once_each(rows, pairs, cells)
     for a, b in combinations(taxa, 2):
         if (a, b) not in given and (b, a) not in given:
-            raise InputError(f"no row gives the pair '{a}' and '{b}'; {why}")
+            raise InputError(f"no row gives the pair '{a}' and '{b}'; {advice}")
     mark = decimal_mark(cells, table.separator, table.options.decimal)
     read = cache(partial(value_of, mark=mark))
     matrix = np.full((len(taxa), len(taxa)), np.nan)

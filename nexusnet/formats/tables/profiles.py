@@ -70,16 +70,13 @@ def read_profiles(table: InputTable) -> Document | None:
         raise InputError("no column holds only allele numbers; for other names, add --nominal all")
     if not loci:
         return None
+
     lines = [row.line for row in rows[1:]]
     for place in sorted(calls.keys() - loci.keys()):
+        # A column with some alleles, beside a locus, is a locus with a faulty cell.
         if any(calls[place]) and (place - 1 in loci or place + 1 in loci):
-            label, cells = others[place].label, others[place].cells
-            row = [*map(allele, cells)].index(None)
-            raise InputError(
-                f"found '{cells[row][:40]}' among the alleles of '{label}'; correct it, or use "
-                f"--missing-marks {cells[row][:40]!r} or --skip-columns {label!r}",
-                line=lines[row],
-            )
+            row = [*map(allele, others[place].cells)].index(None)
+            raise _no_allele(others[place].cells[row][:40], others[place].label, lines[row])
     table.note_margins()
     names = [
         " ".join(cells).strip() for cells in zip(*(columns[p].cells for p in naming), strict=True)
@@ -92,12 +89,24 @@ def read_profiles(table: InputTable) -> Document | None:
     return with_traits(characters, table.source, facts)
 
 
+def _no_allele(cell: str, locus: str, line: int) -> InputError:
+    return InputError(
+        f"found '{cell}' among the alleles of '{locus}'; correct it, or use "
+        f"--missing-marks {cell!r} or --skip-columns {locus!r}",
+        line=line,
+    )
+
+
 def _is_fact(heading: str) -> bool:
     return is_heading(_FACT, heading) or is_heading(SERIAL, heading)
 
 
 def _has_types_or_failures(rows: list[Row]) -> bool:
-    """'ST' may abbreviate anything, so it must come first, last or with the names of isolates."""
+    """Whether there is a column of sequence types, PubMLST's headings, or a call of chewBBACA's.
+
+    'ST' may abbreviate anything, so it counts only if it comes first or last, or if another column
+    names isolates.
+    """
     headings = rows[0].cells
     if is_heading(CHARACTER_HEADING, headings[0]):
         return False

@@ -14,8 +14,9 @@ from nexusnet.formats.plink import read_raw_table
 from nexusnet.formats.tables.characters import read_characters
 from nexusnet.formats.tables.delimited import split_table
 from nexusnet.formats.tables.genalex import read_genalex
+from nexusnet.formats.tables.large_square import read_large_square
 from nexusnet.formats.tables.layout import InputTable
-from nexusnet.formats.tables.matrix import read_large_square, read_matrix
+from nexusnet.formats.tables.matrix import read_matrix
 from nexusnet.formats.tables.pairs import read_pairs
 from nexusnet.formats.tables.profiles import read_profiles
 from nexusnet.formats.tables.sites import read_sites

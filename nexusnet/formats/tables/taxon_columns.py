@@ -55,7 +55,7 @@ def take_taxa(
     undeclared = [place for place in kept if not (as_written or columns[place].kind)]
     aside: list[int] = []
     for count, place in enumerate(undeclared):
-        if _is_aside(columns, place, is_leading=len(aside) == count):
+        if _is_no_character(columns, place, is_leading=len(aside) == count):
             aside.append(place)
     traits = {headings[p]: columns[p].cells for p in aside if _is_trait(columns[p])}
     if unused := [headings[place] or place + 1 for place in aside if headings[place] not in traits]:
@@ -96,12 +96,8 @@ def _name_column(columns: list[Column]) -> list[int]:
     serial, text = _is_serial(first), _is_text(first)
     if text and _is_distinct(first) and not serial:
         last = columns[-1]
-        if (
-            first.label
-            and is_heading(TAXON_HEADING, last.label)
-            and _is_text(last)
-            and _is_distinct(last)
-        ):
+        are_both_headed = first.label and is_heading(TAXON_HEADING, last.label)
+        if are_both_headed and _is_text(last) and _is_distinct(last):
             raise _which_names(first, last.label)
         return [0]
     texts = [place for place, column in enumerate(columns) if _is_text(column)]
@@ -160,10 +156,11 @@ def _is_trait(column: Column) -> bool:
     return any(is_heading(heading, column.label) for heading in known)
 
 
-def _is_aside(columns: list[Column], place: int, *, is_leading: bool) -> bool:
-    """The cells must agree with the heading: a word table may count 'note', 'total' or 'year'.
+def _is_no_character(columns: list[Column], place: int, *, is_leading: bool) -> bool:
+    """Whether a column holds remarks, coordinates, credits, groups, identifiers, totals or years.
 
-    A column is leading if no character comes before it.
+    The heading alone is not enough, because a table of words may have columns for the words 'note',
+    'total' and 'year'. A column is leading if no character comes before it.
     """
     column, is_early = columns[place], is_leading or place < 6
     heading = folded(column.label)
@@ -173,7 +170,7 @@ def _is_aside(columns: list[Column], place: int, *, is_leading: bool) -> bool:
         other = LONGITUDE if LATITUDE.fullmatch(heading) else LATITUDE
         neighbours = columns[max(place - 1, 0) : place + 2]
         has_other = any(is_heading(other, neighbour.label) for neighbour in neighbours)
-        is_word = heading == "long"
+        is_word = heading == "long"  # the adjective, unless a latitude stands beside it
         return has_other or (
             not is_word and any(re.match(r"-?\d+[.,°]\d", w) for w in column.words)
         )

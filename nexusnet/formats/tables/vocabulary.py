@@ -40,10 +40,11 @@ class Vocabulary:
     ) -> None:
         self.taxa, self.lines, self.options = taxa, lines, options
         self.slips: dict[str, str] = {}
+        """The usual spelling of each cell that was typed a little differently."""
         self.lists: list[str] = []
         """Cells that list several answers."""
         words = dict.fromkeys(word for column in columns for word in column.words)
-        # A dash is absence beside a plus, and also where it is all that ticks are set against.
+        # A dash means absent, not unknown, if the table also has '+', or has only ticks besides.
         against_ticks = words.keys() - _TICKS - {"?"} == {"-"} and not options.datatype
         absence = {"-"} if "+" in words or against_ticks else set()
         usual = {"?"} if options.datatype else cells.MISSING_MARKS - absence
@@ -51,7 +52,7 @@ class Vocabulary:
         self.gap = "-" if options.datatype and "-" not in marks | absence else None
         self._missing = {word for word in words if cells.narrow(word) in marks}
         known = [word for word in words if word not in self._missing]
-        # Ticks stand against blanks or dashes. Plus and minus stay the names of two states.
+        # Ticks among blanks or dashes become 1 and 0. But '+' and '-' stay the names of two states.
         only_ticks = bool(known) and {*known} - {"-"} <= _TICKS and not options.datatype
         is_ticked = only_ticks and ("+" not in known if "-" in known else "" in words)
         self.absent = options.absent or (is_ticked and "" in words)
@@ -88,7 +89,7 @@ class Vocabulary:
         )
 
     def meanings(self, column: Column) -> Meanings:
-        """For a column of words."""
+        """The states that each known cell of a column of words stands for."""
         known = [word for word in column.words if word not in self._missing]
         for word in filter(cells.is_spreadsheet_error, known):
             raise self.refusal(column, word, "a spreadsheet error; correct or empty the cell")

@@ -1,13 +1,10 @@
-"""Word lists, one row for each word, as binary characters or as transcriptions."""
+"""Recognising a word list, which has one row for each word, and reading its words."""
 
 from __future__ import annotations
 
 import re
 from collections.abc import Iterable, Iterator
 from functools import lru_cache
-from typing import NamedTuple
-
-import numpy as np
 
 from nexusnet.errors import InputError, listing
 from nexusnet.formats.cells import (
@@ -21,13 +18,8 @@ from nexusnet.formats.cells import (
 from nexusnet.formats.options import ReadOptions
 from nexusnet.formats.tables.headings import TAXON_HEADING, VALUE_HEADING, is_heading
 from nexusnet.formats.tables.layout import InputTable, named
-from nexusnet.formats.tables.verbatim import named_characters
-from nexusnet.messages import note
-from nexusnet.model import Characters, Taxa
-from nexusnet.model.characters import MISSING, NamedDatatype
-from nexusnet.model.columns import BETWEEN_ANSWERS, Column
-
-MAX_CELLS = 500_000_000
+from nexusnet.formats.tables.word_characters import FORM_DATATYPES, Word, word_characters
+from nexusnet.model import Characters
 
 _MOST_TITLE_ROWS = 200
 _ROLES = ("language", "concept", "cognate")
@@ -41,22 +33,12 @@ _HEADINGS = (
 )
 _SEGMENTS = ("tokens", "segments")
 _FORMS = (*_SEGMENTS, "ipa", "transcription", "form", "counterpart", "word", "語形")
-_OF_FORMS = ("transcriptions", "segments")
 
 WORDLIST_OPTIONS = ("missing_marks", "absent", "datatype", "partial_cognates")
 
 
-class Word(NamedTuple):
-    """A language's word for a concept. A class with spaces lists those of the word's morphemes."""
-
-    language: str
-    concept: str
-    classes: tuple[str, ...]
-    form: str
-
-
 def read_wordlist(table: InputTable) -> Characters | None:
-    """The characters of a long table, or None if the table is no word list."""
+    """The characters of a word list, or None if the table is something else."""
     options, rows = table.options, table.above + table.rows
     # LingPy puts its distances, trees and scorers before the words, each between tags.
     first = max((p + 1 for p, row in enumerate(rows) if row.cells[0].startswith("</")), default=0)
@@ -110,7 +92,7 @@ def _columns(
             (p for p in places if any(any(row.cells[p : p + 1]) for row in rows[below:])), None
         )
 
-    wants_forms = options.datatype in _OF_FORMS
+    wants_forms = options.datatype in FORM_DATATYPES
     if options.wordlist_columns:
         cells = [""] * len(header.cells) if options.header_line == 0 else header.cells
         columns = [next(iter(named(cells, name)), None) for name in options.wordlist_columns]
@@ -127,7 +109,11 @@ def _columns(
 
 
 def _is_word_list(header: Row, rows: list[Row], columns: list[int]) -> bool:
-    """A wide table may have columns 'language' and 'meaning' too, for those two words."""
+    """Whether each row is one word.
+
+    A table with a row for each language may have the headings 'language' and 'meaning' too, over
+    its forms for those two words.
+    """
     table = [row.cells for row in rows if len(row.cells) > max(columns)]
     languages, concepts = ({cells[place] for cells in table} for place in columns[:2])
     if len(languages) == len(table) and (len(concepts) != 1 or len(columns) < 3):
@@ -182,86 +168,3 @@ def _check_name(role: str, name: str, spellings: dict[str, str], line: int) -> N
 @lru_cache(2**14)
 def _gist(name: str) -> str:
     return folded(name).removesuffix(".")
-
-
-def word_characters(
-    words: list[Word], segmented: bool, source: str, options: ReadOptions
-) -> Characters:
-    """The cognate classes, or the forms if those are asked for or no word has a class."""
-    if options.datatype not in (None, "cognates", *_OF_FORMS):
-        raise InputError(f"a word list holds cognates or transcriptions, not {options.datatype}")
-    wanted = options.datatype or options.implied_datatype
-    marks = missing_marks(options.missing_marks)
-    has_classes = any(word.classes for word in words)
-    has_forms = any(plain_sign(word.form) not in marks for word in words)
-    if not has_forms or wanted == "cognates" or (has_classes and wanted not in _OF_FORMS):
-        return _cognate_characters(words, source, options)
-    options.refuse(["absent", "partial_cognates"], "the forms of words")
-    languages = Taxa(dict.fromkeys(word.language for word in words))
-    forms: dict[str, dict[str, list[str]]] = {}
-    for language, concept, _, form in words:
-        if plain_sign(form) not in marks:
-            found = forms.setdefault(concept, {}).setdefault(language, [])
-            found.append(_sounds(form) if segmented else form)
-    _check_size(len(languages), len(forms))
-    columns = [
-        Column(concept, [BETWEEN_ANSWERS.join(found.get(name, ())) for name in languages])
-        for concept, found in forms.items()
-    ]
-    datatype: NamedDatatype = "segments" if segmented else "transcriptions"
-    return named_characters(languages, columns, datatype, str, source)
-
-
-def _sounds(segments: str) -> str:
-    """Segments without the borders between morphemes. Of 'written/meant', CLDF means the second."""
-    sounds = (segment.rpartition("/")[2] for segment in segments.split())
-    return " ".join(sound for sound in sounds if sound not in ("", "+", "_", "#"))
-
-
-def _check_size(languages: int, characters: int) -> None:
-    if languages * characters > MAX_CELLS:
-        raise InputError(
-            f"{languages:,} languages by {characters:,} characters is over the limit "
-            f"of {MAX_CELLS:,} cells; check the columns with --wordlist-columns"
-        )
-
-
-def _cognate_characters(words: list[Word], source: str, options: ReadOptions) -> Characters:
-    """One 0/1 character for each cognate class of each concept, labelled 'concept:class'.
-
-    A language with no classified word for a concept is missing in all its characters, or 0 if
-    `options.absent`. Languages, concepts and classes keep the order in which they first appear.
-    """
-    languages: dict[str, int] = {}
-    concepts: dict[str, dict[str, list[int]]] = {}
-    unclassified = 0
-    for language, concept, names, _ in words:
-        taxon = languages.setdefault(language, len(languages))
-        unclassified += not names
-        if options.partial_cognates == "loose":
-            names = tuple(part for name in names for part in name.split() if part != "0")
-        for name in names:
-            concepts.setdefault(concept, {}).setdefault(name, []).append(taxon)
-    owners = tuple(concept for concept, classes in concepts.items() for _ in classes)
-    if not owners:
-        raise InputError("no word has a cognate class; fill in the column of cognate classes")
-    _check_size(len(languages), len(owners))
-    states = np.full((len(languages), len(owners)), 0 if options.absent else MISSING, np.int16)
-    start = 0
-    for classes in concepts.values():
-        attested = [taxon for members in classes.values() for taxon in members]
-        states[list(set(attested)), start : start + len(classes)] = 0
-        for members in classes.values():
-            states[members, start] = 1
-            start += 1
-    left_out = f"; left out {unclassified} words that have no class" if unclassified else ""
-    if not options.partial_cognates and any(
-        re.search(r"\d \S", n) for w in words for n in w.classes
-    ):
-        left_out += "; words are cognate only if all their morphemes are (see --partial-cognates)"
-    note(
-        f"{source}: read a word list of {len(languages)} languages, {len(concepts)} concepts "
-        f"and {len(owners)} cognate classes{left_out}"
-    )
-    labels = tuple(f"{concept}:{name}" for concept, classes in concepts.items() for name in classes)
-    return Characters(Taxa(languages), states, labels=labels, concepts=owners)

@@ -22,7 +22,7 @@ def drawn(source, method, **options):
 
 
 def areas(scene):
-    centres, radii = (np.array([pie[part] for pie in scene.notes]) for part in (0, 1))
+    centres, radii = (np.array([pie[part] for pie in scene.tooltips]) for part in (0, 1))
     gaps = np.abs(centres[:, None] - centres) - radii[:, None] - radii
     assert gaps[np.triu_indices(len(radii), 1)].min() > 0
     return (radii**2 / radii.min() ** 2).round(6).tolist()
