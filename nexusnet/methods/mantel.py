@@ -15,7 +15,7 @@ from nexusnet.model import Taxa
 from nexusnet.model.arrays import Floats, Ints
 
 MOST_PERMUTATIONS = 10_000_000
-_TIE = 1e-9
+_TIE = 1e-9  # correlations this close count as equal
 # For each alternative, a form of r that is larger the more it speaks for that alternative.
 _EXTREMENESS: dict[str, np.ufunc] = {
     "greater": np.positive,
@@ -32,7 +32,7 @@ class MantelTest:
     alternative: str
     permutations: int
     names: tuple[str, ...]
-    """Those of A and B, and for a partial test of C."""
+    """The names of the matrices A and B, and in a partial test that of the control C."""
     taxa: Taxa = field(repr=False)
     matrices: tuple[Floats, ...] = field(repr=False)
 
@@ -143,6 +143,7 @@ def _correlations(first: Floats, others: list[Floats], permutations: int, seed: 
 
 
 def _crossed(first: Floats, orders: Ints, others: list[Floats], their_orders: Ints) -> Floats:
+    """For each of `others`, its sum of products with `first` under each pair of their orders."""
     size = len(first)
     sums = np.zeros((len(others), len(orders), len(their_orders)))
     with progress("taxa", size - 1) as advance:

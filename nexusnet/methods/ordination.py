@@ -14,13 +14,18 @@ import numpy as np
 
 from nexusnet.errors import InputError, listing
 from nexusnet.messages import note
+from nexusnet.methods.numeric_tables import (
+    allele_doses,
+    commonest_states,
+    contingency_table,
+    stated_doses,
+)
 from nexusnet.methods.table import Table
 from nexusnet.model import Characters, Distances, Taxa, Traits
 from nexusnet.model.arrays import Floats, Ints, freeze
 
-# As shares of the largest eigenvalue or score.
+# What counts as 0, and as a tie, as shares of the largest eigenvalue or score.
 _ZERO, _TIE = 1e-10, 1e-9
-_DOSES = {"0": 0, "1": 1, "2": 2}
 
 
 @dataclass(frozen=True, eq=False)
@@ -87,9 +92,9 @@ class Ordination:
         return Table([["character", *self.axis_names], *body])
 
     def biplot(self, axes: Ints, top: int) -> tuple[Floats, list[str]]:
-        """The positions and names of the `top` characters by their part in the spread on `axes`.
+        """The positions and names of the `top` characters that contribute most to these `axes`.
 
-        CA's columns are on the scale of the taxa. PCA's loadings are stretched to their reach.
+        CA's columns are on the scale of the taxa. PCA's loadings are stretched to nearly that.
         Characters at one position count once, or those of one odd taxon could fill the list.
         """
         if top < 1:
@@ -136,9 +141,9 @@ def principal_components(
     (Patterson et al. 2006).
     """
     if characters.datatype == "genotypes":
-        genotypes, (table, sources, name) = True, _allele_doses(characters)
+        genotypes, (table, sources, name) = True, allele_doses(characters)
     else:
-        table, sources, name = (_stated_doses if genotypes else _coded)(characters)
+        table, sources, name = (stated_doses if genotypes else commonest_states)(characters)
     weights = characters.effective_weights[sources]
     kept = np.flatnonzero((np.fmax.reduce(table) > np.fmin.reduce(table)) & (weights > 0))
     table, weights = table.take(kept, axis=1), weights[kept]
@@ -156,62 +161,6 @@ def principal_components(
     return replace(result, variables=Variables(table, squares, lambda column: name(kept[column])))
 
 
-_Columns = tuple[Floats, Ints, Callable[[int], str]]
-"""Numbers by taxon and column, the character behind each column, and a way to name a column."""
-
-
-def _coded(characters: Characters) -> _Columns:
-    states, values = characters.states, characters.values
-    uses = [np.count_nonzero(states == state, axis=0) for state in range(max(states.max(), 0) + 1)]
-    commonest = np.argmax(uses, axis=0)
-    table = np.where(states >= 0, states == commonest, np.nan)
-
-    def name(column: int) -> str:
-        if values is not None and not np.isnan(values[:, column]).all():
-            return characters.label(column)
-        return _state_name(characters, column, commonest[column])
-
-    table = table if values is None else np.where(np.isnan(values), table, values)
-    return table, np.arange(characters.count), name
-
-
-def _state_name(characters: Characters, column: int, state: int) -> str:
-    names = characters.state_labels[column] if characters.state_labels else ()
-    text = (state < len(names) and names[state]) or characters.symbols[state]
-    return f"{characters.label(column)} = {text}"
-
-
-def _stated_doses(characters: Characters) -> _Columns:
-    """For a table in which the user has written 0, 1 and 2."""
-    table, sources, _ = _coded(characters)
-    for column in range(characters.count):
-        if not (characters.kinds and characters.kinds[column] == "numeric"):
-            names = characters.state_labels and characters.state_labels[column]
-            counts = np.array([_DOSES.get(name, -1) for name in names or characters.symbols])
-            known = characters.states[:, column] >= 0
-            table[known, column] = counts[characters.states[known, column]]
-    for column in np.flatnonzero(((table < 0) | (table > 2)).any(axis=0))[:1]:
-        raise InputError(f"character '{characters.label(column)}' is no genotype; use 0, 1 and 2")
-    return table, sources, characters.label
-
-
-def _allele_doses(characters: Characters) -> _Columns:
-    """A column for each allele of each locus, on a scale of 0 to 2 whatever the ploidy.
-
-    Of just two alleles the first adds nothing, so it has no column.
-    """
-    calls, states = characters.genotypes, characters.states
-    alleles = sorted({allele for call in calls for allele in call})
-    doses = np.array([[2 * call.count(allele) / len(call) for allele in alleles] for call in calls])
-    occurs = np.array([(states == state).any(axis=0) for state in range(len(calls))]).T @ doses > 0
-    pairs = np.flatnonzero(occurs.sum(axis=1) == 2)
-    occurs[pairs, occurs[pairs].argmax(axis=1)] = False
-    loci, which = np.nonzero(occurs)
-    doses = np.pad(doses, ((0, 1), (0, 0)), constant_values=np.nan)  # a missing call is state -1
-    table = doses[states.take(loci, axis=1), which]
-    return table, loci, lambda at: f"{characters.label(loci[at])} = {alleles[which[at]]}"
-
-
 def _principal_axes(table: Floats) -> tuple[Floats, Floats]:
     """The scores of the rows on the principal axes, and each axis's sum of squares."""
     if table.shape[1] > 2 * len(table):  # many times quicker than the singular values
@@ -227,7 +176,7 @@ def correspondence_analysis(characters: Characters) -> Ordination:
     Numbers and 0/1 data are the table of counts. Any other character gives one 0/1 column for
     each state, as in multiple correspondence analysis. The eigenvalues are the principal inertias.
     """
-    table, name = _contingency_table(characters)
+    table, name = contingency_table(characters)
     if empty := [characters.taxa[row] for row in np.flatnonzero(~table.any(axis=1))]:
         raise InputError(f"{listing(empty)} has nothing but zeros; leave it out")
     kept = np.flatnonzero(table.any(axis=0))
@@ -240,23 +189,6 @@ def correspondence_analysis(characters: Characters) -> Ordination:
     profiles = shares / column_masses
     variables = Variables(profiles, np.sqrt(inertias), lambda at: name(kept[at]), column_masses)
     return replace(result, variables=variables)
-
-
-def _contingency_table(characters: Characters) -> tuple[Floats, Callable[[int], str]]:
-    states, values, weights = characters.states, characters.values, characters.effective_weights
-    if values is None:
-        if states.max() == 1 and characters.symbols[:2] == ("0", "1"):
-            return (states == 1) * weights, characters.label
-        occurs = [(states == state).any(axis=0) for state in range(max(states.max(), 0) + 1)]
-        columns, which = np.nonzero(np.transpose(occurs))
-        table = (states[:, columns] == which) * weights[columns]
-        return table, lambda at: _state_name(characters, columns[at], which[at])
-    for row, column in np.argwhere(~(values >= 0))[:1]:
-        raise InputError(
-            f"'{characters.taxa[row]}' has no count of 0 or more for '{characters.label(column)}'; "
-            "correspondence analysis needs a full table of counts, or categories alone"
-        )
-    return characters.as_counts(values) * weights, characters.label
 
 
 def classical_mds(distances: Distances) -> Ordination:

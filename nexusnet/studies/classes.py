@@ -43,7 +43,7 @@ class Groups:
     classes: dict[str, int]
     """By taxon. Classes count from 1 in the order of their first taxa."""
     chosen: Ints
-    """The splits that part the classes, as indices, heaviest first. Ward's method uses none."""
+    """The splits between the classes, as indices, heaviest first. Ward's method uses none."""
 
     @property
     def names(self) -> dict[str, str]:

@@ -37,6 +37,7 @@ def ordinate(
     "pca" for characters other than transcriptions and allele profiles, and otherwise "mds".
     `scale` and `genotypes` are options of "pca". The columns of `metadata` join the scores.
     """
+    # Distances have zeros on the diagonal, so such an array or frame cannot be opened as those.
     if method == "similarity" and hasattr(source, "shape") and np.trace(np.asarray(source)) > 0:
         result = _of_similarities(source)
     else:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
 from dataclasses import dataclass, replace
 from functools import cached_property
 from math import comb
@@ -61,13 +62,13 @@ class Cloud:
     @property
     def font_sizes(self) -> list[int]:
         """Sizes from 9 to 18, which grow with the logarithm of the count."""
-        return [9 + int(9.99999 * u) for u in _rescaled(np.log(self.counts), level=0.55)]
+        return [9 + int(9.99999 * u) for u in _rescaled(np.log(self.counts), if_equal=0.55)]
 
     @property
     def colours(self) -> list[tuple[int, int, int]]:
         """Colours from red, for the earliest mean position, to blue for the latest."""
         means = np.array([positions.mean() for positions in self.positions.values()])
-        return [(int(255 - u), 0, int(u)) for u in 255 * _rescaled(means, level=127 / 255)]
+        return [(int(255 - u), 0, int(u)) for u in 255 * _rescaled(means, if_equal=127 / 255)]
 
     def splits(self, kind: str = "tree") -> Splits:
         """The splits of the neighbor-joining "tree" or of the Neighbor-Net "network"."""
@@ -100,7 +101,8 @@ class Cloud:
         """
         import networkx
 
-        sequence = self.tokens.numbered_as(self.words)[self.tokens.numbered_as([""]) < 0]
+        is_kept = self.tokens.numbered_as([""]) < 0  # a stop word is the empty word
+        sequence = self.tokens.numbered_as(self.words)[is_kept]
         pairs = cooccurrence.nearby_pairs(sequence, len(self.words), gap=gap)
         graph = networkx.from_numpy_array(pairs, nodelist=list(self.words))
         betweenness = networkx.betweenness_centrality(graph, normalized=False)
@@ -121,15 +123,23 @@ class Cloud:
     def rows(self, kind: str = "tree", *, gap: int = 2, min_degree: int = 0) -> Table:
         """The numbers behind one kind of chart, with headings. Those of a cloud are distances."""
         check_choice("kind of chart", kind, KINDS)
+        tables: dict[str, Callable[[], Table]] = {
+            "histogram": self._count_rows,
+            "dispersion": self._position_rows,
+            "observed": lambda: _links(self.graph(gap=gap, min_degree=min_degree)),
+        }
+        return tables.get(kind, self._distance_rows)()
+
+    def _count_rows(self) -> Table:
         places, length = self.positions.items(), len(self.tokens.ids)
-        if kind == "histogram":
-            counts = ([word, len(at), len(at) / length, at.mean()] for word, at in places)
-            return Table([["word", "count", "frequency", "mean_position"], *counts])
-        if kind == "dispersion":
-            ticks = ([word, one] for word, at in places for one in at.tolist())
-            return Table([["word", "position"], *ticks])
-        if kind == "observed":
-            return _links(self.graph(gap=gap, min_degree=min_degree))
+        counts = ([word, len(at), len(at) / length, at.mean()] for word, at in places)
+        return Table([["word", "count", "frequency", "mean_position"], *counts])
+
+    def _position_rows(self) -> Table:
+        ticks = ([word, one] for word, at in self.positions.items() for one in at.tolist())
+        return Table([["word", "position"], *ticks])
+
+    def _distance_rows(self) -> Table:
         distances = zip(self.words, self.distances.matrix.tolist(), strict=True)
         return Table([["taxon", *self.words], *([word, *row] for word, row in distances)])
 
@@ -148,10 +158,10 @@ def _links(graph: networkx.Graph) -> Table:
     return rows
 
 
-def _rescaled(values: Floats, level: float) -> Floats:
-    """`values` stretched to run from 0 to 1. If they are all equal, each becomes `level`."""
+def _rescaled(values: Floats, if_equal: float) -> Floats:
+    """`values` stretched to run from 0 to 1. If they are all equal, each becomes `if_equal`."""
     spread = float(np.ptp(values))
-    return (values - float(values.min())) / spread if spread else np.full(len(values), level)
+    return (values - float(values.min())) / spread if spread else np.full(len(values), if_equal)
 
 
 def _with_every_leaf(splits: Splits) -> Splits:
@@ -200,7 +210,8 @@ def cloud(
     whole = "\n\n".join(read_corpus(text, encoding=encoding).values())
     tokens = tokenize(whole, tokenizer=tokenizer, lemmas=lemmas, stop_words=stopped, own_words=own)
     counts = {word: count for word, count in tokens.counts.items() if word != separator}
-    if stop_words is None and not only and sum(counts.values()) > 0.75 * len(tokens.ids):
+    few_are_stopped = sum(counts.values()) > 0.75 * len(tokens.ids)
+    if stop_words is None and not only and few_are_stopped:
         note("the built-in stop words, English and Japanese, hardly occur; see --stop-words")
     words = chosen_words(counts, wanted, top, min_count, scores=counts)
     if not 2 <= len(words) <= MAX_WORDS:

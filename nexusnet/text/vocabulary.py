@@ -38,7 +38,7 @@ BUILT_IN = {"default": _ENGLISH + _JAPANESE, "english": _ENGLISH, "japanese": _J
 
 
 def word_list(words: WordList) -> list[str]:
-    """Distinct lower-case words. In a file, spaces or commas part them, and # opens a comment."""
+    """Distinct lower-case words. A file has spaces or commas between them, and # comments."""
     if isinstance(words, str) and words in BUILT_IN:
         words = BUILT_IN[words].split()
     elif isinstance(words, str | os.PathLike):

@@ -256,7 +256,7 @@ def _spaced(network: Network, radii: Floats, degrees: float) -> tuple[Network, f
     small = Projection.turned(network, degrees, 1)
     if len(edges) and np.array_equal(radii, arrangement.pie_radii(taxa)):
         needs = arrangement.edge_lengths(edges, weights, radii) / np.abs(small.spans).clip(1e-9)
-        usual, least = np.median(needs), arrangement.scale_to_part(small.vertices, radii)
+        usual, least = np.median(needs), arrangement.separating_scale(small.vertices, radii)
         if least < 2 * usual and needs.max() < 3 * usual:
             return network, float(max(least, usual))
     points = arrangement.arrange(edges, weights, radii)

@@ -69,12 +69,12 @@ class Placer:
         self._leaders: list[tuple[complex, complex]] = []
         # Each label is two obstacles to the others: its text and its leader.
         self._boxes = np.empty((0, 2, 3), np.complex128)
-        self._obstacle_costs = np.empty((0, 2, 2))
+        self._penalties = np.empty((0, 2, 2))
 
     def place_horizontal(self, callouts: Sequence[Callout]) -> None:
         """Add horizontal labels. Each avoids the places that later ones want, if it can."""
         indices = self.place_beside(callouts)
-        self._obstacle_costs[indices, 0] = _RESERVED
+        self._penalties[indices, 0] = _RESERVED
         lists_first = sorted(indices, key=lambda index: -len(self._callouts[index].lines))
         for index in _with_progress(lists_first):
             self._settle_horizontal(index)
@@ -134,15 +134,13 @@ class Placer:
             scene.add_lines(np.array(lines), pen)
 
     def _has_leader(self, index: int) -> bool:
-        return bool(self._obstacle_costs[index, 1, 0])
+        return bool(self._penalties[index, 1, 0])
 
     def _add(self, callouts: Sequence[Callout]) -> range:
         self._callouts += callouts
         self._leaders += [(0, 0)] * len(callouts)
         self._boxes = np.concatenate([self._boxes, np.zeros((len(callouts), 2, 3))])
-        self._obstacle_costs = np.concatenate(
-            [self._obstacle_costs, np.zeros((len(callouts), 2, 2))]
-        )
+        self._penalties = np.concatenate([self._penalties, np.zeros((len(callouts), 2, 2))])
         return range(len(self._callouts) - len(callouts), len(self._callouts))
 
     def _take(self, index: int, candidates: Candidates, choice: int) -> None:
@@ -151,7 +149,7 @@ class Placer:
         axis = (end - anchor) / length
         self._leaders[index] = anchor, end
         self._boxes[index] = candidates.boxes[choice], ((anchor + end) / 2, axis, length / 2 - 0.2)
-        self._obstacle_costs[index] = _LABEL, _LEADER if length > gap + 1 else _NOTHING
+        self._penalties[index] = _LABEL, _LEADER if length > gap + 1 else _NOTHING
 
     def _settle_horizontal(self, index: int) -> None:
         """Search ever wider rings, until nothing further out could be cheaper."""
@@ -185,15 +183,14 @@ class Placer:
         spans = candidates.ends - candidates.anchors
         starts = candidates.anchors + spans * (0.95 * callout.gap / np.abs(spans))
         own = np.array([candidates.boxes, segment_boxes(starts, candidates.ends)])
-        others, obstacle_costs = self._near(index, own)
-        blocked = overlap(
-            candidates.boxes[:, None], others[obstacle_costs[:, 0] == _FORBIDDEN]
-        ).any(axis=1)
+        others, penalties = self._near(index, own)
+        labels = others[penalties[:, 0] == _FORBIDDEN]
+        blocked = overlap(candidates.boxes[:, None], labels).any(axis=1)
         if not len(free := np.flatnonzero(~blocked & (candidates.costs < best))):
             return best
         own = own[:, free]
         on_ink = np.inf if strict else _TIED_ON_INK if callout.tied else self._on_ink
-        collisions = (overlap(own[:, :, None], others) * obstacle_costs.T[:, None]).sum(axis=(0, 2))
+        collisions = (overlap(own[:, :, None], others) * penalties.T[:, None]).sum(axis=(0, 2))
         costs = candidates.costs[free] + self._ink_costs(callout, own, on_ink)
         costs += np.where(strict & (collisions > 0), np.inf, collisions)
         if costs.min() < best:
@@ -220,7 +217,7 @@ class Placer:
         low, high = bounds(corners(own) / axis)
         near = overlap(boxes((low + high) / 2 * axis, axis, high - low), self._boxes)
         near[index] = False
-        return self._boxes[near], self._obstacle_costs[near]
+        return self._boxes[near], self._penalties[near]
 
 
 def leader_pen(line_height: float, sparseness: float = 1) -> Pen:

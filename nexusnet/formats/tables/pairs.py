@@ -55,10 +55,10 @@ def read_pairs(table: InputTable) -> Distances | None:
 
 
 def _pairings(table: InputTable) -> Iterator[tuple[tuple[int, int], list[Row], _Pairs]]:
-    """Any two columns that may name the taxa, with the rows of data and their names.
+    """Each two columns that may name the taxa, with the rows of data and their names.
 
-    The leading two need not list every pair, so that a missing one is reported. Later ones must,
-    and are not tried if some column gives each row a name of its own.
+    The first two columns need not list every pair, so that a missing pair is reported. Later
+    columns must, and they are not tried if some column gives each row a name of its own.
     """
     rows, header_line = table.rows, table.options.header_line
     width = len(rows[0].cells)
@@ -79,7 +79,7 @@ def _pairings(table: InputTable) -> Iterator[tuple[tuple[int, int], list[Row], _
 
 
 def _are_names(pairs: _Pairs, table: InputTable, *, leading: bool, numbered: bool) -> bool:
-    """Whether the two name_columns name the same taxa. `numbered` says that row numbers come first."""
+    """Whether the two columns name the same taxa. `numbered` says that row numbers come first."""
     left, right = ({pair[side] for pair in pairs} for side in (0, 1))
     shared, size = left & right - MISSING_MARKS, len(left | right)
     if not shared or size < 3 or len(pairs) in (len(left), len(right)):

@@ -140,7 +140,11 @@ def _paired(characters: Characters) -> Characters:
 
 
 def summed_scores(genotypes: Characters, formula: Formula) -> Measure:
-    """Each score of `formula`, then the weight compared, summed over the loci called in both."""
+    """Each score of `formula`, then the weight compared, summed over the loci called in both.
+
+    At loci that have only common genotypes, the pairs of genotypes are counted as bits and each
+    count is multiplied by its score. The other loci are looked up one by one.
+    """
     planes, rare = _common_planes(genotypes)
     common = np.arange(len(planes) - 1)
     tables = _score(formula)(genotypes, 0, common)
@@ -170,7 +174,7 @@ def summed_scores(genotypes: Characters, formula: Formula) -> Measure:
 
 @shared_by_replicates
 def _common_planes(genotypes: Characters) -> tuple[Words, Ints]:
-    """A plane for each common genotype and one for all calls; and the loci that have rare ones."""
+    """A plane of bits for each common genotype and one for all calls, and the other loci."""
     states, count = genotypes.states, min(len(genotypes.symbols), _COMMON)
     rare = states.max(axis=0) >= count
     planes = packed(states == state for state in range(count))

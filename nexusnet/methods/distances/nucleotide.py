@@ -34,7 +34,7 @@ from nexusnet.model import Characters, Distances
 from nexusnet.model.arrays import Floats
 
 A, C, G, T = ACGT
-_ROUNDING = 1e-13
+_ROUNDING = 1e-13  # a smaller eigenvalue or distance is 0
 
 
 def jukes_cantor(

@@ -14,7 +14,7 @@ from nexusnet.model import Characters, Distances
 from nexusnet.model.alphabets import FIRST_AMBIGUITY
 from nexusnet.model.arrays import Bools, Floats
 
-_BLOCK = 1 << 20
+_BLOCK = 1 << 20  # about how many numbers are held at once
 
 Measure = Callable[[range], Floats]
 """One value for each pair i < j with i in the given rows, listed by i, then j."""
@@ -49,6 +49,7 @@ def _without_fragments(characters: Characters, disjoint: Bools) -> tuple[int, st
     remedy, least = f"leave out {', '.join(named)}", lacking[fragments[-1]]
     kept = lacking[lacking < least]
     if len(kept) > 1:
+        # Advise the limit with the fewest decimals that drops the fragments and keeps the rest.
         below = (np.floor(np.nextafter(least * 10**k, 0)) / 10**k for k in range(1, 10))
         limit = next(share for share in below if kept.max() <= share < least)
         others = len(lacking) - len(kept) - len(fragments)
@@ -71,7 +72,7 @@ def pairwise(
             f"ignored {ignored:,} ambiguity {codes} (cells with several states); "
             "uncorrected-p can count them, with --ambiguous average"
         )
-    # Long rows also shorten a block, so that Ctrl-C is heard.
+    # A block has fewer taxa if there are many characters, so that Ctrl-C takes effect soon.
     step = max(1, _BLOCK // (size * (width + characters.count // 1024)))
     matrix, index = np.zeros((size, size)), np.arange(size)
     defined = True

@@ -190,6 +190,7 @@ def _terms(pooled: Characters, alleles: _Alleles, terms: Terms, i: int, j: int) 
 
 
 def _identities(alleles: _Alleles, i: int, j: int) -> list[Floats]:
+    """The terms xy, x² and y² of Nei's identity, at the loci that both populations have."""
     x, y = alleles.frequencies[[i, j]]
     return [x * y, x * x * (alleles.samples[j] > 0), y * y * (alleles.samples[i] > 0)]
 
@@ -202,10 +203,8 @@ def _variances(alleles: _Alleles, i: int, j: int) -> list[Floats]:
     """The paper's a and a + b + c for two populations, and 1 where these are defined."""
     (n1, n2), (p1, p2) = alleles.samples[[i, j]], alleles.frequencies[[i, j]]
     n = (n1 + n2) / 2
-    p, h = (
-        (n1 * p1 + n2 * p2) / (2 * n),
-        (alleles.heterozygotes[i] + alleles.heterozygotes[j]) / (2 * n),
-    )
+    p = (n1 * p1 + n2 * p2) / (2 * n)
+    h = (alleles.heterozygotes[i] + alleles.heterozygotes[j]) / (2 * n)
     variance = (n1 * (p1 - p) ** 2 + n2 * (p2 - p) ** 2) / n
     within = p * (1 - p) - variance / 2
     a = n * n / (n1 * n2) * (variance - (within - h / 4) / (n - 1))

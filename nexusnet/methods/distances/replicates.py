@@ -14,7 +14,7 @@ from nexusnet.model.arrays import Floats
 P = ParamSpec("P")
 R = TypeVar("R")
 
-_MOST_BYTES = 1 << 29
+_MOST_BYTES = 1 << 29  # past this, results are computed again for each replicate
 
 
 @dataclass
@@ -42,7 +42,7 @@ def reweighting(characters: Characters) -> Callable[[Floats], Characters]:
 def shared_by_replicates(
     function: Callable[Concatenate[Characters, P], R],
 ) -> Callable[Concatenate[Characters, P], R]:
-    """Have a function that ignores the weights run once in a bootstrap, while memory lasts."""
+    """Decorate a function that ignores the weights, so that a whole bootstrap calls it once."""
 
     @wraps(function)
     def shared(characters: Characters, /, *args: P.args, **kwargs: P.kwargs) -> R:

@@ -15,7 +15,7 @@ from nexusnet.model.arrays import Bools, Floats
 
 _MEANINGS = dict.fromkeys(ABSENCE.values(), 0) | dict.fromkeys(ABSENCE, 1)
 _UNKNOWN, _OTHER = -1, 2
-_FITTING = {
+_ADVISED = {
     "protein": "protein-ml",
     "dna": "jukes-cantor",
     "rna": "jukes-cantor",
@@ -38,7 +38,7 @@ def require_datatype(characters: Characters, method: str, *datatypes: str) -> No
         general = "gower" if "numeric" in (characters.kinds or ()) else "uncorrected-p"
         raise InputError(
             f"{method} needs {' or '.join(datatypes)} data, but the datatype is "
-            f"{characters.datatype}; use the method {_FITTING.get(characters.datatype, general)}"
+            f"{characters.datatype}; use the method {_ADVISED.get(characters.datatype, general)}"
         )
 
 
@@ -54,7 +54,7 @@ def as_numbers(characters: Characters) -> Floats:
 
 
 def _numerals(names: tuple[str, ...], states: np.typing.NDArray[np.int16]) -> Floats:
-    numbers = np.full(max(len(names), states.max(initial=0) + 1) + 1, np.nan)  # the last is -1
+    numbers = np.full(max(len(names), states.max(initial=0) + 1) + 1, np.nan)  # last: unknown
     numbers[: len(names)] = [float(name) if name.isdecimal() else np.nan for name in names]
     return numbers[states]
 
@@ -79,7 +79,10 @@ def presence(characters: Characters, method: str) -> tuple[Bools, Bools]:
 
 
 def _meanings(characters: Characters) -> np.typing.NDArray[np.int8]:
-    """What each state means in each column (or in all, if one is given). The last row is -1."""
+    """What each state means: states by columns, or by one column if all share their symbols.
+
+    The last row is for unknown cells, which index it as -1.
+    """
     symbols, labels = characters.symbols, characters.state_labels
     coded = not labels or "0" in symbols or "1" in symbols
     columns = [symbols] if coded else [names or symbols for names in labels or ()]

@@ -60,7 +60,7 @@ def circular_splits(
     """The splits of a cycle, weighted by exact non-negative least squares.
 
     The weights minimise Σ (d - d̂)² / v over all pairs of taxa, where d̂ is the total weight of the
-    splits that part the pair, and the variance v is 1 ("ols"), d ("fm1"), d² ("fm2"; Fitch and
+    splits that separate the pair, and the variance v is 1 ("ols"), d ("fm1"), d² ("fm2"; Fitch and
     Margoliash 1967) or given as a matrix. Splits of zero weight are left out. Each of a few dozen
     rounds costs O(n²) and one factorisation for the splits in play.
     """

@@ -17,7 +17,7 @@ Advance = Callable[[int], object]
 
 NEGLIGIBLE = 1e-11
 """Weights below this, in a circle's unit, are rounding noise."""
-_STALLED_ROUNDS = 8
+_STALLED_ROUNDS = 8  # `exchange` gives way to `_descend` after this many without progress
 # The kernel steps that all the rounds of a typical fit take for each cell of the distance matrix.
 _STEPS_PER_CELL = 300
 
@@ -38,13 +38,11 @@ def optimum(problem: Problem) -> tuple[Ints, Floats]:
 def first_guess(problem: Problem) -> Ints:
     """Arcs that are heavy in the perfect fit, whose weights may have either sign."""
     size, perfect = problem.circle.size, problem.circle.unconstrained().ravel()
-    negative, arcs = (
-        np.count_nonzero(perfect < -NEGLIGIBLE / 100),
-        (perfect > NEGLIGIBLE).nonzero()[0],
-    )
+    negative = np.count_nonzero(perfect < -NEGLIGIBLE / 100)
+    arcs = (perfect > NEGLIGIBLE).nonzero()[0]
     if negative <= 0.9 * max(len(arcs) - 4 * size, 0):
         return arcs  # the distances are nearly circular
-    # It is mostly noise. Take the trivial splits and as many more.
+    # The perfect fit is mostly noise, so take only the trivial splits and as many heavy ones.
     perfect[1 :: size + 1] = perfect[size - 1] = np.inf
     most = 2 * size
     bar = np.partition(perfect.take(arcs), -most)[-most] if len(arcs) > most else NEGLIGIBLE
@@ -76,7 +74,11 @@ def _entering(problem: Problem, arcs: Ints, weights: Floats) -> Ints:
 
 
 def exchange(problem: Problem, arcs: Ints, advance: Advance) -> tuple[Ints, Floats]:
-    """Swap all negative weights for promising arcs at once. This is quick, but it can cycle."""
+    """Swap all negative weights for promising arcs at once. This is quick, but it can cycle.
+
+    A round makes progress if more weights are positive, or fewer arcs are wrong, than before. The
+    constants here decide only how many rounds it takes to reach the optimum.
+    """
     entered, largest, fewest_wrong, stalled = len(arcs), 0, 0, 0
     last_arcs, last_weights = arcs, np.zeros(len(arcs))
     while stalled < _STALLED_ROUNDS:

@@ -37,7 +37,7 @@ class Problem:
         """The most that rounding is expected to add to `gains`."""
         self.effort = 0.0
         """The work of all calls of `solve` so far, in multiplications or as much time."""
-        self._dense = DenseSolver(_pairs_parted(circle.size)) if circle.size <= SMALL else None
+        self._dense = DenseSolver(_pairs_separated(circle.size)) if circle.size <= SMALL else None
 
     def gains(self, arcs: Ints, weights: Floats) -> Floats:
         """For every arc, how much more weight on it would help. At the optimum none would."""
@@ -45,7 +45,7 @@ class Problem:
 
     def best_moves(self, arcs: Ints, weights: Floats) -> Floats:
         """For every arc, the best change to its weight if all others stay as they are."""
-        return np.asarray(self.gains(arcs, weights) / _pairs_parted(self.circle.size).clip(1))
+        return np.asarray(self.gains(arcs, weights) / _pairs_separated(self.circle.size).clip(1))
 
     def explained(self, arcs: Ints, weights: Floats) -> float:
         """How much the best weights for these arcs take off the error."""
@@ -60,6 +60,8 @@ class Problem:
         if not len(arcs):
             return NO_WEIGHTS
         size, (cost, solve) = self.circle.size, self._solver(arcs)
+        # Both are estimates of time, counted in multiplications: what solving for the absent arcs
+        # instead would take, and what this call takes in all.
         complement_cost = 4e7 + 1e3 * size**2 + 500 * (size * (size - 1) // 2 - len(arcs)) ** 1.5
         self.effort += min(cost, complement_cost) + 4e5 + 2500 * len(arcs) + 15 * size**2
         if min(cost, complement_cost) > _MOST_COST:
@@ -84,6 +86,7 @@ class Problem:
         return weights if small else self.solve(arcs, weights)
 
     def _solver(self, arcs: Ints) -> tuple[float, Callable[[Floats], Floats]]:
+        """The multiplications needed to solve for these arcs, and a function that does it."""
         if self._dense:
             return len(arcs) ** 3 / 6, partial(self._dense, arcs)
         plan = fronts.plan(self.circle.size, arcs)
@@ -118,6 +121,7 @@ class WeightedProblem(Problem):
         self._dense = DenseSolver(parted + parted.T)
         allowed = np.triu(circle.arc_sums(np.triu(~apart, 1).astype(np.float64)) == 0, 1)
         self.scale = np.divide(1, parted, out=np.zeros(apart.shape), where=allowed)
+        """For each arc, 1 over the precision of the pairs that it separates; 0 if it is barred."""
         self.tolerance = 1e-16
 
     def gains(self, arcs: Ints, weights: Floats) -> Floats:
@@ -135,8 +139,8 @@ class WeightedProblem(Problem):
         return arcs[self.scale.take(arcs) > 0]
 
 
-def _pairs_parted(size: int) -> Floats:
-    """For each two cut points, how many pairs their arc parts."""
+def _pairs_separated(size: int) -> Floats:
+    """For each two cut points, how many pairs of taxa their arc separates."""
     places = np.arange(size, dtype=np.float64)
     lengths = np.abs(places - places[:, None])
     return np.asarray(lengths * (size - lengths))

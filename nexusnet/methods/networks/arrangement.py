@@ -18,14 +18,14 @@ from nexusnet.model.arrays import Bools, Floats, Ints
 MOST_TICKS = 8
 """An edge of more mutations is given a number instead of ticks, and so needs no more room."""
 
-_LARGEST_AT_FULL_SIZE = 64
-_DOT = 0.4
-_LEAST_ROOM = 0.6
-_ROUNDS = 120
-_LARGEST_FITTED, _LARGEST_FITTED_TREE = 1000, 250
-_MOST_ENLARGEMENT = 4
-_MOST_STARTS = 8
-_EDGES_IN_ALL_STARTS = 400
+_LARGEST_AT_FULL_SIZE = 64  # samples; if a pie has more, all pies shrink
+_DOT = 0.4  # the radius of an inferred haplotype
+_LEAST_ROOM = 0.6  # the radius that is kept clear round even a dot
+_ROUNDS = 120  # of each fit of distances to path lengths
+_LARGEST_FITTED, _LARGEST_FITTED_TREE = 1000, 250  # vertices; with more, cones are drawn
+_MOST_ENLARGEMENT = 4  # a fit is given up if it must be scaled this much to separate its pies
+# A small network is fitted from several starts, with at most this many edges in all of them.
+_MOST_STARTS, _EDGES_IN_ALL_STARTS = 8, 400
 
 
 def pie_radii(counts: Floats | Ints) -> Floats:
@@ -60,20 +60,7 @@ def arrange(edges: Ints, weights: Floats, radii: Floats) -> Points:
     room = radii.clip(_LEAST_ROOM)
     edges, lengths, paths = _connected(edges, edge_lengths(edges, weights, radii), room)
     order, parents = _shortest_path_tree(edges, lengths, paths)
-    is_tree, points = len(edges) < len(radii), None
-    if len(radii) <= (_LARGEST_FITTED_TREE if is_tree else _LARGEST_FITTED):
-        fit, branches, tangles = _StressFit(paths), _branches(edges, order, parents), []
-        tries = min(_MOST_STARTS, max(1, _EDGES_IN_ALL_STARTS // len(edges)))
-        for start in islice(_starts(order, parents, paths, is_tree=is_tree), tries):
-            tangles.append(Tangle(fit.relaxed(start), edges, lengths, room))
-            if len(edges) < 3 * len(radii):  # with more edges, crossings cannot be avoided
-                tangles[-1].undo(order[::-1], parents, branches)
-            if not tangles[-1].trouble:
-                break
-        best = min(tangles, key=lambda tangle: tangle.trouble)
-        scale = max(1, scale_to_part(best.points, radii))
-        if scale < _MOST_ENLARGEMENT and not (is_tree and best.is_crossed()):
-            points = best.points * scale
+    points = _fitted(edges, lengths, paths, order, parents, radii)
     if points is None:
         points = in_cones(order, parents, paths[parents, np.arange(len(parents))], room)
     # Lay the long axis across the page.
@@ -81,7 +68,30 @@ def arrange(edges: Ints, weights: Floats, radii: Floats) -> Points:
     return np.asarray(points * np.exp(-0.5j * np.angle((points**2).sum())))
 
 
-def scale_to_part(points: Points, radii: Floats) -> float:
+def _fitted(
+    edges: Ints, lengths: Floats, paths: Floats, order: Ints, parents: Ints, radii: Floats
+) -> Points | None:
+    """The least tangled of a few fits to the path lengths, or None if cones would do better."""
+    is_tree = len(edges) < len(radii)
+    if len(radii) > (_LARGEST_FITTED_TREE if is_tree else _LARGEST_FITTED):
+        return None
+    fit, branches, tangles = _StressFit(paths), _branches(edges, order, parents), []
+    tries = min(_MOST_STARTS, max(1, _EDGES_IN_ALL_STARTS // len(edges)))
+    for start in islice(_starts(order, parents, paths, is_tree=is_tree), tries):
+        tangle = Tangle(fit.relaxed(start), edges, lengths, radii.clip(_LEAST_ROOM))
+        if len(edges) < 3 * len(radii):  # with more edges, crossings cannot be avoided
+            tangle.undo(order[::-1], parents, branches)
+        tangles.append(tangle)
+        if not tangle.trouble:
+            break
+    best = min(tangles, key=lambda tangle: tangle.trouble)
+    scale = max(1, separating_scale(best.points, radii))
+    if scale < _MOST_ENLARGEMENT and not (is_tree and best.is_crossed()):
+        return best.points * scale
+    return None
+
+
+def separating_scale(points: Points, radii: Floats) -> float:
     """The least factor by which to scale the points so that there is a gap between all pies."""
     apart = np.abs(points[:, None] - points).clip(1e-9)
     np.fill_diagonal(apart, np.inf)
@@ -89,7 +99,7 @@ def scale_to_part(points: Points, radii: Floats) -> float:
 
 
 def _connected(edges: Ints, lengths: Floats, room: Floats) -> tuple[Ints, Floats, Floats]:
-    """The edges, their lengths and all path lengths. Unseen edges tie any loose parts on."""
+    """The edges, their lengths and all path lengths, with undrawn edges to any loose parts."""
     paths = np.where(np.eye(len(room)), 0, np.inf)
     for (first, second), length in zip(edges.tolist(), lengths.tolist(), strict=True):
         add_edge(paths, first, second, length)

@@ -9,10 +9,10 @@ import numpy as np
 from nexusnet.methods.networks.untangling import Points
 from nexusnet.model.arrays import Floats, Ints
 
-_MARGIN = 0.6
+_MARGIN = 0.6  # kept clear round each pie
 # The branches of a vertex leave room for the edge to its parent, and use at most this angle.
 _WIDEST_FAN = 1.6 * np.pi
-_GROWTH = 1.15
+_GROWTH = 1.15  # the factor by which edges grow in each round while their cones do not fit
 
 
 def in_cones(order: Ints, parents: Ints, lengths: Floats, radii: Floats) -> Points:

@@ -39,7 +39,7 @@ def disagreement(network: Network, splits: Splits) -> str | None:
 
 
 def misnamed_vertices(network: Network) -> dict[int, list[str]]:
-    """The vertices whose label names taxa that sit elsewhere, in place of their own; with those."""
+    """The vertices that bear other taxa's names in place of their own, each with those names."""
     places = dict(zip(network.taxa, network.taxon_vertices.tolist(), strict=True))
     borne = {vertex: _names_in(label.text) for vertex, label in network.vertex_labels.items()}
 

@@ -57,13 +57,13 @@ def minimum_spanning_tree(distances: DistancesLike) -> Network:
     closeness = (1 / (matrix + matrix.min(initial=1, where=matrix > 0))).sum(axis=1)
     ranking = np.argsort(-closeness.round(6), kind="stable")
     joined, anchors = ranking[np.array(spanning_tree(matrix[np.ix_(ranking, ranking)]))[:, 1:]]
-    apart, homes = matrix[joined, anchors] > 0, np.arange(len(matrix))
+    apart, representatives = matrix[joined, anchors] > 0, np.arange(len(matrix))
     for link in np.flatnonzero(~apart):
         # A taxon with missing data may be at distance 0 from two that differ, which must not merge.
-        home = homes[anchors[link]]
-        apart[link] = matrix[joined[link], homes == home].any()
-        homes[joined[link]] = joined[link] if apart[link] else home
-    _, firsts, groups = np.unique(homes, return_index=True, return_inverse=True)
+        representative = representatives[anchors[link]]
+        apart[link] = matrix[joined[link], representatives == representative].any()
+        representatives[joined[link]] = joined[link] if apart[link] else representative
+    _, firsts, groups = np.unique(representatives, return_index=True, return_inverse=True)
     check_size(len(firsts))
     taxon_types, pairs = firsts.argsort().argsort()[groups], (anchors[apart], joined[apart])
     edges = taxon_types[np.column_stack(pairs)]

@@ -126,8 +126,8 @@ def rectangular(graph: Network, *, aligned: bool, unit_edges: bool, ladder: bool
     steps = np.where(np.arange(len(lengths)) < edges, 1.0, 0.0)
     x = walk.depths(steps if unit_edges else lengths)
     tips = x[graph.taxon_vertices[graph.taxon_vertices >= 0]]
-    levelled = aligned and (unit_edges or np.ptp(tips) > 1e-3 * tips.max())
-    if levelled:
+    in_line = aligned and (unit_edges or np.ptp(tips) > 1e-3 * tips.max())
+    if in_line:
         x = np.zeros(len(x))
         for vertex in walk.order[:0:-1]:
             x[walk.parent[vertex]] = min(x[walk.parent[vertex]], x[vertex] - 1)
@@ -140,7 +140,7 @@ def rectangular(graph: Network, *, aligned: bool, unit_edges: bool, ladder: bool
         coordinates=np.column_stack([x, y]),
         edges=np.column_stack([parents, children]),
         bends={edge: (corner,) for edge, corner in enumerate(corners)},
-        view=View(to_scale=graph.view.to_scale and not (levelled or unit_edges)),
+        view=View(to_scale=graph.view.to_scale and not (in_line or unit_edges)),
     )
 
 

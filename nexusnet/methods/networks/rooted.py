@@ -73,13 +73,13 @@ def outgroup_taxa(splits: Splits, names: Sequence[str]) -> Bools:
     marked = np.isin(np.arange(len(taxa)), members)
     if marked.all():
         raise InputError("the outgroup holds every taxon; it must leave some out")
-    if marked.sum() > 1 and not len(_parting(splits, marked)):
+    if marked.sum() > 1 and not len(_split_of(splits, marked)):
         note(f"no split sets {listing(names)} apart, so the root is at '{taxa[members[0]]}' alone")
         return np.asarray(np.arange(len(taxa)) == members[0])
     return marked
 
 
-def _parting(splits: Splits, marked: Bools) -> Ints:
+def _split_of(splits: Splits, marked: Bools) -> Ints:
     """The number of the split that sets the marked taxa apart, if there is one."""
     return np.flatnonzero((splits.bits == np.packbits(marked ^ marked[0])).all(axis=1))[:1]
 
@@ -93,7 +93,7 @@ def _with_root_as_taxon(splits: Splits, outgroup: Bools) -> tuple[Splits, Ints]:
     # taxa if it can, and else with its neighbour on the cycle.
     sides = splits.sides ^ splits.sides[:, order[:1]]
     sides[sides[:, outgroup].any(axis=1) & sides[:, ~outgroup].all(axis=1)] ^= True
-    divided, weights = _parting(splits, outgroup), splits.weights.copy()
+    divided, weights = _split_of(splits, outgroup), splits.weights.copy()
     added = [*(_SHARE * weights[divided]), _SHARE * (weights.max(initial=0) or 1)]
     sides[divided], weights[divided] = outgroup, (1 - _SHARE) * weights[divided]
     sides = np.vstack([sides, *[~outgroup] * len(divided), np.ones_like(outgroup)])
@@ -122,7 +122,10 @@ def unrooted(network: Network) -> Network:
 
 
 def _other_parts(network: Network, root: int, parts: Ints) -> Bools:
-    """The edges of the split that cuts off from the root just the taxa that `parts` leave to it."""
+    """The edges of the split that the root divided, given the `parts` that belong to no split.
+
+    It is the split that cuts off from the root just the taxa that `parts` leave on the root's side.
+    """
     edges, splits = network.edges, network.edge_splits
 
     def beyond(cut: Bools) -> Bools:

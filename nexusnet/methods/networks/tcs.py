@@ -57,7 +57,7 @@ def tcs(characters: Characters, *, parsimony: float = 0) -> Network:
         pairs, lengths = pairs[lengths <= limit], lengths[lengths <= limit]
     if lengths.max(initial=0) >= _MOST_STEPS:
         raise InputError(_TOO_LONG)
-    graph = _Growth(matrix, min(_MOST_STEPS, len(matrix) + (lengths - 1).sum()))
+    graph = _GrowingNetwork(matrix, min(_MOST_STEPS, len(matrix) + (lengths - 1).sum()))
     with progress("Joining haplotypes", len(pairs)) as advance:
         for link in _between_clusters(pairs, lengths, len(matrix)):
             graph.join(*link)
@@ -99,7 +99,7 @@ def _between_clusters(
             waiting = waiting[~between]
 
 
-class _Growth:
+class _GrowingNetwork:
     """A network under construction. Each edge is one mutation, and the haplotypes come first."""
 
     def __init__(self, matrix: Ints, room: int) -> None:
@@ -142,7 +142,7 @@ class _Growth:
         return start, stop, new
 
     def _ways_out(self, haplotype: int, cluster: Ints, length: int) -> Ints:
-        """Where a path from `haplotype` may fork: where no other of its cluster is closer."""
+        """Where a path from `haplotype` may fork: wherever none of its cluster is nearer."""
         near = np.flatnonzero(self._paths[haplotype] < length)
         closest = self._paths[near[:, None], cluster].min(axis=1)
         return np.asarray(near[closest == self._paths[haplotype, near]])

@@ -19,6 +19,8 @@ _INFERRED = Style(width=3, height=3, shape="r")
 _WEIGHT_ROUNDING = 1e-6
 
 Links = dict[tuple[int, int], float]
+_Neighbours = dict[int, list[tuple[int, float]]]
+"""For each inferred type, the other end and the weight of each of its links."""
 
 
 class TypeGraph(NamedTuple):
@@ -103,36 +105,39 @@ def _unlike_links(taxa: Taxa, stored: Links, expected: Links) -> str | None:
         if found is None or wanted is None:
             return f"{link} {'is missing' if found is None else 'does not follow from the data'}"
         return f"{link} has weight {found:.7g}, but they are {wanted:.7g} apart"
-    # Inferred types have no names, so each is known by its links, in ever wider circles.
-    graphs = [_inferred_neighbours(links) for links in (stored, expected)]
-    marks = [dict.fromkeys(graph, 0) for graph in graphs]
+    return _unlike_inferred_types(
+        taxa, [_inferred_neighbours(stored), _inferred_neighbours(expected)]
+    )
+
+
+def _unlike_inferred_types(taxa: Taxa, graphs: list[_Neighbours]) -> str | None:
+    """Compare the inferred types of two graphs, which have no names, by colour refinement.
+
+    In each round, a type's colour becomes a hash of its links and of its neighbours' colours.
+    """
+    colours = [dict.fromkeys(graph, 0) for graph in graphs]
     for _ in range(len(graphs[0]) + 1):
-        kinds = len(set(marks[0].values()))
-        marks = [
+        kinds = len(set(colours[0].values()))
+        colours = [
             {v: hash((old[v], *sorted((old.get(u, u), w) for u, w in graph[v]))) for v in graph}
-            for graph, old in zip(graphs, marks, strict=True)
+            for graph, old in zip(graphs, colours, strict=True)
         ]
-        counts = [Counter(mark.values()) for mark in marks]
-        if counts[0] != counts[1]:
-            odd = (counts[0] - counts[1]) + (counts[1] - counts[0])
-            near = {
-                u
-                for g, m in zip(graphs, marks, strict=True)
-                for v in g
-                if m[v] in odd
-                for u, _ in g[v]
-            }
-            where = listing((taxa[taxon] for taxon in sorted(near) if taxon >= 0), 3)
+        stored, expected = (Counter(colour.values()) for colour in colours)
+        if stored != expected:
+            odd = (stored - expected) + (expected - stored)
+            near: set[int] = set()
+            for graph, colour in zip(graphs, colours, strict=True):
+                near.update(u for v in graph if colour[v] in odd for u, _ in graph[v])
+            names = listing((taxa[taxon] for taxon in sorted(near) if taxon >= 0), 3)
+            where = f" next to {names}" if names else ""
             sizes = "it has {} inferred types, and the data give {}".format(*map(len, graphs))
-            return (
-                f"the links of inferred types differ{f' next to {where}' if where else ''}; {sizes}"
-            )
-        if len(counts[0]) == kinds:
+            return f"the links of inferred types differ{where}; {sizes}"
+        if len(stored) == kinds:
             break
     return None
 
 
-def _inferred_neighbours(links: Links) -> dict[int, list[tuple[int, float]]]:
+def _inferred_neighbours(links: Links) -> _Neighbours:
     around = defaultdict(list)
     for (first, second), weight in links.items():
         for vertex, other in ((first, second), (second, first)):

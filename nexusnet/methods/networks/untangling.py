@@ -14,14 +14,14 @@ Points = NDArray[np.complex128]
 # The price of each kind of trouble. An edge that touches a pie seems to end there, so it misleads
 # more than a crossing does.
 _CROSSING, _TOUCHING, _OVERLAP = 1.0, 2.0, 6.0
-# The price of looks: an edge of twice its length, an edge of none, and a pie next to another.
+# The price of ugliness: an edge of twice its length, an edge of none, and a pie next to another.
 _STRAIN, _CRAMPED, _CROWDING = 0.12, 2.0, 0.1
-_PIE_TO_EDGE, _PIE_TO_PIE = 0.9, 1.4
-
-_LARGEST_BRANCH = 40
+_PIE_TO_EDGE, _PIE_TO_PIE = 0.9, 1.4  # narrower gaps than these count as trouble
+_LARGEST_BRANCH = 40  # vertices; a larger branch is not moved as a whole
 _SWEEPS = 5
 _MOST_COMPARISONS = 3e7
 
+# The places that are tried. Stretches and shifts are in lengths of the edge that holds the group.
 _TURNS = np.exp(2j * np.pi * np.arange(24) / 24)
 _STRETCHES = np.array([1, 1.35, 1.8, 2.6])
 _SHIFTS = np.outer([0.15, 0.35, 0.6, 1, 1.6], _TURNS[::2]).ravel()
@@ -34,7 +34,7 @@ class _Group(NamedTuple):
     edges: Ints
     """The edges with an end in the group."""
     stems: Ints
-    """The numbers of those with just one, which is the leader."""
+    """The numbers of the edges that join the leader to a vertex outside the group."""
 
 
 class Tangle:
@@ -90,14 +90,14 @@ class Tangle:
         if not (trouble or is_leaf):
             return float(trouble)
         places = np.vstack([now, self._places(now, self._lengths[group.stems].min(), pivot)])
-        looks = self._looks(group, places[:, 0])
+        ugliness = self._ugliness(group, places[:, 0])
         troubles = np.append(trouble, np.full(len(places) - 1, np.inf))
         # Trouble is slow to price, so the places that look best come first, in growing batches.
-        waiting, batch = np.argsort(looks, kind="stable"), 6
-        while len(waiting) and looks[waiting[0]] < (looks + troubles).min():
+        waiting, batch = np.argsort(ugliness, kind="stable"), 6
+        while len(waiting) and ugliness[waiting[0]] < (ugliness + troubles).min():
             tried, waiting, batch = waiting[:batch], waiting[batch:], 3 * batch
             troubles[tried] = self._trouble(group, places[tried])
-        best = (looks + troubles).argmin()
+        best = (ugliness + troubles).argmin()
         self.points[group.vertices] = places[best]
         return float(troubles[best])
 
@@ -112,7 +112,7 @@ class Tangle:
         turned: Points = self.points[pivot] + way * _TURNS[:, None, None] * stretched
         return turned.reshape(-1, len(now))
 
-    def _looks(self, group: _Group, places: Points) -> Floats:
+    def _ugliness(self, group: _Group, places: Points) -> Floats:
         """For each place of the leader, the price of crowding, and of stems of the wrong length."""
         leader, radii = group.vertices[0], self._radii
         gaps = np.abs(places[:, None] - self.points) - radii[leader] - radii
@@ -161,9 +161,10 @@ class Tangle:
 
 
 def _from_edges(points: Points, edges: Ints, targets: Points) -> Points:
-    """Each target as each edge sees it, for each row of points.
+    """Where each target lies relative to each edge, for each row of points.
 
-    The real part is the share of the way along the edge, and the other the distance from its line.
+    The real part is the share of the way along the edge, and the imaginary part the distance from
+    its line.
     """
     starts = points[:, edges[:, 0], None]
     along = points[:, edges[:, 1], None] - starts + 1e-12
@@ -173,7 +174,7 @@ def _from_edges(points: Points, edges: Ints, targets: Points) -> Points:
 
 
 def _straddled(seen: Points, edges: Ints) -> Bools:
-    """Whether the ends of each of these edges are on both sides of each edge that sees them."""
+    """Whether each of `edges` has its ends on opposite sides of each edge in `seen`."""
     return np.asarray(seen.imag[:, :, edges[:, 0]] * seen.imag[:, :, edges[:, 1]] < -1e-6)
 
 

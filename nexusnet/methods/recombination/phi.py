@@ -1,46 +1,26 @@
-"""Phi, the mean incompatibility of nearby sites, and how it varies when the sites are shuffled."""
+"""The Phi test for recombination. Phi is the mean incompatibility of nearby sites."""
 
-import math
 from collections.abc import Iterator
 from dataclasses import dataclass, field
-from fractions import Fraction
-from typing import Any, NamedTuple
+from typing import Any
 
 import numpy as np
-from numpy.lib.stride_tricks import sliding_window_view
 from numpy.typing import NDArray
 
 from nexusnet.errors import InputError
 from nexusnet.messages import note, progress
 from nexusnet.methods.recombination import incompatibility
 from nexusnet.methods.recombination.incompatibility import Scores, Sites
+from nexusnet.methods.recombination.moments import approximation
+from nexusnet.methods.recombination.permutations import permutation_p
 from nexusnet.methods.table import Table
 from nexusnet.model import Characters
-from nexusnet.model.arrays import Floats, Ints
+from nexusnet.model.arrays import Ints
 
 PERMUTATIONS = 1000
 MOST_STATES = 127
-_MOST_SHUFFLED_UNASKED = 500
-_MOST_SHUFFLED_PATTERNS = 30_000
+_MOST_SHUFFLED_UNASKED = 500  # informative sites; with more, permutations must be asked for
 _SITES_AT_ONCE = 512
-_CELLS_AT_ONCE = 1 << 22
-
-
-class Approximation(NamedTuple):
-    """Phi, with its exact mean and variance over all orders of the sites."""
-
-    phi: float
-    mean: float
-    variance: float
-
-    @property
-    def z(self) -> float:
-        return (self.phi - self.mean) / math.sqrt(self.variance) if self.variance else 0.0
-
-    @property
-    def p(self) -> float:
-        """The lower tail of the normal distribution. It is 1 if every order gives the same Phi."""
-        return math.erfc(-self.z / math.sqrt(2)) / 2 if self.variance else 1.0
 
 
 @dataclass(frozen=True, eq=False)
@@ -61,7 +41,7 @@ class PhiTest:
     span: range
     """The sites of the alignment, counted from 0."""
     positions: Ints = field(repr=False)
-    """Those of the informative sites."""
+    """Where the informative sites are in the alignment."""
     sites: Sites = field(repr=False)
 
     def to_json(self) -> dict[str, Any]:
@@ -111,7 +91,7 @@ class PhiTest:
                 figures: list[object] = [None] * 3
                 if _is_testable(len(matrix), k := _reach(len(matrix), region, self.window)):
                     squares = np.square(matrix, dtype=np.uint32).sum()
-                    test = _approximation(_near_sum(matrix, k), k, matrix.sum(axis=1), squares)
+                    test = approximation(_near_sum(matrix, k), k, matrix.sum(axis=1), squares)
                     figures = [test.phi, test.z, test.p]
                 place = start + 1, start + region, start + region // 2
                 table.append([*place, len(matrix), *figures])
@@ -157,12 +137,12 @@ def phi_test(
         _near_sum(incompatibility.scores(some[:_SITES_AT_ONCE], some), k)
         for some in (sites[at : at + _SITES_AT_ONCE + k] for at in range(0, count, _SITES_AT_ONCE))
     )
-    test = _approximation(near, k, *incompatibility.score_sums(sites))
+    test = approximation(near, k, *incompatibility.score_sums(sites))
     if not test.mean:
         note("no two sites are incompatible, so one tree explains them all and p is 1")
     if permutations is None:
         permutations = PERMUTATIONS if count <= _MOST_SHUFFLED_UNASKED else 0
-    share = _share_as_low(sites, near, k, permutations, seed) if permutations else None
+    share = permutation_p(sites, near, k, permutations, seed) if permutations else None
     figures = test.p, share, permutations, test.phi, test.mean, test.variance, test.z
     return PhiTest(*figures, window, k, span, positions[columns], sites)
 
@@ -187,61 +167,6 @@ def _is_testable(informative: int, k: int) -> bool:
 def _near_sum(matrix: Scores, k: int) -> int:
     """The sum of the first k diagonals above the main one."""
     return int(np.triu(np.tril(matrix, k), 1).sum())
-
-
-def _approximation(near: int, k: int, totals: Floats, squares: float) -> Approximation:
-    """From the sum of the scores of near pairs, each site's total, and the sum of squared scores.
-
-    That sum is Mantel's (1967) statistic for the scores and the 0/1 matrix of nearness. Its second
-    moment has a term for two pairs of sites that share both sites, one, or none. The arithmetic
-    is exact, because the variance is a small difference of large numbers.
-    """
-    count = len(totals)
-    neighbours = np.minimum(np.arange(count), k)
-    neighbours = neighbours + neighbours[::-1]
-    pairs = int(neighbours.sum())
-    terms = zip(_products(neighbours, pairs), _products(totals, squares), (2, 4, 1), strict=True)
-    second = sum(
-        Fraction(ways * nearness * score, math.perm(count, sites))
-        for sites, (nearness, score, ways) in enumerate(terms, 2)
-    )
-    mean = Fraction(int(totals.sum()), math.perm(count, 2))
-    return Approximation(2 * near / pairs, float(mean), float(second / pairs**2 - mean**2))
-
-
-def _products(row_sums: Floats | Ints, squares: float) -> tuple[int, int, int]:
-    """The sums of m[i, j] m[i, j], m[i, j] m[i, k] and m[i, j] m[k, l] over distinct indices."""
-    rows, same = row_sums.astype(np.int64).tolist(), int(squares)
-    sharing = sum(row * row for row in rows) - same
-    return same, sharing, sum(rows) ** 2 - 4 * sharing - 2 * same
-
-
-def _share_as_low(sites: Sites, near: int, k: int, permutations: int, seed: int) -> float:
-    """The share of random orders, and the observed one, whose Phi is no higher than observed."""
-    patterns, pattern_of = incompatibility.distinct(sites)
-    if (size := len(patterns)) > _MOST_SHUFFLED_PATTERNS:
-        raise InputError(
-            f"permutations can use up to {_MOST_SHUFFLED_PATTERNS:,} different sites, not "
-            f"{size:,}; with so many, rely on the normal approximation"
-        )
-    # An extra column of zeros stands for the places past the last site.
-    matrix = np.pad(incompatibility.scores(patterns, patterns), ((0, 0), (0, 1)))
-    rng, as_low, count = np.random.default_rng(abs(seed)), 1, len(sites)
-    at_once = max(_CELLS_AT_ONCE // count, 1)
-    with progress("permutations", permutations) as advance:
-        for done in range(0, permutations, at_once):
-            draws = np.arange(min(at_once, permutations - done))
-            places = rng.permuted(np.tile(np.arange(count), (len(draws), 1)), axis=1)
-            orders = np.full((len(draws), count + k), size, np.uint16)
-            orders[draws[:, None], places] = pattern_of
-            following = sliding_window_view(orders[:, 1:], k, axis=1)
-            # Site by site through many orders, so that its row of scores stays in the cache.
-            sums = np.zeros(len(draws), np.int64)
-            for pattern, place in zip(pattern_of, places.T, strict=True):
-                sums += matrix[pattern].take(following[draws, place]).sum(axis=1, dtype=np.uint32)
-            as_low += int(np.count_nonzero(sums <= near))
-            advance(len(draws))
-    return as_low / (permutations + 1)
 
 
 def _matrices(sites: Sites, bounds: list[list[int]]) -> Iterator[Scores]:

@@ -144,7 +144,10 @@ def _number(label: str) -> float:
 
 def _support(tree: Tree, counts: Ints) -> Floats | None:
     """Full support for the edges that cut off one taxon, and 0 where a number is lacking."""
-    if tree.node_labels is None or np.isnan((support := node_support([tree]))[:-1]).all():
+    if tree.node_labels is None:
+        return None
+    support = node_support([tree])
+    if np.isnan(support[:-1]).all():
         return None
     support = np.nan_to_num(support)
     support[(counts == 1) | (counts == counts[-1] - 1)] = max(support.max(), 1)

@@ -15,7 +15,7 @@ from nexusnet.methods.trees.sample import Sample, taxon_counts
 from nexusnet.model import Splits
 from nexusnet.model.arrays import Bytes, Floats, Ints
 
-# A fixed number, so that the result does not hang on when a tolerance is met.
+# A fixed number, so that the result does not depend on when a tolerance is met.
 _SHARING_ROUNDS = 100
 
 
@@ -23,8 +23,8 @@ class Evidence:
     """What the trees say of some splits.
 
     A tree *divides* a split if it has taxa on both sides, and *tests* it if it has two on each.
-    It *shows* the split if one of its edges parts its own taxa in that way. In every sum and mean,
-    a tree counts by its weight.
+    It *shows* the split if one of its edges separates its own taxa in that way. In every sum and
+    mean, a tree counts by its weight.
     """
 
     def __init__(self, sample: Sample, bits: Bytes) -> None:

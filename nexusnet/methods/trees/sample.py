@@ -88,7 +88,8 @@ class Sample:
         lengths = np.concatenate([tree.lengths for tree in chosen])
         lengths[np.isnan(lengths)] = 1
 
-        # Numpy sorts small integers in linear time.
+        # Sort the nodes by split, without those that have none, and add up those of one tree that
+        # make the same split. Numpy sorts small integers in linear time.
         ranking = np.argsort((splits + 1).astype(np.min_scalar_type(len(sides))), kind="stable")
         nodes = ranking[np.count_nonzero(splits < 0) :]
         splits, trees = splits[nodes], trees[nodes]

@@ -97,7 +97,7 @@ def _weighed(sample: Sample, found: list[Bytes], edge_weights: str) -> Splits:
 def fits_enough(
     sample: Sample, splits: Splits, trees: int, most: int, in_total: bool, all_trivial: bool
 ) -> Bools:
-    """Whether each split has a distortion of at `most` on this many `trees`, or `in_total`.
+    """Whether the distortion of each split is at most `most` in this many `trees`, or `in_total`.
 
     Only trees with two taxa or more on each side count; for a trivial split, those with its taxon.
     """

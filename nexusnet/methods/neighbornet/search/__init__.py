@@ -53,6 +53,8 @@ def best_order(distances: Distances) -> Ints:
 
 
 class _Search:
+    """The search so far. `effort` adds up an estimate of each step's time, in multiplications."""
+
     def __init__(self, distances: Distances, budget: float) -> None:
         self.distances, self.twins = distances, twin_groups(distances.matrix)
         self.budget, self.effort = budget, 0.0
@@ -77,7 +79,7 @@ class _Search:
         yield from self._descend(self.best, math.inf)
 
     def _start(self, order: Ints, *near: Fit) -> Fit:
-        """The fit on a circle, once identical taxa are brought together. No move parts them."""
+        """The fit on a circle, once identical taxa are made neighbours, which they then remain."""
         places = (np.argsort(order) - np.argmin(order) - 1) % len(order)
         self.effort += 300 * len(order) ** 2
         return self._fit(np.lexsort((places, places[self.twins])), *near)

@@ -45,8 +45,8 @@ def scrambled(numbers: Hashes) -> Hashes:
 def _colours(edges: Hashes) -> Hashes:
     """A different number for each taxon, by colour refinement.
 
-    A taxon's next colour is a hash of its distances to all colours. When that parts no more taxa,
-    the first of a class is given a new colour, which tells apart the taxa near it.
+    A taxon's next colour is a hash of its distances to all colours. When that tells no more taxa
+    apart, the first of a class is given a new colour, which tells apart the taxa near it.
     """
     colours, count = np.ones(len(edges), np.uint64), 1
     while count < len(edges):

@@ -1,4 +1,4 @@
-"""Which moves to try. Few help, and they are known by the splits that they make room for.
+"""Which moves to try. Few moves help, so they are found from the splits that the fit lacks.
 
 Two splits of a fit, joined into one, give a split that cuts the circle at four points, its corners.
 The gradient says how much it would gain. Any move that makes it an arc reverses one of the two
@@ -20,7 +20,7 @@ from nexusnet.runtime.jit import counted, kernel
 _OPTIMISM = 32.0
 _CLEAR_GAIN = 0.3  # of one taxon's share of the error
 _FEWEST_CANDIDATES = 60
-_KEYS = 2**18
+_KEYS = 2**18  # the size of the hash table of splits and moves that were tried
 
 
 class Proposer:
@@ -97,7 +97,7 @@ def _find_wanted_splits(
     starts: Ints, stops: Ints, descent: Floats, crossing: Floats,
     keys: Ints, tried: Bools, found: Floats,
 ) -> None:  # fmt: skip
-    """For each arc, put in `found` the promise, gain and corners of its best split with a larger.
+    """For each arc, put in `found` the promise, gain and corners of its best join with a larger.
 
     Moving m taxa across a split of weight w changes about m·n distances by w. So a gradient g
     gains about g²/mn, and breaking splits of weight w loses about w²mn.
