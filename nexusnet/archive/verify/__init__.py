@@ -108,7 +108,8 @@ def _require_work(verdict: Verdict) -> None:
         verdict.give_up(Taxa, f"it holds no data to analyse, only {held}", "the file")
     for model, step in verdict.recipe.steps.items():
         if not step.is_known and verdict.planner.reaches(step.method.main_input):
-            verdict.give_up(model, f"nexusnet lacks the method '{step}'")
+            reason = f"it holds input only, and nexusnet lacks the method '{step}'"
+            verdict.give_up(model, reason, "the file")
 
 
 def _has_unexplained_trees(verdict: Verdict) -> bool:

@@ -94,10 +94,11 @@ def _with_kinds(document: Document) -> Document | None:
     as_nominal = (gaps > 0) - stored
     as_asymmetric = as_nominal * (states[i] + states[j] > 0)
     as_ordinal = gaps / states.ptp(axis=0).clip(1) - stored
-    changes = np.ma.where(is_binary, as_asymmetric, as_ordinal) - as_nominal
+    changes = np.where(is_binary, as_asymmetric.filled(0), as_ordinal.filled(0))
+    changes -= as_nominal.filled(0)
     weights = characters.effective_weights
-    chosen = lsq_linear(changes.filled(0) * weights, -as_nominal.filled(0) @ weights, (0, 1)).x
-    is_other = (chosen > 0.5) & changes.filled(0).any(axis=0)
+    chosen = lsq_linear(changes * weights, -as_nominal.filled(0) @ weights, (0, 1)).x
+    is_other = (chosen > 0.5) & changes.any(axis=0)
     kinds = np.where(is_other, np.where(is_binary, "asymmetric", "ordinal"), "nominal").tolist()
     return document.replace(replace(characters, kinds=tuple(kinds))) if is_other.any() else None
 

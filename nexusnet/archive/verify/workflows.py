@@ -215,7 +215,7 @@ def _known_defect(algorithm: Algorithm, given: object, stored: object) -> str | 
     if not isinstance(stored, Splits):
         return None
     is_emptied = folded(algorithm.name) == "dimensionfilter" and not len(stored)
-    if is_emptied and isinstance(given, Splits) and classify(given) != "incompatible":
+    if is_emptied and isinstance(given, Splits) and classify(given) != "non compatible":
         return "saves no splits when its Dimension Filter gets weakly compatible or circular ones"
     if isinstance(given, Distances) and len(given.taxa) == len(stored) == 3:
         parted = stored.sides[:, :, None] != stored.sides[:, None, :]
