@@ -493,3 +493,11 @@ def test_transcriptions_are_known_with_any_separator(separator):
     text = ",dog,cat\nA,hɔnt,kat\nB,hunt,kɛt\n".replace(",", separator)
     assert read(text).datatype == "transcriptions"
     assert read(f"site{text}").datatype == "standard"
+
+
+def test_codes_with_a_hole_beside_words_are_a_question_and_both_answers_work():
+    rows = [f"t{code},{'ab'[code % 2]}x,{code}" for code in range(1, 14) if code != 11]
+    table = "\n".join(["taxon,word,type", *rows]).encode()
+    assert "--numeric 'type' or --nominal 'type'" in refusal(table)
+    assert read(table, numeric=("type",)).kinds == ("nominal", "numeric")
+    assert read(table, nominal=("type",)).kinds is None

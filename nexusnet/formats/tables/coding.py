@@ -72,6 +72,12 @@ def _kinds(
                     "these whole numbers may be amounts, such as counts, or the names of "
                     "categories, such as alleles; choose --numeric all or --nominal all"
                 )
+    for column, numbers in zip(columns, found, strict=True):
+        if not (only_numbers or column.kind) and _may_be_codes(numbers):
+            raise InputError(
+                f"the numbers in '{column.label}' may be amounts, or codes of which a few are "
+                f"unused; choose --numeric '{column.label}' or --nominal '{column.label}'"
+            )
     measured = only_numbers and not all(map(_are_codes, undeclared))
     measured = measured and not any(len(each) > 1 and _is_run(each) for each in undeclared)
     return [
@@ -88,6 +94,12 @@ def _is_run(numbers: set[float]) -> bool:
 def _are_codes(numbers: set[float]) -> bool:
     """Whether these may number categories: they are single digits, or count up from 0 or 1."""
     return numbers <= set(range(10)) or _is_run(numbers - {0})
+
+
+def _may_be_codes(numbers: set[float]) -> bool:
+    """Whether these count from 0 or 1 to above 9, and skip some numbers but fewer than they use."""
+    counts_up = all(map(float.is_integer, numbers)) and min(numbers, default=None) in (0, 1)
+    return counts_up and not _are_codes(numbers) and max(numbers) < 2 * len(numbers)
 
 
 def given_labels(columns: list[Column]) -> tuple[str, ...] | None:
