@@ -47,9 +47,14 @@ def info(
     if as_csv and (as_json or cite):
         raise click.UsageError("CSV holds the figures of each taxon; leave out --json and --cite.")
     document = options.load(source, reading)
-    from nexusnet.pipeline import citing, summary
+    if cite:
+        from nexusnet.pipeline import citing
 
-    facts = citing.cite(document)._asdict() if cite else summary.info(document)
+        facts = citing.cite(document)._asdict()
+    else:
+        from nexusnet.pipeline import summary
+
+        facts = summary.info(document)
     if as_json:
         options.emit_json(facts, output)
     elif as_csv:

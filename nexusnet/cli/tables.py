@@ -10,7 +10,6 @@ from click.core import ParameterSource
 
 from nexusnet.cli import options
 from nexusnet.errors import InputError
-from nexusnet.figures import FIGURE_FORMATS, format_of
 from nexusnet.files import suffix_of, written_together
 from nexusnet.formats.registry import NEXUS, output_format
 from nexusnet.messages import note
@@ -32,8 +31,14 @@ def extra_output_option(
     return click.option(flag, type=click.Path(dir_okay=False), callback=checked, **settings)
 
 
+def _check_figure_name(path: str) -> None:
+    from nexusnet.figures import format_of
+
+    format_of(path)
+
+
 plot_option = extra_output_option(
-    "--plot", format_of, help="Also draw a figure here, such as a .svg, .pdf or .png."
+    "--plot", _check_figure_name, help="Also draw a figure here, such as a .svg, .pdf or .png."
 )
 
 
@@ -48,6 +53,10 @@ def table_option(*other_formats: str, **settings: str) -> Callable[[options.F], 
     """Adds `output`, and refuses a name that promises neither CSV nor one of `other_formats`."""
 
     def checked(_context: click.Context, _flag: click.Parameter, path: str) -> str:
+        if path == options.STANDARD_STREAM:
+            return path
+        from nexusnet.figures import FIGURE_FORMATS
+
         suffix = suffix_of(path)[1:]
         if suffix in FIGURE_FORMATS:
             raise click.BadParameter("this is where the table goes; name a figure with --plot.")

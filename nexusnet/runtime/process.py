@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import atexit
 import gc
 import os
 import sys
@@ -31,7 +30,6 @@ def prepare(tell: Callable[[str], object]) -> None:
     """Set up a command's process. Call this before numpy is imported."""
     global _held_back
     jit.on_compile = tell
-    atexit.register(gc.freeze)  # a last collection would only delay the exit
     if _held_back := not {_BLAS_THREADS, "OMP_NUM_THREADS"} & os.environ.keys():
         os.environ[_BLAS_THREADS] = "1"  # starting more can take longer than a small job
 

@@ -14,11 +14,17 @@ from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
     from lark import Lark
+    from lark.lexer import TerminalDef
 
 _compiled = cache(re.compile)
 
 # Such a token may be most of a huge file, so it has only a place. Its text stays in the file.
 _NOT_COPIED = ("BODY", "PLAIN_COMMANDS", "PLAIN_SPLITS")
+
+
+def _initial(terminal: TerminalDef) -> str:
+    """The first character of a keyword, which spares compiling and trying most of them."""
+    return terminal.pattern.value[0].casefold() if terminal.pattern.type == "str" else ""
 
 
 class Lexer:
@@ -30,7 +36,9 @@ class Lexer:
             (terminal for terminal in parser.terminals if terminal.name in names),
             key=lambda t: (-t.priority, -t.pattern.max_width, -len(t.pattern.value), t.name),
         )
-        self._terminals = [(t.name, t.priority, t.pattern.to_regexp()) for t in terminals]
+        self._terminals = [
+            (t.name, t.priority, t.pattern.to_regexp(), _initial(t)) for t in terminals
+        ]
         self._keywords = {
             t.pattern.value.lower(): t.name for t in terminals if t.pattern.type == "str"
         }
@@ -38,7 +46,10 @@ class Lexer:
 
     def match(self, text: str, offset: int, end: int) -> tuple[str, str, int] | None:
         """The terminal that matches at an offset, its text, and where it ends."""
-        for name, priority, pattern in self._terminals:
+        first = text[offset].casefold()
+        for name, priority, pattern, initial in self._terminals:
+            if initial and initial != first:
+                continue
             if found := _compiled(pattern).match(text, offset, end):
                 if name.endswith(_NOT_COPIED):
                     return name, "", found.end()

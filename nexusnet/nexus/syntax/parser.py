@@ -57,15 +57,16 @@ def parse(parser: Lark, rule: str, file: FileText, span: Span, closing: str = ""
     lexers, ignored = _lexers(parser), parser.lexer_conf.ignore
     text = file.masked[: span[1]] + closing if closing else file.masked
     offset, end = span[0], span[1] + len(closing)
+    progress = steps.parser_state
     with suppress(UnexpectedToken):
         while offset < end:
-            if (state := steps.parser_state.position) not in lexers:
+            if (state := progress.position) not in lexers:
                 lexers[state] = Lexer(parser, steps.choices())
             if not (found := lexers[state].match(text, offset, end)):
                 break
             terminal, word, word_end = found
             if terminal not in ignored:
-                steps.feed_token(Token(terminal, word, offset, end_pos=word_end))
+                progress.feed_token(Token(terminal, word, offset, end_pos=word_end))
             offset = word_end
         else:
             return cast("ParseTree", steps.feed_eof())
