@@ -24,7 +24,7 @@ class _Compilations(event.Listener):
     """Counts the functions that numba compiles, and tells the user about the first."""
 
     count = 0
-    outlook = "later runs will not need to"
+    outlook = "each step is compiled only once"
 
     def on_start(self, _: object) -> None:
         if not self.count and jit.on_compile:
