@@ -17,7 +17,10 @@ from typing import Any, NamedTuple
 from nexusnet.archive.entry import Outcome, Settings
 from nexusnet.errors import InputError, needs_extra
 from nexusnet.messages import note
-from nexusnet.runtime import process
+from nexusnet.runtime import jit, process
+
+_STEPS_PER_FILE = 25_000
+"""What the kernels do for a typical file, which tells a worker whether compiled code will pay."""
 
 
 class Resources(NamedTuple):
@@ -40,7 +43,7 @@ def started(settings: Settings, resources: Resources, files: int) -> AbstractCon
     if resources.scheduler:
         return _cluster_workers(settings, resources.scheduler, resources.seconds)
     jobs = min(process.core_count(resources.jobs), files)
-    return _local_workers(settings, jobs, resources.seconds)
+    return _local_workers(settings, jobs, files // jobs, resources.seconds)
 
 
 def _work(path: str, data: bytes, settings: Settings) -> Outcome:
@@ -49,8 +52,9 @@ def _work(path: str, data: bytes, settings: Settings) -> Outcome:
     return rerun_file(path, data, settings)
 
 
-def _start_worker(setup: Callable[[], None]) -> None:
+def _start_worker(setup: Callable[[], None], files: int) -> None:
     setup()
+    jit.expect(files * _STEPS_PER_FILE)
     threading.Thread(target=_exit_with_parent, daemon=True).start()
 
 
@@ -74,17 +78,19 @@ def _deaf_to_ctrl_c() -> Iterator[None]:
 
 
 @contextmanager
-def _local_workers(settings: Settings, jobs: int, seconds: float) -> Iterator[Pool]:
+def _local_workers(
+    settings: Settings, jobs: int, files_each: int, seconds: float
+) -> Iterator[Pool]:
     """Processes on this computer. One that is past its time is killed."""
-    from pebble import ProcessPool
+    from pebble import CONSTS, ProcessPool
 
     def submit(path: str, data: bytes) -> Future[Outcome]:
         return pool.schedule(_work, [path, data, settings], timeout=seconds)
 
     spawn = multiprocessing.get_context("spawn")
-    pool = ProcessPool(
-        jobs, initializer=_start_worker, initargs=[process.worker_setup()], context=spawn
-    )
+    CONSTS.sleep_unit = 0.02  # stopping the pool waits for threads that sleep this long
+    setup = [process.worker_setup(), files_each]
+    pool = ProcessPool(jobs, initializer=_start_worker, initargs=setup, context=spawn)
     try:
         with _deaf_to_ctrl_c():
             _ = pool.active  # asking starts the workers

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from functools import cached_property
 from typing import Any, Generic, TypeVar, cast
 
 from nexusnet.errors import InputError
@@ -88,24 +89,24 @@ class Document:
     def taxa(self) -> Taxa:
         return cast("Taxa", self.get(Taxa))
 
-    def _segment(self, model: type) -> Segment | None:
-        return next(
-            (segment for segment in self.segments if segment.model is model and segment.used), None
-        )
+    @cached_property
+    def _used(self) -> dict[type | None, Segment]:
+        """The first segment in use for each model class."""
+        return {segment.model: segment for segment in reversed(self.segments) if segment.used}
 
     def has(self, model: type) -> bool:
         """Whether there is a value of this model class. Nothing is decoded."""
-        return model is Taxa or self._segment(model) is not None
+        return model is Taxa or model in self._used
 
     def get(self, model: type[V]) -> V | None:
-        segment = self._segment(model)
+        segment = self._used.get(model)
         if isinstance(segment, NewBlock):
             return cast("V", segment.value)
         return self.parsed.value(model) if self.has(model) else None
 
     def line_of(self, model: type) -> int | None:
         """The line on which a block began when it was read; None for a new or absent one."""
-        segment = self._segment(model)
+        segment = self._used.get(model)
         if segment is None or isinstance(segment, NewBlock) or segment.block is None:
             return None
         return self.parsed.file.place(segment.block.start)[0]
@@ -153,7 +154,7 @@ class Document:
 
     def _spelling(self) -> Spelling:
         dialect = self.dialect or "splitstree4"
-        if isinstance(self._segment(Taxa), NewBlock):
+        if isinstance(self._used.get(Taxa), NewBlock):
             return Spelling(dialect, self.taxa, written_labels(self.taxa, dialect))
         return Spelling(dialect, self.taxa, self.parsed.taxon_index.written)
 

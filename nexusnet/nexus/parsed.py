@@ -62,6 +62,7 @@ class ParsedFile:
             if (model := self.models[block]) not in self.used or BLOCKS[model].adds_up:
                 self.used.setdefault(model, []).append(block)
         self._findings: dict[type, Findings] = {}
+        self._sound: dict[type, Value | None] = {}
 
     def _of_first_taxa(self) -> list[Block]:
         taxa_blocks = [block for block, model in self.models.items() if model is Taxa]
@@ -137,8 +138,11 @@ class ParsedFile:
 
     def value(self, model: type[V]) -> V | None:
         """The value of a type of block. Raises the first fault in it or in the taxa."""
-        naming = self.models[self.naming_block] if self.naming_block else Taxa
-        for needed in (Taxa, naming, model):
-            if faults := self.findings(needed).faults:
-                raise faults[0]
-        return cast("V", self.taxon_index.taxa if model is Taxa else self.findings(model).value)
+        if model not in self._sound:
+            naming = self.models[self.naming_block] if self.naming_block else Taxa
+            for needed in (Taxa, naming, model):
+                if faults := self.findings(needed).faults:
+                    raise faults[0]
+            value = self.taxon_index.taxa if model is Taxa else self.findings(model).value
+            self._sound[model] = value
+        return cast("V", self._sound[model])

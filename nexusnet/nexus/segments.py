@@ -5,6 +5,7 @@ from __future__ import annotations
 import codecs
 import re
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from itertools import islice
 from typing import NamedTuple
 
 from nexusnet import files
@@ -15,6 +16,8 @@ from nexusnet.nexus.spelling import Spelling
 from nexusnet.nexus.syntax.outline import Block
 from nexusnet.nexus.syntax.printer import Node, print_block
 from nexusnet.nexus.syntax.text import FileText, Patch, Span, unmarked
+
+_LINES_AT_A_TIME = 32
 
 UNUSED = "unused_"
 
@@ -142,9 +145,8 @@ def encode(
     for segment in segments:
         if isinstance(segment, NewBlock):
             lines = segment.chunks(spelling())
-            if file.newline != "\n":
-                lines = (line.replace("\n", file.newline) for line in lines)
-            pieces += (files.encode(line, codec) for line in lines)
+            while text := "".join(islice(lines, _LINES_AT_A_TIME)):
+                pieces.append(files.encode(text.replace("\n", file.newline), codec))
             continue
         for chunk in segment.chunks():
             if isinstance(chunk, str):

@@ -10,6 +10,7 @@ from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import lru_cache
 from typing import Any, NamedTuple
+from weakref import WeakKeyDictionary
 
 from nexusnet import __version__
 from nexusnet.errors import InputError
@@ -45,6 +46,9 @@ _STATEMENT_READING: dict[type, str] = {
 _STAGE_OF = {model: stage for stage, model in STAGES.items()}
 _RECORD_ORDER = "taxa distances cycle tree outgroup splits filter bootstrap network".split()  # noqa: SIM905
 
+_recipes: WeakKeyDictionary[Document, Recipe] = WeakKeyDictionary()
+"""Every stage asks for the recipe several times, and a document never changes."""
+
 
 class BootstrapPlan(NamedTuple):
     """A bootstrap, and the filters that were applied once its support was known."""
@@ -75,6 +79,12 @@ class Recipe:
 
     @classmethod
     def of(cls, document: Document) -> Recipe:
+        if document not in _recipes:
+            _recipes[document] = cls._read(document)
+        return _recipes[document]
+
+    @classmethod
+    def _read(cls, document: Document) -> Recipe:
         is_workflow = document.parsed.workflow and not document.has(Assumptions)
         settings = _workflow_settings(document.parsed) if is_workflow else document.assumptions
         settings = settings or Assumptions()
@@ -200,6 +210,8 @@ def _restored(settings: Assumptions, document: Document) -> Assumptions:
     SplitsTree4's default.
     """
     records, transforms, kept = read_recipe_note(document), dict(settings.transforms), {}
+    if not records:
+        return settings
     for stage in STAGES.keys() & records.keys():
         with suppress(InputError):
             step = Step.from_record(records[stage], emitting(STAGES[stage]))
