@@ -207,31 +207,49 @@ def _restored(settings: Assumptions, document: Document) -> Assumptions:
     """The settings with the records that a save in SplitsTree4 has dropped.
 
     A record comes back if its statement is still the one that we wrote or, where we wrote none,
-    SplitsTree4's default.
+    SplitsTree4's default. Another statement shows a new analysis, which also ends all later steps.
     """
     records, transforms, kept = read_recipe_note(document), dict(settings.transforms), {}
     if not records:
         return settings
+    steps = {}
     for stage in STAGES.keys() & records.keys():
         with suppress(InputError):
-            step = Step.from_record(records[stage], emitting(STAGES[stage]))
-            ours, statement = step.to_transform(), _statement_for(step.method)
-            stated = transforms.get(statement)
-            if ours is None and stated in [Transform(name) for name in DEFAULT_METHODS]:
-                del transforms[statement]
-            if transforms.get(statement) == ours:
-                kept[stage] = {**records[stage], "by": RESAVED}
+            steps[stage] = Step.from_record(records[stage], emitting(STAGES[stage]))
+    intact = _rank_of_new_analysis(list(steps.values()), transforms)
+    for stage, step in steps.items():
+        if rank(step.method.output) > intact:
+            continue
+        ours, statement = step.to_transform(), _statement_for(step.method)
+        stated = transforms.get(statement)
+        if ours is None and stated in [Transform(name) for name in DEFAULT_METHODS]:
+            del transforms[statement]
+        if transforms.get(statement) == ours:
+            kept[stage] = {**records[stage], "by": RESAVED}
     unfiltered = Recipe(Assumptions(), {}, (), None)
     filters = _recorded_filters(records.get("filter", {}))
     written = unfiltered.with_filters(filters).post_process
+    merely_saved = (written, DEFAULT_FILTER) if written == PostProcess() else (written,)
     same = {
         "outgroup": True,
-        "filter": settings.post_process in (written, DEFAULT_FILTER),
+        "filter": settings.post_process in merely_saved and intact >= rank(Splits),
         "bootstrap": document.has(Bootstrap),
     }
     kept |= {key: dict(records[key]) for key in records if same.get(key)}
     record = {key: kept[key] for key in records if key in kept}
     return replace(settings, transforms=transforms, record=record) if record else settings
+
+
+def _rank_of_new_analysis(steps: Sequence[Step], stated: Mapping[str, Transform]) -> int:
+    """The rank of the first block that SplitsTree4 has read by a method other than these."""
+    ours = {_statement_for(step.method): step.method.splitstree4 for step in steps}
+    for reads, statement in _STATEMENT_READING.items():
+        expected = {ours[statement]} if ours.get(statement) else DEFAULT_METHODS
+        spans = (range(rank(s.method.main_input), rank(s.method.output)) for s in steps)
+        is_ours = any(rank(reads) in span for span in spans)
+        if is_ours and statement in stated and stated[statement].name not in expected:
+            return rank(reads)
+    return rank(Network)
 
 
 def _statement_for(method: Method) -> str:
