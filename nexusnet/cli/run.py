@@ -80,7 +80,7 @@ def run(
     if settings["populations"] and settings["populations"] == figure.get("groups"):
         # The table lists samples, but the result holds what each population's samples share.
         figure["groups"] = "traits"
-    result = stages.with_outgroup(result, _outgroup_taxa(result, figure))
+    result = stages.rooted_result(result, _outgroup_taxa(result, figure), settings["dialect"])
     unwanted = plot and options.is_terminal(output)
     data = b"" if unwanted else options.document_bytes(result, output, output_encoding)
 

@@ -87,7 +87,8 @@ def network(
     source: DocumentLike, method: str | None = None, *, outgroup: Sequence[str] = (), **options: Any
 ) -> Document:
     """Add NETWORK, which SplitsTree4 shows as stored. The styling of an old one carries over."""
-    return with_outgroup(_stage(Network, source, method, **options), outgroup)
+    result = _stage(Network, source, method, **options)
+    return rooted_result(result, outgroup, options.get("dialect", DIALECT))
 
 
 def bootstrap(
@@ -115,6 +116,11 @@ def bootstrap(
             document = _advance(document, Splits, [], {}, like)
         plan = BootstrapPlan(replicates, seed, filters).imitating(like)
         return finished(before, resampled(document, plan, jobs), dialect)
+
+
+def rooted_result(result: Document, names: Sequence[str], dialect: Dialect) -> Document:
+    """`with_outgroup` for a document that is ready to be written, and must stay so."""
+    return finished(result, with_outgroup(result, names), dialect) if names else result
 
 
 def with_outgroup(document: Document, names: str | Sequence[str]) -> Document:
