@@ -23,6 +23,7 @@ from nexusnet.model import (
 from nexusnet.model.characters import MISSING
 from nexusnet.nexus import Document, parse
 from nexusnet.nexus.recipe_note import with_recipe_note
+from nexusnet.pipeline.recipe import Recipe
 from tests.archive.test_verify import rerun
 from tests.paths import FIXTURES, REFERENCE, SHARED, needs_shared
 from tools import plant_edits
@@ -306,3 +307,13 @@ def test_distances_that_omit_the_last_character_are_named():
 def test_identical_taxa_that_splitstree4_put_at_negative_distances_are_reproduced():
     entry, _ = rerun(FIXTURES / "verdicts/defects/identical_refitted.nex")
     assert entry.status == "reproduced", entry.notes
+
+
+def test_a_new_analysis_in_splitstree4_ends_the_later_steps_of_our_recipe():
+    characters = nexusnet.read(UNTOUCHED / "confidence_filter.nex").characters
+    ours = nexusnet.run(characters, distance="tn93", cycle="best-fit")
+    meanings = {"Uncorrected_P": {"tn93", "best-fit"}, "JukesCantor": {"jukes-cantor"}}
+    for stated, methods in meanings.items():
+        saved = parse(saved_by_splitstree4(ours, chartransform=stated), "saved")
+        steps = {str(step) for step in Recipe.of(saved).steps.values()}
+        assert steps - {"neighbor-net", "equal-angle"} == methods
