@@ -85,8 +85,6 @@ def _with_kinds(document: Document) -> Document | None:
         return None
     if characters.count > _MOST_COLUMNS or characters.taxa != distances.taxa:
         return None
-    from scipy.optimize import lsq_linear
-
     states = np.ma.masked_less(characters.states, 0)
     i, j = np.triu_indices(min(len(states), _MOST_TAXA), 1)
     stored, gaps = distances.matrix[i, j, None], abs(states[i] - states[j])
@@ -97,7 +95,13 @@ def _with_kinds(document: Document) -> Document | None:
     changes = np.where(is_binary, as_asymmetric.filled(0), as_ordinal.filled(0))
     changes -= as_nominal.filled(0)
     weights = characters.effective_weights
-    chosen = lsq_linear(changes * weights, -as_nominal.filled(0) @ weights, (0, 1)).x
+    effects, needed = changes * weights, -as_nominal.filled(0) @ weights
+    within_reach = needed.clip(effects.clip(max=0).sum(axis=1), effects.clip(min=0).sum(axis=1))
+    if not np.allclose(needed, within_reach, atol=1e-4 * weights.sum()):
+        return None  # no choice of kinds would do, so the slow import is spared
+    from scipy.optimize import lsq_linear
+
+    chosen = lsq_linear(effects, needed, (0, 1)).x
     is_other = (chosen > 0.5) & changes.any(axis=0)
     kinds = np.where(is_other, np.where(is_binary, "asymmetric", "ordinal"), "nominal").tolist()
     return document.replace(replace(characters, kinds=tuple(kinds))) if is_other.any() else None

@@ -16,15 +16,21 @@ START = -1
 
 
 @kernel
-def _breadth_first(edges: Ints, usable: Bools, start: int, arrivals: Ints) -> None:
-    first = np.full(len(arrivals), -1)
-    following = np.empty(2 * len(edges), np.int64)
+def _breadth_first(
+    edges: Ints,
+    usable: Bools,
+    start: int,
+    arrivals: Ints,
+    first: Ints,
+    following: Ints,
+    queue: Ints,
+) -> None:
+    """The caller makes the arrays, because a kernel that does takes 50 ms longer to load."""
     for edge in range(len(edges)):
         if usable[edge]:
             for side in range(2):
                 following[2 * edge + side] = first[edges[edge, side]]
                 first[edges[edge, side]] = 2 * edge + side
-    queue = np.empty(len(arrivals), np.int64)
     queue[0], arrivals[start] = start, START
     done, queued = 0, 1
     while done < queued:
@@ -42,7 +48,8 @@ def _breadth_first(edges: Ints, usable: Bools, start: int, arrivals: Ints) -> No
 def arrival_edges(edges: Ints, usable: Bools, start: int, vertices: int) -> Ints:
     """For each vertex, the last edge of a shortest path from `start`, or START or UNREACHED."""
     arrivals = np.full(vertices, UNREACHED)
-    _breadth_first.sized(4 * len(edges))(edges.copy(), usable, start, arrivals)
+    room = np.full(vertices, -1), np.empty(2 * len(edges), np.int64), np.empty(vertices, np.int64)
+    _breadth_first.sized(4 * len(edges))(edges.copy(), usable, start, arrivals, *room)
     return arrivals
 
 

@@ -47,7 +47,8 @@ def _decompose(table: Distances, title: str, *, strict: bool) -> Splits:
 
     def lower(sides: Bools, indices: Floats, new: int) -> None:
         scan = _lower_indices.sized(8 * len(sides) * new)
-        scan(table.matrix, sides, indices, new, strict, clear)
+        room = np.empty((2, new + 1), np.int64), np.empty(new + 1)
+        scan(table.matrix, sides, indices, new, strict, clear, *room)
 
     splits = grown_splits(table.taxa, title, lower)
     splits = replace(splits, cycle=find_cycle(splits))
@@ -86,14 +87,21 @@ def part(side: Bools, new: int, room: Ints) -> tuple[Ints, Ints]:
 
 @kernel
 def _lower_indices(
-    matrix: Floats, sides: Bools, indices: Floats, new: int, strict: bool, clear: float
+    matrix: Floats,
+    sides: Bools,
+    indices: Floats,
+    new: int,
+    strict: bool,
+    clear: float,
+    taxa: Ints,
+    reach: Floats,
 ) -> None:
     """Bring each index down to its least value on the quartets that hold the `new` taxon x.
 
     Let reach(b) be the least d(b,a) - d(x,a) over the taxa a on the side of x. With it in place of
     each such term, a pair b, c gets a lower bound without a loop over a. On a tree it is tight.
     """
-    taxa, reach, own = np.empty((2, new + 1), np.int64), np.empty(new + 1), matrix[new]
+    own = matrix[new]
     for split in range(len(sides)):
         near, far = part(sides[split], new, taxa)
         least = 2 * indices[split]
