@@ -65,15 +65,13 @@ def _problems(path: str, reading: ReadOptions) -> list[str]:
 
 def _check_signs(document: Document) -> None:
     """Negative distances are a problem, unless the file has a tree or its method takes them."""
-    if document.distances is None or document.distances.matrix.min() >= 0:
-        return
     from nexusnet.model import Distances
     from nexusnet.pipeline.method import Trait
     from nexusnet.pipeline.recipe import Recipe
 
     steps = Recipe.of(document).steps.values()
     accepted = document.trees or any(step.has(Trait.ACCEPTS_NEGATIVE) for step in steps)
-    if not accepted:
+    if document.distances and not accepted:
         with located(document.source, document.line_of(Distances)):
             document.distances.non_negative()
 
