@@ -49,7 +49,9 @@ def started(settings: Settings, resources: Resources, files: int) -> AbstractCon
 def _work(path: str, data: bytes, settings: Settings) -> Outcome:
     from nexusnet.archive.job import rerun_file  # only workers pay for the imports
 
-    return rerun_file(path, data, settings)
+    outcome = rerun_file(path, data, settings)
+    process.collect_new_garbage()
+    return outcome
 
 
 def _start_worker(setup: Callable[[], None], files: int) -> None:

@@ -26,6 +26,11 @@ def collect_seldom() -> None:
     gc.set_threshold(200_000)
 
 
+def collect_new_garbage() -> None:
+    """For the end of one job among many. A few objects that refer to each other can hold a file."""
+    gc.collect(0)
+
+
 def prepare(tell: Callable[[str], object]) -> None:
     """Set up a command's process. Call this before numpy is imported."""
     global _held_back

@@ -59,7 +59,7 @@ def chosen_sections() -> dict[str, list[Path]]:
 def main() -> None:
     for name, arguments in chosen_sections().items():
         section = importlib.import_module(f"tools.benchmark.{name}")
-        print(f"\n### {section.__doc__}\n")
+        print(f"\n### {(section.__doc__ or name).splitlines()[0]}\n")
         print("| Job | nexusnet | Against | Ratio | Target | Remark |\n|---|---|---|---|---|---|")
         with collected_notes():
             for row in section.rows(*arguments):
