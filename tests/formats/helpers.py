@@ -1,5 +1,7 @@
 import io
 import math
+import re
+import shlex
 
 import openpyxl
 import pytest
@@ -66,3 +68,42 @@ def workbook(**sheets):
     output = io.BytesIO()
     book.save(output)
     return output.getvalue()
+
+
+def choices(message):
+    """The keywords for each reading that a message offers."""
+    offered = []
+    for advice in re.split(r",? or (?=--)", message[message.index("--") :]):
+        pairs = re.findall(r"--([a-z-]+)(?: ('[^']*'|[\w.]+(?:,\w+)*))?", advice)
+        keywords = {}
+        for flag, word in pairs:
+            value = shlex.split(word)[0] if word else True
+            convert = {"similarity": float, "header-line": int}.get(flag, lambda text: text)
+            listed = flag.endswith("columns")
+            keywords[flag.replace("-", "_")] = value.split(",") if listed else convert(value)
+        offered.append(keywords)
+    return offered
+
+
+def readings(text, depth=0, **options):
+    """What a text gives; after a question, what each of the offered answers gives."""
+    try:
+        return [read(text, **options)]
+    except InputError as error:
+        if "choose --" not in error.message:
+            assert depth, error  # only a wrong answer may lead to a refusal
+            return []
+        assert depth < 4, error
+        offered = choices(error.message[error.message.index("choose --") :])
+        return [value for more in offered for value in readings(text, depth + 1, **options | more)]
+
+
+SHAPES = {
+    "square": lambda i, j: True,
+    "blank diagonal": lambda i, j: i != j,
+    "lower": lambda i, j: j <= i,
+    "upper": lambda i, j: j >= i,
+    "strictly lower": lambda i, j: j < i,
+    "strictly upper": lambda i, j: j > i,
+}
+"""Which cells of a matrix each layout holds."""

@@ -4,21 +4,13 @@ import numpy as np
 import pytest
 
 from nexusnet.model import Characters
-from tests.formats.helpers import notes_of, read, refusal, sample, workbook
+from tests.formats.helpers import SHAPES, notes_of, read, refusal, sample, workbook
 
 NAMES = ("Aka", "Bise", "Chinen", "Dana")
 MATRIX = np.array(
     [[0, 0.25, 0.5, 0.625], [0.25, 0, 0.45, 0.6], [0.5, 0.45, 0, 0.3], [0.625, 0.6, 0.3, 0]]
 )
 SQUARE = sample("distances.csv")
-SHAPES = {
-    "square": lambda i, j: True,
-    "blank diagonal": lambda i, j: i != j,
-    "lower": lambda i, j: j <= i,
-    "upper": lambda i, j: j >= i,
-    "strictly lower": lambda i, j: j < i,
-    "strictly upper": lambda i, j: j > i,
-}
 
 
 def table(matrix, names, shape="square", header=True, labels=True, padded=True, separator=","):
