@@ -135,7 +135,7 @@ class Changed:
         """Measure stored support again, and apply the filters that came after it."""
         if not (support := stored.bootstrap):
             return
-        plan = Recipe.of(stored).bootstrap or BootstrapPlan(support.replicates, support.seed or 1)
+        plan = Recipe.of(stored).bootstrap or BootstrapPlan.of(support)
         measure = partial(
             stages.bootstrap, replicates=plan.replicates, seed=plan.seed, jobs=1, like=self._like
         )

@@ -12,12 +12,12 @@ from nexusnet.archive.diff.splits import (
     SUPPORT_DIGIT,
     drawn_splits,
     on_taxa,
+    paired,
     path_lengths,
     weights_by_key,
 )
 from nexusnet.archive.entry import per_cent
 from nexusnet.model import Network, Splits, Taxa
-from nexusnet.model.arrays import Floats
 from nexusnet.nexus import Document
 from nexusnet.pipeline.recipe import Recipe
 
@@ -35,7 +35,7 @@ def moved(stored: Document, fresh: Document) -> float | None:
         return None
     taxa, old, new = Taxa(shared), _splits_of(stored), _splits_of(fresh)
     if old and new:
-        lengths = _paired(weights_by_key(on_taxa(old, taxa)), weights_by_key(on_taxa(new, taxa)))
+        lengths = paired(weights_by_key(on_taxa(old, taxa)), weights_by_key(on_taxa(new, taxa)))
     elif stored.network and fresh.network:
         lengths = path_lengths(stored.network, taxa), path_lengths(fresh.network, taxa)
     else:
@@ -56,11 +56,6 @@ def _splits_of(document: Document) -> Splits | None:
         splits = tree_splits(document.trees.trees[0])
         return splits if splits.taxa == document.taxa else None
     return None
-
-
-def _paired(old: Mapping[bytes, float], new: Mapping[bytes, float]) -> tuple[Floats, Floats]:
-    keys = {**old, **new}
-    return np.array([old.get(key, 0) for key in keys]), np.array([new.get(key, 0) for key in keys])
 
 
 def differences(stored: Document, fresh: Document) -> Iterator[str]:
@@ -85,7 +80,7 @@ def differences(stored: Document, fresh: Document) -> Iterator[str]:
 
 def _of_weights(stored: Splits, fresh: Splits) -> Iterator[str]:
     old, new = weights_by_key(stored), weights_by_key(fresh)
-    before, after = _paired(old, new)
+    before, after = paired(old, new)
     change = np.abs(before - after).max() / (np.abs([before, after]).max() or 1)
     if change > _ROUNDING:
         went, came = len(old.keys() - new.keys()), len(new.keys() - old.keys())

@@ -94,7 +94,7 @@ def _with_support(verdict: Verdict, fresh: Document, like: str | None) -> Docume
         note("dropped the confidence intervals, which belonged to the old weights")
     plan, support = Recipe.of(stored).bootstrap, stored.bootstrap
     if support and not plan:
-        plan = BootstrapPlan(support.replicates, support.seed or 1)
+        plan = BootstrapPlan.of(support)
     if plan and stored.characters and Distances not in verdict.unverified:
         note(f"measured the support again, with {plan.replicates} replicates and seed {plan.seed}")
         plan = plan.imitating(like)

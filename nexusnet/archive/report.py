@@ -10,10 +10,10 @@ from urllib.parse import quote
 
 from nexusnet import __version__
 from nexusnet.archive.entry import Entry, Regenerated, Status, per_cent
-from nexusnet.errors import needs_extra
 from nexusnet.figures.page import fill_template
 from nexusnet.files import json_bytes
 from nexusnet.formats.tables.delimited import csv_text
+from nexusnet.model.columns import pandas
 
 if TYPE_CHECKING:
     from pandas import DataFrame
@@ -81,9 +81,7 @@ class Report(NamedTuple):
 
     def to_frame(self) -> DataFrame:
         """The table of report.csv."""
-        with needs_extra("frames", "a DataFrame"):
-            from pandas import DataFrame
-        return DataFrame(self._rows(), columns=_COLUMNS).set_index("path")
+        return pandas().DataFrame(self._rows(), columns=_COLUMNS).set_index("path")
 
     def _rows(self) -> list[list[object]]:
         facts = (entry._asdict() | {"notes": " | ".join(entry.notes)} for entry in self.ranked)

@@ -43,12 +43,7 @@ _FLAGS = [
     ),
     _flag("--refit", is_flag=True, help="Fit the remaining weights to the distances."),
 ]
-
-
-def filter_options(command: options.F) -> options.F:
-    for add_flag in reversed(_FLAGS):
-        command = add_flag(command)
-    return command
+filter_options = options.stacked(_FLAGS)
 
 
 @click.command(cls=Command)

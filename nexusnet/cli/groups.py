@@ -1,6 +1,5 @@
 """nexusnet groups"""
 
-from functools import reduce
 from typing import Any
 
 import click
@@ -41,7 +40,7 @@ def class_options(command: options.F) -> options.F:
             help="Use splits with at least this support.",
         ),
     ]
-    return reduce(lambda inner, flag: flag(inner), reversed(flags), command)
+    return options.stacked(flags)(command)
 
 
 @click.command(cls=Command)

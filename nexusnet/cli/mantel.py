@@ -8,8 +8,13 @@ import nexusnet
 from nexusnet.cli import options
 from nexusnet.cli.reading import reading_options
 from nexusnet.cli.sections import Command
-from nexusnet.cli.tables import COUNT, csv_bytes, emit_with_figure, plot_option, table_option
-from nexusnet.files import json_bytes, suffix_of
+from nexusnet.cli.tables import (
+    COUNT,
+    emit_with_figure,
+    plot_option,
+    report_bytes,
+    table_option,
+)
 from nexusnet.formats.options import ReadOptions
 
 _INPUT = click.Path(allow_dash=True)
@@ -74,10 +79,5 @@ def mantel(
         options.load(x, ReadOptions()) if x == options.STANDARD_STREAM else x for x in (b, control)
     )
     result = nexusnet.mantel(first, second, control=third, **settings)
-    if as_json or suffix_of(output) == ".json":
-        report = json_bytes(result.to_json())
-    elif pairs or suffix_of(output) == ".csv":
-        report = csv_bytes(result.pairs())
-    else:
-        report = f"{result}\n".encode()
+    report = report_bytes(result, result.pairs, output, as_json=as_json, as_csv=pairs)
     emit_with_figure(report, output, plot, lambda path: nexusnet.plot_mantel(result, path))

@@ -60,13 +60,7 @@ def method_options(
         for option in method.options:
             if option.name not in leaving_out:
                 forms.setdefault(option.name, []).append((option, method))
-
-    def decorate(command: options.F) -> options.F:
-        for uses in reversed(forms.values()):
-            command = _flag(uses)(command)
-        return command
-
-    return decorate
+    return options.stacked([_flag(uses) for uses in forms.values()])
 
 
 def _flag(uses: list[tuple[Option, Method]]) -> Callable[[options.F], options.F]:

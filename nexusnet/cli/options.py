@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import sys
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, TypeVar
 
@@ -35,6 +35,17 @@ inputs_argument = click.argument(
         paths if len(paths) > 1 else next(iter(paths), STANDARD_STREAM)
     ),
 )
+
+
+def stacked(flags: Sequence[Callable[[Any], Any]]) -> Callable[[F], F]:
+    """One decorator for several flags, which help then lists in this order."""
+
+    def decorate(command: F) -> F:
+        for add_flag in reversed(flags):
+            command = add_flag(command)
+        return command
+
+    return decorate
 
 
 def checked_output(

@@ -10,7 +10,7 @@ from click.core import ParameterSource
 
 from nexusnet.cli import options
 from nexusnet.errors import InputError
-from nexusnet.files import suffix_of, written_together
+from nexusnet.files import json_bytes, suffix_of, written_together
 from nexusnet.formats.registry import NEXUS, output_format
 from nexusnet.messages import note
 
@@ -79,6 +79,22 @@ def csv_bytes(rows: Iterable[Iterable[object]]) -> bytes:
     from nexusnet.formats.tables.delimited import csv_text
 
     return csv_text(rows).encode()
+
+
+def report_bytes(
+    result: Any,
+    rows: Callable[[], Iterable[Iterable[object]]],
+    output: str,
+    *,
+    as_json: bool,
+    as_csv: bool,
+) -> bytes:
+    """The result of a test as JSON, CSV or text, as the flags or the output's name ask."""
+    if as_json or suffix_of(output) == ".json":
+        return json_bytes(result.to_json())
+    if as_csv or suffix_of(output) == ".csv":
+        return csv_bytes(rows())
+    return f"{result}\n".encode()
 
 
 def emit_table(

@@ -8,8 +8,14 @@ import nexusnet
 from nexusnet.cli import options
 from nexusnet.cli.reading import reading_options
 from nexusnet.cli.sections import Command
-from nexusnet.cli.tables import COUNT, csv_bytes, emit_with_figure, plot_option, table_option
-from nexusnet.files import json_bytes, suffix_of
+from nexusnet.cli.tables import (
+    COUNT,
+    csv_bytes,
+    emit_with_figure,
+    plot_option,
+    report_bytes,
+    table_option,
+)
 from nexusnet.formats.options import ReadOptions
 
 
@@ -75,10 +81,6 @@ def treetest(
     result = nexusnet.treetest(document, **settings)
     if per_taxon:
         report = csv_bytes(result.per_taxon())
-    elif as_json or suffix_of(output) == ".json":
-        report = json_bytes(result.to_json())
-    elif as_csv or suffix_of(output) == ".csv":
-        report = csv_bytes(result.rows())
     else:
-        report = f"{result}\n".encode()
+        report = report_bytes(result, result.rows, output, as_json=as_json, as_csv=as_csv)
     emit_with_figure(report, output, plot, lambda path: nexusnet.plot_treetest(result, path))

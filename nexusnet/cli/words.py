@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Callable
-from functools import reduce
 from typing import TYPE_CHECKING, Any
 
 import click
@@ -38,7 +37,7 @@ def word_options(top: int, stop_words: str) -> Callable[[options.F], options.F]:
         ),
         click.option("--encoding", metavar="NAME", help="Encoding of the input, such as cp932."),
     ]
-    return lambda command: reduce(lambda inner, flag: flag(inner), reversed(flags), command)
+    return options.stacked(flags)
 
 
 def corpus_at(source: str, encoding: str | None) -> Corpus:

@@ -11,7 +11,7 @@ from functools import cached_property
 from pathlib import Path
 
 from nexusnet.errors import InputError
-from nexusnet.files import StrPath, as_input, decode
+from nexusnet.files import GZIP_SIGNATURE, StrPath, as_input, decode
 
 # Bytes. Past `_ALWAYS_UNPACKED`, a file may unpack to only `_MAX_GROWTH` times its packed size.
 MAX_UNPACKED = 2**29
@@ -53,7 +53,7 @@ class InputFile:
     def stream(self) -> Iterator[io.BufferedIOBase]:
         """The unpacked bytes, with no limit on their number."""
         with self.path.open("rb") if self.path else io.BytesIO(self._data) as raw:
-            is_packed = raw.read(2) == b"\x1f\x8b"
+            is_packed = raw.read(2) == GZIP_SIGNATURE
             raw.seek(0)
             if not is_packed:
                 yield raw

@@ -185,7 +185,7 @@ def with_filters(
         note(f"kept {len(splits)} of {len(unfiltered)} splits")
         if support := document.bootstrap:
             document = document.replace(showing(support, splits))
-            foreign = BootstrapPlan(support.replicates, support.seed or 1, foreign=True)
+            foreign = BootstrapPlan.of(support)._replace(foreign=True)
             plan = recipe.bootstrap or foreign
             settings = recipe.with_bootstrap(plan._replace(filters=plan.filters + steps))
         else:

@@ -60,6 +60,11 @@ class BootstrapPlan(NamedTuple):
     foreign: bool = False
     """Whether another program drew the replicates, and nexusnet only filtered by them."""
 
+    @classmethod
+    def of(cls, support: Bootstrap) -> BootstrapPlan:
+        """The plan of a stored bootstrap. Seed 1 stands in for one that was not saved."""
+        return cls(support.replicates, support.seed or 1)
+
     def imitating(self, like: str | None) -> BootstrapPlan:
         """The plan for measuring the support again, and then filtering again."""
         filters = tuple(step.imitating(like) for step in self.filters)

@@ -8,8 +8,9 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 
 import numpy as np
 
-from nexusnet.errors import listing, needs_extra
+from nexusnet.errors import listing
 from nexusnet.model.arrays import Bools, Floats
+from nexusnet.model.columns import pandas
 from nexusnet.nexus.blocks import name_of
 
 if TYPE_CHECKING:
@@ -139,7 +140,7 @@ class Diff:
 
     def to_frame(self) -> DataFrame:
         """A row for each kind of difference in each block."""
-        return _frame([each.to_json() for each in self], _COLUMNS)
+        return pandas().DataFrame([each.to_json() for each in self], columns=_COLUMNS)
 
 
 @dataclass(frozen=True)
@@ -187,13 +188,7 @@ class FolderDiff:
         """A row for each kind of difference in each file, and one for each file that has none."""
         files = self.to_json()["files"]
         rows = [file | each for file in files for each in file.get("differences") or [{}]]
-        return _frame(rows, ["path", "status", *_COLUMNS])
-
-
-def _frame(rows: list[dict[str, Any]], columns: list[str]) -> DataFrame:
-    with needs_extra("frames", "a DataFrame"):
-        from pandas import DataFrame
-    return DataFrame(rows, columns=columns)
+        return pandas().DataFrame(rows, columns=["path", "status", *_COLUMNS])
 
 
 def counted(count: int, singular: str, plural: str | None = None) -> str:

@@ -37,16 +37,21 @@ def weights_by_key(splits: Splits) -> ByKey:
     return totals
 
 
+def paired(old: ByKey, new: ByKey) -> tuple[Floats, Floats]:
+    """The weights of every split in either, in the order of `old | new`; 0 where one lacks it."""
+    keys = old | new
+    return np.array([old.get(key, 0) for key in keys]), np.array([new.get(key, 0) for key in keys])
+
+
 def compare_splits(
     a: Splits, b: Splits, tolerance: Tolerance, most: int, model: type = Splits
 ) -> Iterator[Difference]:
     """Splits that went, came, or changed weight or support. One of no weight counts as absent."""
     old, new = weights_by_key(a), weights_by_key(b)
-    every = list(old | new)
-    before, after = (np.array([side.get(key, 0) for key in every]) for side in (old, new))
+    before, after = paired(old, new)
     # Most weights may be tiny, so the third largest stands for an ordinary one.
     ordinary = min(np.sort(np.maximum(np.abs(before), np.abs(after)))[-3:], default=0)
-    moved = list(compress(every, tolerance.exceeded(before, after, ordinary)))
+    moved = list(compress(old | new, tolerance.exceeded(before, after, ordinary)))
     moved.sort(key=lambda key: -max(old.get(key, 0), new.get(key, 0)))
     for kind, words, keys in (
         ("splits_removed", "removed", [key for key in moved if key not in new]),

@@ -61,7 +61,7 @@ def _filtering_last(verdict: Verdict) -> Document | None:
     unplaced = [step for step in recipe.filters if not step.has(Trait.SPARES_CIRCULAR)]
     if not (support and unplaced) or any(step.ours or not step.is_known for step in unplaced):
         return None
-    plan = BootstrapPlan(support.replicates, support.seed or 1, recipe.filters, foreign=True)
+    plan = BootstrapPlan.of(support)._replace(filters=recipe.filters, foreign=True)
     unfiltered = replace(recipe, settings=recipe.with_filters([]))
     return verdict.basis.replace(unfiltered.with_bootstrap(plan))
 
