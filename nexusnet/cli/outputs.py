@@ -69,13 +69,22 @@ def _is_source(given: Mapping[str, Any], output: str) -> bool:
 
 
 def _keeps_its_content(given: Mapping[str, Any], path: str) -> bool:
-    """NEXUS may replace itself, unless it would lose its samples or cease to be a workflow."""
+    """NEXUS may replace itself, unless it would lose its data or cease to be a workflow."""
     from nexusnet.formats.inputs import InputFile
     from nexusnet.formats.registry import names_nexus
     from nexusnet.nexus import is_nexus
 
-    if "dialect" not in given or path != given["output"] or given.get("populations"):
+    if "dialect" not in given or path != given["output"] or _replaces_the_data(given):
         return False
     writes_nexus = given["to"] == "nexus" if given.get("to") else names_nexus(path)
     is_workflow = files.suffix_of(path) in (".stree5", ".stree6")
     return writes_nexus and not is_workflow and is_nexus(InputFile(path).head)
+
+
+def _replaces_the_data(given: Mapping[str, Any]) -> bool:
+    """Whether the result holds other data than the input: pooled samples, or only coordinates."""
+    from nexusnet.pipeline.registry import METHODS
+
+    named = given.get("distance"), given.get("method")
+    prepares = any(method.prepare and method.name in named for method in METHODS)
+    return prepares or bool(given.get("populations"))

@@ -194,3 +194,13 @@ def test_wildcards_are_expanded_in_file_names_but_not_in_the_values_of_flags():
     check = nexusnet.get_command(click.Context(nexusnet), "check")
     words = ["--missing-marks", "*", "--absent", "*.csv", "*.none"]
     assert list(check.expanded(words)) == [*words[:3], "r.csv", "v.csv", "*.none"]
+
+
+@pytest.mark.parametrize("line", ["distances --method geographic", "run --distance Geographic"])
+def test_characters_are_not_replaced_by_their_coordinates(line, tmp_path):
+    table = b"name,lat,lon,a,b\nA,34,134,x,p\nB,35,134,y,p\nC,35,133,x,q\nD,36,135,y,q\n"
+    command("convert", "-o", "places.nex", stdin=table)
+    before, words = contents(tmp_path), [*line.split(), "places.nex", "-o"]
+    assert "overwrite the input" in command(*words, "places.nex", status=2).stderr
+    assert contents(tmp_path) == before
+    command(*words, "other.nex")
